@@ -1,0 +1,145 @@
+package chat
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"brolly/internal/markup"
+)
+
+// Channel is a platform adapter. It only translates: who may speak, what is
+// stored and when a send is tried again are the bot's decisions. Its methods
+// are safe for concurrent use, and none of their errors holds a token.
+type Channel interface {
+	// Run receives events until ctx ends, reconnecting for as long as that can
+	// help. It returns an error, which says what to fix, only when it cannot.
+	Run(ctx context.Context, host Host) error
+	// Split cuts a document into pieces that each fit one message.
+	Split(doc markup.Doc) []markup.Doc
+	// Send makes one attempt and returns the message's id. Errors are *SendError.
+	Send(ctx context.Context, to Address, part Part) (messageID string, err error)
+}
+
+// Messenger is a Channel with the conveniences of a phone app. Like Send, each
+// call is one attempt, and its errors are *SendError.
+type Messenger interface {
+	Channel
+	// Typing shows the typing indicator for a few seconds.
+	Typing(ctx context.Context, to Address) error
+	// SetButtons replaces a message's buttons; none removes them.
+	SetButtons(ctx context.Context, to Address, messageID string, buttons [][]Button) error
+	// AnswerTap ends a button's spinner and shows note, if any, to the presser only.
+	AnswerTap(ctx context.Context, tapToken, note string) error
+	// Download opens an attachment. The caller limits how much it reads.
+	Download(ctx context.Context, a Attachment) (io.ReadCloser, error)
+	// Self describes the bot's account. It is zero until Run has connected.
+	Self() Account
+}
+
+// Drafter is a Messenger that can show a growing reply in a private chat
+// without sending a message. Calls with the same id update the same draft.
+type Drafter interface {
+	Draft(ctx context.Context, to Address, id uint64, doc markup.Doc) error
+}
+
+// Account is the bot's own identity on a platform.
+type Account struct {
+	Handle string
+	// StartLink, followed by a code, opens a chat that sends "/start CODE".
+	// It is empty where the platform has no such link.
+	StartLink string
+	// HearsAll is false while Telegram's privacy mode, or the lack of Discord's
+	// message-content intent, hides group messages that are not for the bot.
+	HearsAll bool
+}
+
+// Host is the bot as a Channel sees it.
+type Host interface {
+	// Accept stores the events and the state in one transaction, dropping events
+	// that it has seen. The platform may be acknowledged only after it succeeds.
+	// An empty state value deletes its key.
+	Accept(events []Event, state map[string]string) error
+	// State returns what earlier calls to Accept stored for this platform.
+	State() (map[string]string, error)
+	// Chats lists the private chats and groups that may use the bot, for a
+	// platform that has to be asked chat by chat what was missed.
+	Chats() ([]Address, error)
+	// Menu lists the slash commands, the most useful first.
+	Menu() []Command
+	// Report records that the channel works (nil), or what is wrong with it.
+	Report(problem error)
+}
+
+// Command is an entry of a platform's command menu.
+type Command struct {
+	Name string
+	// English and Chinese describe it in at most 100 characters.
+	English, Chinese string
+	TakesText        bool
+}
+
+// Part is one message to send: a piece from Split, or a file.
+type Part struct {
+	Doc     markup.Doc
+	File    *File
+	Buttons [][]Button
+	// Replace is the id of a message of the bot's to edit in place of sending.
+	Replace string
+	// ReplyTo is the id of the message being answered; it may be gone.
+	ReplyTo string
+	// Ping lists the only people whom the message mentions and notifies.
+	Ping []User
+	// LinkPreview lets the platform open the links in the text.
+	LinkPreview bool
+	// Key is the same on every attempt at this part, and at most 25 characters.
+	Key string
+	// Answers lists the ids of the messages that this part finishes answering,
+	// and Failed says that the answer is an error. `brolly ask` ends on them.
+	Answers []string
+	Failed  bool
+}
+
+// File is an upload. Kind is Photo, Voice (Ogg Opus) or Document.
+type File struct {
+	Kind MediaKind `json:"kind"`
+	Name string    `json:"name"`
+	Data []byte    `json:"data"`
+}
+
+// Button is a choice under a message. Data is at most 64 bytes. A message has
+// at most five rows of five.
+type Button struct {
+	Label string `json:"label"`
+	Data  string `json:"data"`
+}
+
+// Failure says what the sender should do about a failed call.
+type Failure int
+
+const (
+	// Temporary failures, an unknown outcome among them, are tried again.
+	Temporary Failure = iota
+	// RateLimited holds every call to the chat for RetryAfter.
+	RateLimited
+	// BadFormat means that the same words may pass without formatting.
+	BadFormat
+	// Gone means that the message to edit no longer exists.
+	Gone
+	// Permanent failures, such as a blocked bot or a deleted topic, end the delivery.
+	Permanent
+)
+
+// SendError is a classified failure of a call to a platform.
+type SendError struct {
+	Failure    Failure
+	RetryAfter time.Duration
+	// Unsure is true when the platform may have carried the call out.
+	Unsure bool
+	// MovedTo is the chat's new id when a group has become a supergroup.
+	MovedTo string
+	Err     error
+}
+
+func (e *SendError) Error() string { return e.Err.Error() }
+func (e *SendError) Unwrap() error { return e.Err }

@@ -1,0 +1,109 @@
+package chat
+
+import "time"
+
+// EventKind says what happened.
+type EventKind string
+
+// The events that adapters report.
+const (
+	// Message is a new message. A slash command is a message starting with "/".
+	Message EventKind = "message"
+	// Edit carries the new text of MessageID.
+	Edit EventKind = "edit"
+	// Tap is a press on a button of MessageID.
+	Tap EventKind = "tap"
+	// Joined says that From added the bot to a group.
+	Joined EventKind = "joined"
+	// Moved says that the group at Address is now the chat MovedTo.
+	Moved EventKind = "moved"
+)
+
+// Event is one thing that happened on a platform. Adapters never report what
+// bots, this one included, have written.
+type Event struct {
+	// ID is the same each time the platform delivers this event to this bot
+	// account, and differs for any other event or account.
+	ID      string    `json:"id"`
+	Kind    EventKind `json:"kind"`
+	At      time.Time `json:"at"`
+	Address Address   `json:"address"`
+	From    User      `json:"from,omitzero"`
+	// Guild is the Discord server that holds the channel.
+	Guild string `json:"guild,omitempty"`
+	// Title is the group's name.
+	Title string `json:"title,omitempty"`
+
+	MessageID string `json:"message_id,omitempty"`
+	// Text is the message or caption without the mention of this bot, and with
+	// "/cmd@bot" reduced to "/cmd". Other people's mentions read "@name".
+	Text string `json:"text,omitempty"`
+	// Addressed is true in a private chat, and in a group for a mention of the
+	// bot, a reply to it, or a command that names no other bot.
+	Addressed bool `json:"addressed,omitempty"`
+	// Mentions lists the people named in Text whose ids the platform gave.
+	Mentions []User `json:"mentions,omitempty"`
+	Quote    *Quote `json:"quote,omitempty"`
+	// ForwardedFrom names the original author of a forwarded message.
+	ForwardedFrom string `json:"forwarded_from,omitempty"`
+	// Album is shared by messages that were sent as one set of pictures or files.
+	Album       string       `json:"album,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	Location    *Location    `json:"location,omitempty"`
+
+	// Data is the pressed button's data, and TapToken is what AnswerTap needs.
+	Data     string `json:"data,omitempty"`
+	TapToken string `json:"tap_token,omitempty"`
+
+	MovedTo string `json:"moved_to,omitempty"`
+}
+
+// User is an account on a platform.
+type User struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// Handle is the user name without "@".
+	Handle string `json:"handle,omitempty"`
+	// Language is the IETF tag of the person's app, where the platform tells it.
+	Language string `json:"language,omitempty"`
+}
+
+// Quote is the message, or the selected part of it, that a reply points at.
+type Quote struct {
+	MessageID string `json:"message_id,omitempty"`
+	Author    User   `json:"author,omitzero"`
+	Text      string `json:"text,omitempty"`
+	// Mine is true when this bot wrote the message.
+	Mine bool `json:"mine,omitempty"`
+	// Forwarded is true when Author only passed the text on.
+	Forwarded bool `json:"forwarded,omitempty"`
+}
+
+// MediaKind says how a file is presented in a chat.
+type MediaKind string
+
+// The kinds of media. Other stands for stickers, videos, polls and the like.
+const (
+	Photo    MediaKind = "photo"
+	Voice    MediaKind = "voice"
+	Document MediaKind = "document"
+	Other    MediaKind = "other"
+)
+
+// Attachment refers to a file that is still on the platform.
+type Attachment struct {
+	Kind MediaKind `json:"kind"`
+	// Ref is what Download needs.
+	Ref string `json:"ref,omitempty"`
+	// Name is the file's name, or for Other what the thing is, such as "sticker".
+	Name string `json:"name,omitempty"`
+	MIME string `json:"mime,omitempty"`
+	Size int64  `json:"size,omitempty"`
+}
+
+// Location is a shared point on the map.
+type Location struct {
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
+	Name      string  `json:"name,omitempty"`
+}

@@ -1,0 +1,38 @@
+package llm
+
+import "time"
+
+// Fault is the cause of a failed request.
+type Fault int
+
+// The causes that are told apart, because each has its own next step.
+const (
+	// Unavailable is a network failure, a server error or a stream cut short.
+	Unavailable Fault = iota
+	RateLimited
+	// Stalled means that the model sent nothing of substance for too long.
+	Stalled
+	// Empty is a reply with no text and no calls.
+	Empty
+	// OutputLimit is an empty reply whose reasoning used up the output limit.
+	OutputLimit
+	// Garbled is a reply that wrote a tool call as text.
+	Garbled
+	BadKey
+	NoCredit
+	UnknownModel
+	// Overflow means that the request is larger than the model's window.
+	Overflow
+	// Rejected is any other refusal of the request's shape or content.
+	Rejected
+)
+
+// Error is a classified failure.
+type Error struct {
+	Fault      Fault
+	RetryAfter time.Duration
+	// Detail is the provider's own account, on one short line.
+	Detail string
+}
+
+func (e *Error) Error() string { return e.Detail }

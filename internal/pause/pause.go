@@ -1,0 +1,28 @@
+// Package pause waits between attempts.
+package pause
+
+import (
+	"context"
+	"time"
+)
+
+// For waits for d and reports false if ctx ended first.
+func For(ctx context.Context, d time.Duration) bool {
+	if d <= 0 {
+		return ctx.Err() == nil
+	}
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// Backoff is the wait after a number of failures in a row: first after one,
+// doubling up to most. It takes the count because counts are what is stored.
+func Backoff(failures int, first, most time.Duration) time.Duration {
+	return min(first<<min(max(failures-1, 0), 20), most)
+}
