@@ -1,0 +1,196 @@
+package when
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+)
+
+const (
+	maxCronBytes = 512
+	// cronStar is the bit with which the library marks a field written as "*".
+	cronStar = 1 << 63
+	// cronMonthEnd holds the days on which a month can end.
+	cronMonthEnd = 0b1111 << 28
+)
+
+// Cron makes a rule of a five-field cron line, or of a shorthand such as @daily
+// or "@every 90m", in now's zone. Sunday is 0 or 7, and the day L is a month's
+// last. As in any cron, a day that a month lacks is skipped, and a line with
+// both a day and a weekday fires on either.
+func Cron(expr string, now time.Time) (Rule, error) {
+	expr = strings.Join(strings.Fields(expr), " ")
+	if interval, ok := strings.CutPrefix(strings.ToLower(expr), "@every "); ok {
+		d, err := Duration(interval)
+		if err != nil {
+			return Rule{}, err
+		}
+		return Every(d, now)
+	}
+	loc, err := Zone(now.Location().String())
+	if err != nil {
+		return Rule{}, err
+	}
+	if _, err := parseCron(expr); err != nil {
+		return Rule{}, err
+	}
+	rule := Rule{Zone: loc.String(), Cron: expr}
+	if _, ok := rule.Next(now); !ok {
+		return Rule{}, say.WhenCronNever.Err(clip.Line(expr, quoted))
+	}
+	return rule, nil
+}
+
+// cronLine is a parsed line that works on wall times, since the library skips
+// and doubles firings when clocks change.
+type cronLine struct {
+	spec    cron.SpecSchedule
+	lastDay bool
+}
+
+func parseCron(expr string) (cronLine, error) {
+	bad := func() (cronLine, error) { return cronLine{}, say.WhenCronBad.Err(clip.Line(expr, quoted)) }
+	if len(expr) > maxCronBytes {
+		return bad()
+	}
+	var line cronLine
+	fields := strings.Fields(strings.ToLower(expr))
+	switch {
+	case strings.Contains(expr, "="): // The library panics on a lone TZ= prefix.
+		return line, say.WhenCronZone.Err()
+	case len(fields) == 6 && isCronField(fields[5]):
+		return line, say.WhenCronSeconds.Err()
+	case len(fields) == 5:
+		if err := checkCronSteps(fields); err != nil {
+			return line, err
+		}
+		days := strings.Split(fields[2], ",")
+		line.lastDay = slices.Contains(days, "l")
+		// A lone comma is how the library spells no days at all.
+		fields[2] = strings.Join(slices.DeleteFunc(days, func(day string) bool { return day == "l" }), ",") + ","
+		fields[4] = sundayAsZero(fields[4])
+	case len(fields) != 1:
+		return bad()
+	}
+	schedule, err := cron.ParseStandard(strings.Join(fields, " "))
+	spec, ok := schedule.(*cron.SpecSchedule)
+	if err != nil || !ok {
+		return bad()
+	}
+	if spec.Minute == 0 || spec.Hour == 0 || spec.Month == 0 || spec.Dow == 0 {
+		return bad()
+	}
+	line.spec = *spec
+	line.spec.Location = time.UTC
+	if line.onEither() && (strings.HasPrefix(fields[2], "*/") || strings.HasPrefix(fields[4], "*/")) {
+		return line, say.WhenCronDays.Err(clip.Line(expr, quoted))
+	}
+	return line, nil
+}
+
+// checkCronSteps refuses steps such as */90 minutes, which would run hourly.
+func checkCronSteps(fields []string) error {
+	for i, size := range []int{60, 24, 31, 12, 7} {
+		for item := range strings.SplitSeq(fields[i], ",") {
+			_, step, _ := strings.Cut(item, "/")
+			if n, err := strconv.Atoi(step); err == nil && n > size {
+				return say.WhenCronStep.Err(clip.Line(item, quoted))
+			}
+		}
+	}
+	return nil
+}
+
+// sundayAsZero rewrites the weekdays that end on 7, which the library lacks.
+func sundayAsZero(field string) string {
+	items := strings.Split(field, ",")
+	for i, item := range items {
+		days, step, stepped := strings.Cut(item, "/")
+		from, to, _ := strings.Cut(days, "-")
+		switch {
+		case days == "7" || days == "7-7":
+			items[i] = "0"
+		case to == "7" || to == "sun" && from != "sun" && from != "0":
+			first, err := strconv.Atoi(from)
+			if err != nil {
+				first = slices.Index(strings.Fields("sun mon tue wed thu fri sat"), from)
+			}
+			items[i] = from + "-6" + item[len(days):]
+			if n, _ := strconv.Atoi(step); !stepped || n > 0 && (7-first)%n == 0 {
+				items[i] += ",0"
+			}
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// isCronField reports whether text is made as a field of a cron line is.
+func isCronField(text string) bool {
+	names := strings.Fields("l w sun mon tue wed thu fri sat jan feb mar apr may jun jul aug sep oct nov dec")
+	for name := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune("0123456789*?/,-#", r) }) {
+		if !slices.Contains(names, name) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l cronLine) onEither() bool { return (l.spec.Dom|l.spec.Dow)&cronStar == 0 }
+
+// next returns the first wall time later than after, or the zero time.
+func (l cronLine) next(after time.Time) time.Time {
+	var next time.Time
+	if l.spec.Dom != 0 || l.onEither() {
+		next = l.spec.Next(after)
+	}
+	if !l.lastDay {
+		return next
+	}
+	ends := l.spec
+	ends.Dom, ends.Dow = cronMonthEnd, uint64(allWeek)|cronStar
+	end := ends.Next(after)
+	for !end.IsZero() && end.Add(fullDay).Day() != 1 {
+		end = ends.Next(end.Truncate(fullDay).Add(fullDay - time.Second))
+	}
+	if next.IsZero() || end.Before(next) {
+		return end
+	}
+	return next
+}
+
+// asCalendar returns the calendar rule that fires just when the line does, if
+// there is one that is short enough to put in words.
+func (l cronLine) asCalendar() (calendar, bool) {
+	var c calendar
+	hours, minutes := set(l.spec.Hour&^cronStar).members(), set(l.spec.Minute&^cronStar).members()
+	if len(hours)*len(minutes) > maxClocks || l.onEither() {
+		return c, false
+	}
+	for _, hour := range hours {
+		for _, minute := range minutes {
+			c.Clocks = append(c.Clocks, timeOfDay(hour*60+minute))
+		}
+	}
+	days, months, weekdays := set(l.spec.Dom&^cronStar), set(l.spec.Month&^cronStar).members(), set(l.spec.Dow&^cronStar)
+	if l.lastDay {
+		days |= 1
+	}
+	everyDay := l.spec.Dom&cronStar != 0
+	switch {
+	case everyDay && weekdays == allWeek:
+		c.Unit = unitDay
+	case everyDay:
+		c.Unit, c.Weekdays = unitWeek, weekdays.weekdays()
+	case len(months) == 1:
+		c.Unit, c.Month, c.Days = unitYear, time.Month(months[0]), days.ordinals()
+	default:
+		c.Unit, c.Days = unitMonth, days.ordinals()
+	}
+	return c, (len(months) == 12 || c.Unit == unitYear) && !c.meetsShortMonth()
+}

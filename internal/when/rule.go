@@ -1,0 +1,160 @@
+// Package when turns what people say about time into rules, works out when a
+// rule next fires, and words both for a chat.
+//
+// Calendar rules follow their zone's wall clock and intervals count elapsed
+// time. A clock time that a change skips fires at the end of the gap, and one
+// that it repeats fires the first time round.
+package when
+
+import (
+	"errors"
+	"time"
+
+	"brolly/internal/say"
+)
+
+const (
+	minInterval = time.Minute
+	maxYears    = 100
+	maxInterval = maxYears * 365 * fullDay
+)
+
+// Rule says when a job fires. Its JSON is kept in jobs, so fields may be added
+// but never changed. It is one of four kinds: a one-off (At), an interval (At
+// and Seconds), a cron line, or a calendar rule.
+type Rule struct {
+	Zone     string    `json:"zone"`
+	At       time.Time `json:"at,omitzero"` // the only firing, or an interval's first
+	Seconds  int64     `json:"seconds,omitempty"`
+	Cron     string    `json:"cron,omitempty"`
+	Calendar calendar  `json:"every,omitzero"`
+}
+
+// Once makes a rule that fires at a time after now, in now's zone.
+func Once(at, now time.Time) (Rule, error) {
+	loc, err := Zone(now.Location().String())
+	switch {
+	case err != nil:
+		return Rule{}, err
+	case !at.After(now):
+		const layout = "2006-01-02 15:04"
+		return Rule{}, say.WhenPast.Err(at.In(loc).Format(layout), now.Format(layout)+" ("+loc.String()+")")
+	case at.After(now.AddDate(maxYears, 0, 0)):
+		return Rule{}, say.WhenTooFar.Err(maxYears)
+	}
+	return Rule{Zone: loc.String(), At: at.UTC()}, nil
+}
+
+// Every makes a rule that fires each time d has elapsed, counting from now.
+func Every(d time.Duration, now time.Time) (Rule, error) { return everyFrom(now.Add(d), d, now) }
+
+func everyFrom(first time.Time, d time.Duration, now time.Time) (Rule, error) {
+	switch {
+	case d < minInterval:
+		return Rule{}, say.WhenTooOften.Err()
+	case d > maxInterval:
+		return Rule{}, say.WhenTooFar.Err(maxYears)
+	}
+	rule, err := Once(first, now)
+	if err != nil {
+		return Rule{}, err
+	}
+	rule.Seconds = int64(d / time.Second)
+	return rule, nil
+}
+
+// Repeats reports whether the rule fires more than once.
+func (r Rule) Repeats() bool { return r.Seconds != 0 || r.FollowsClock() }
+
+// FollowsClock reports whether the rule repeats by its zone's wall clock, so
+// that moving it to another zone changes when it fires.
+func (r Rule) FollowsClock() bool { return r.Cron != "" || r.Calendar.Unit != "" }
+
+// In returns the rule in another zone. One that follows the clock keeps its
+// clock times; a one-off or an interval keeps its instants.
+func (r Rule) In(loc *time.Location) Rule {
+	r.Zone = loc.String()
+	return r
+}
+
+// OnWeekdays limits a daily rule to Monday to Friday.
+func (r Rule) OnWeekdays() (Rule, error) {
+	c, ok := r.asCalendar()
+	daily := c.Unit == unitDay || c.Unit == unitWeek && (len(c.Weekdays) == 7 || c.onWorkdays())
+	if !ok || !daily || c.Step > 1 {
+		return Rule{}, say.WhenNotDaily.Err()
+	}
+	c.Unit, c.Weekdays = unitWeek, workdays.weekdays()
+	return Rule{Zone: r.Zone, Calendar: c}, nil
+}
+
+// asCalendar returns a calendar rule, or the one that a plain cron line equals.
+func (r Rule) asCalendar() (calendar, bool) {
+	if r.Cron == "" {
+		return r.Calendar, r.Calendar.Unit != ""
+	}
+	line, err := parseCron(r.Cron)
+	if err != nil {
+		return calendar{}, false
+	}
+	return line.asCalendar()
+}
+
+// Check reports why a stored rule is damaged. Next finds no firing both for
+// such a rule and for a one-off that is over; Check tells them apart.
+func (r Rule) Check() error {
+	if _, err := Zone(r.Zone); err != nil {
+		return err
+	}
+	switch {
+	case r.Cron != "":
+		_, err := parseCron(r.Cron)
+		return err
+	case r.Calendar.Unit != "":
+		return r.Calendar.check()
+	case r.At.IsZero():
+		return errors.New("the rule has no time")
+	case r.Seconds != 0 && (r.Seconds < int64(minInterval/time.Second) || r.Seconds > int64(maxInterval/time.Second)):
+		return errors.New("the rule's interval is out of range")
+	}
+	return nil
+}
+
+// Next returns the first firing strictly later than after, in the rule's zone.
+func (r Rule) Next(after time.Time) (time.Time, bool) {
+	loc, err := Zone(r.Zone)
+	if err != nil {
+		return time.Time{}, false
+	}
+	if r.Cron != "" {
+		line, err := parseCron(r.Cron)
+		if err != nil {
+			return time.Time{}, false
+		}
+		return nextOnWall(line.next, after.In(loc))
+	}
+	switch {
+	case r.Check() != nil:
+		return time.Time{}, false
+	case r.Calendar.Unit != "":
+		return nextOnWall(r.Calendar.next, after.In(loc))
+	case r.At.After(after):
+		return r.At.In(loc), true
+	case r.Seconds == 0:
+		return time.Time{}, false
+	}
+	interval := time.Duration(r.Seconds) * time.Second
+	return r.At.Add(after.Sub(r.At).Truncate(interval)).Add(interval).In(loc), true
+}
+
+// nextOnWall turns a series of wall times, which ends in the zero time, into
+// its first instant later than after. While clocks repeat an hour, the readings
+// ahead have already had their turn.
+func nextOnWall(next func(wall time.Time) time.Time, after time.Time) (time.Time, bool) {
+	for wall := next(wallOf(after)); !wall.IsZero(); wall = next(wall) {
+		if t := instant(wall, after.Location()); t.After(after) {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}

@@ -1,0 +1,81 @@
+package when
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// token is a run of digits, a word of Latin letters, a link, or any other
+// single character, so a Chinese word is several tokens.
+type token struct {
+	text       string // folded
+	start, end int    // in the input, in bytes
+	glued      bool   // no space comes before it
+}
+
+// The characters that fold replaces, and at the same places what with.
+const (
+	variants = "點鐘時後週禮個兩號這現過兒裡裏間開從農曆歷陰陽臘閏舊節數幾請記幫給訴與務樓線門會來對內當隻連續約準於為則沒叄每晝啓凖鬧設們麼遲長報飯起周。、’‘–—−〜〇"
+	standard = "点钟时后周礼个两号这现过儿里里间开从农历历阴阳腊闰旧节数几请记帮给诉与务楼线门会来对内当只连续约准于为则没三每昼启准闹设们么迟长报饭起周.、''---~零"
+)
+
+// fold gives one spelling to upper and lower case, to full-width forms, and to
+// the traditional characters that the grammar has a use for.
+func fold(r rune) rune {
+	if r >= '！' && r <= '～' {
+		r -= '！' - '!'
+	}
+	if r >= utf8.RuneSelf {
+		if i := strings.IndexRune(variants, r); i >= 0 {
+			return []rune(standard)[utf8.RuneCountInString(variants[:i])]
+		}
+	}
+	return unicode.ToLower(r)
+}
+
+func isDigit(r rune) bool { return r >= '0' && r <= '9' }
+
+func isLetter(r rune) bool { return r >= 'a' && r <= 'z' }
+
+func inWord(r rune) bool { return unicode.Is(unicode.Latin, r) }
+
+func inLink(r rune) bool { return r > ' ' && r < utf8.RuneSelf }
+
+func tokenize(text string) []token {
+	var tokens []token
+	for at, previous := 0, -1; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		end := at + size
+		switch r = fold(r); {
+		case unicode.IsSpace(r):
+			at = end
+			continue
+		case strings.HasPrefix(text[at:], "http://") || strings.HasPrefix(text[at:], "https://"):
+			end = runEnd(text, at, inLink)
+		case isDigit(r):
+			end = runEnd(text, at, func(r rune) bool { return isDigit(fold(r)) })
+		case inWord(r):
+			end = runEnd(text, at, func(r rune) bool { return inWord(fold(r)) })
+		}
+		tokens = append(tokens, token{strings.Map(fold, text[at:end]), at, end, at == previous})
+		at, previous = end, end
+	}
+	return tokens
+}
+
+func runEnd(text string, start int, within func(rune) bool) int {
+	if n := strings.IndexFunc(text[start:], func(r rune) bool { return !within(r) }); n >= 0 {
+		return start + n
+	}
+	return len(text)
+}
+
+func (t token) first() rune {
+	r, _ := utf8.DecodeRuneInString(t.text)
+	return r
+}
+
+func (t token) isDigits() bool { return isDigit(t.first()) }
+
+func (t token) isHan() bool { return unicode.Is(unicode.Han, t.first()) }

@@ -1,0 +1,109 @@
+package when
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+)
+
+// Calendar arithmetic is done on wall times: a clock's reading relabelled as
+// UTC, where every day has 24 hours. A date is a wall time at midnight.
+
+const fullDay = 24 * time.Hour
+
+// wallOf returns what a clock in t's zone shows at t.
+func wallOf(t time.Time) time.Time {
+	_, offset := t.Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// instant returns the moment at which clocks in loc show wall. A reading that
+// they skip is the end of the gap, and one that they repeat is its first time.
+func instant(wall time.Time, loc *time.Location) time.Time {
+	usingOffsetAt := func(t time.Time) time.Time {
+		_, offset := t.In(loc).Zone()
+		return wall.Add(-time.Duration(offset) * time.Second).In(loc)
+	}
+	unchanged := usingOffsetAt(wall.Add(-fullDay))
+	if wallOf(unchanged).Equal(wall) {
+		return unchanged
+	}
+	if changed := usingOffsetAt(unchanged); wallOf(changed).Equal(wall) {
+		return changed
+	}
+	gapEnd, _ := unchanged.ZoneBounds()
+	return gapEnd
+}
+
+func dateOf(t time.Time) time.Time { return wallOf(t).Truncate(fullDay) }
+
+func date(year int, month time.Month, day int) time.Time {
+	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
+}
+
+func daysBetween(from, to time.Time) int { return int((to.Unix() - from.Unix()) / 86400) }
+
+func daysIn(year int, month time.Month) int { return date(year, month+1, 0).Day() }
+
+// sinceMonday numbers the days of a week from Monday, which is 0.
+func sinceMonday(day time.Weekday) int { return (int(day) + 6) % 7 }
+
+func mondayOf(day time.Time) time.Time { return day.AddDate(0, 0, -sinceMonday(day.Weekday())) }
+
+// addMonths keeps to the month's last day where time.AddDate would spill over.
+func addMonths(wall time.Time, months int) time.Time {
+	moved := wall.AddDate(0, months, 0)
+	if moved.Day() != wall.Day() {
+		return moved.AddDate(0, 0, -moved.Day())
+	}
+	return moved
+}
+
+// DaysLater returns the time that shows the same clock as t, n days on.
+func DaysLater(t time.Time, n int) time.Time {
+	return instant(wallOf(t).AddDate(0, 0, n), t.Location())
+}
+
+// Local reads an RFC 3339 time, or a clock's reading in loc such as
+// 2027-03-13T09:30, with optional seconds and with a space allowed for the T.
+// The result is in loc.
+func Local(text string, loc *time.Location) (time.Time, error) {
+	stamp := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	for _, layout := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
+		if wall, err := time.Parse(layout, stamp); err == nil {
+			return instant(wall, loc), nil
+		}
+		if t, err := time.ParseInLocation(layout+"Z07:00", stamp, time.UTC); err == nil {
+			return t.In(loc), nil
+		}
+	}
+	return time.Time{}, say.WhenBadLocal.Err(clip.Line(text, quoted))
+}
+
+// Duration reads a positive length of time such as 90s, 1h30m, 2d or 1w. A day
+// is 24 hours.
+func Duration(text string) (time.Duration, error) {
+	bad := say.WhenBadDuration.Err(clip.Line(text, quoted))
+	rest := strings.ToLower(strings.Join(strings.Fields(text), ""))
+	var hours float64
+	for _, long := range []struct {
+		suffix string
+		hours  float64
+	}{{"w", 7 * 24}, {"d", 24}} {
+		if number, after, found := strings.Cut(rest, long.suffix); found {
+			n, err := strconv.ParseFloat(number, 64)
+			if err != nil || strings.Trim(number, "0123456789.") != "" {
+				return 0, bad
+			}
+			hours, rest = hours+n*long.hours, after
+		}
+	}
+	d, err := time.ParseDuration(strconv.FormatFloat(hours, 'f', -1, 64) + "h" + rest)
+	if err != nil || d <= 0 {
+		return 0, bad
+	}
+	return d, nil
+}
