@@ -26,6 +26,8 @@ type Segment struct {
 type Doc struct {
 	Text string
 	// Spans are ordered by Start, outer ones first, and nest without overlapping.
+	// No style is within itself, Code and Pre hold nothing, and only a Quote
+	// holds them. Quote and Pre cover whole lines.
 	Spans []Span
 }
 

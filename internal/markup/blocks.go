@@ -1,0 +1,162 @@
+package markup
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+const (
+	// maxMarkdown is the most bytes that are read as Markdown.
+	maxMarkdown = 2 << 20
+	// maxGrowth limits how many times longer than its source a document gets
+	// by repeating table headers and the addresses of reference links.
+	maxGrowth = 32
+
+	listIndent = "   "
+	rule       = "———"
+	digits     = "0123456789"
+	letters    = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
+
+// renderer writes a Markdown tree to a builder.
+type renderer struct {
+	*builder
+	source []byte
+	cited  map[string]bool // the labels of the link definitions in use
+	spare  int             // bytes left for repeated text
+	inCell bool
+}
+
+// readMarkdown fails if the source is past a limit or would show nothing.
+func readMarkdown(source string) (Doc, bool) {
+	if len(source) > maxMarkdown {
+		return Doc{}, false
+	}
+	r := renderer{builder: new(builder), source: []byte(source), spare: maxGrowth * len(source)}
+	root := markdownParser().Parse(text.NewReader(r.source))
+	r.cited = citedLabels(root)
+	r.blocks(root, 2)
+	doc := r.doc()
+	return doc, r.spare >= 0 && !isBlank(doc.Text)
+}
+
+func citedLabels(root ast.Node) map[string]bool {
+	cited := map[string]bool{}
+	_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		var reference *ast.ReferenceLink
+		switch node := node.(type) {
+		case *ast.Link:
+			reference = node.Reference
+		case *ast.Image:
+			reference = node.Reference
+		}
+		if reference != nil {
+			cited[util.ToLinkReference(reference.Value)] = true
+		}
+		return ast.WalkContinue, nil
+	})
+	return cited
+}
+
+// blocks writes the children of parent with gap line breaks between them.
+func (r *renderer) blocks(parent ast.Node, gap int) {
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		if node != parent.FirstChild() {
+			r.newline(gap)
+		}
+		r.block(node)
+	}
+}
+
+func (r *renderer) block(node ast.Node) {
+	switch node := node.(type) {
+	case *ast.Heading:
+		r.styledInlines(Bold, node)
+	case *ast.ThematicBreak:
+		r.write(rule)
+	case *ast.Blockquote:
+		r.atMargin(func() { r.styled(Quote, "", func() { r.blocks(node, 2) }) })
+	case *ast.List:
+		r.list(node)
+	case *ast.FencedCodeBlock:
+		r.pre(r.lines(node), languageName(string(node.Language(r.source))))
+	case *ast.CodeBlock:
+		r.pre(r.lines(node), "")
+	case *ast.HTMLBlock:
+		html := r.lines(node)
+		if node.HasClosure() {
+			html += string(node.ClosureLine.Value(r.source))
+		}
+		r.write(strings.TrimSpace(html))
+	case *ast.LinkReferenceDefinition:
+		// One that no link uses is more likely a remark, such as "[Note]: rain".
+		if !r.cited[util.ToLinkReference(node.Label)] {
+			r.write(strings.TrimSpace(r.lines(node)))
+		}
+	case *gfm.Table:
+		r.table(node)
+	default:
+		r.inlines(node)
+	}
+}
+
+func (r *renderer) lines(node ast.Node) string { return string(node.Lines().Value(r.source)) }
+
+// languageName returns name if it can follow a fence on Discord.
+func languageName(name string) string {
+	if len(name) > 32 || strings.Trim(name, letters+digits+"_+-.#") != "" {
+		return ""
+	}
+	return name
+}
+
+func (r *renderer) list(list *ast.List) {
+	gap := 2
+	if list.IsTight {
+		gap = 1
+	}
+	indent := r.indent
+	number, written := list.Start-1, -1
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		if item != list.FirstChild() {
+			r.newline(gap)
+		}
+		if list.IsOrdered() {
+			// Numbers may be years or ids, so only a repeated one counts on.
+			number++
+			if n, ok := r.writtenNumber(item); ok && n != written {
+				number, written = n, n
+			}
+			r.write(strconv.Itoa(number) + string(list.Marker) + " ")
+		} else if !isTask(item) {
+			r.write("• ")
+		}
+		r.payBreaks()
+		r.indent = indent + listIndent
+		r.blocks(item, gap)
+		r.indent = indent
+	}
+}
+
+func (r *renderer) writtenNumber(item ast.Node) (int, bool) {
+	start := min(max(item.Pos(), 0), len(r.source))
+	end := start
+	for end < len(r.source) && util.IsNumeric(r.source[end]) {
+		end++
+	}
+	n, err := strconv.Atoi(string(r.source[start:end]))
+	return n, err == nil
+}
+
+func isTask(item ast.Node) bool {
+	if !item.HasChildren() {
+		return false
+	}
+	_, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox)
+	return ok
+}
