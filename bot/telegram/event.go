@@ -1,0 +1,177 @@
+package telegram
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+)
+
+// generalTopic is a forum's first topic, whose id sendMessage refuses.
+const generalTopic = 1
+
+// event translates an update for the account bot, or reports false for one
+// that brolly has no use for.
+func (u update) event(bot user) (event chat.Event, ok bool) {
+	// detail keeps ids apart when Telegram restarts its count of updates.
+	var detail string
+	switch {
+	case u.Message != nil && (u.Message.MigrateTo != 0 || u.Message.MigrateFrom != 0):
+		return u.Message.moved(bot), true
+	case u.Message != nil:
+		event, ok = u.Message.event(bot)
+		detail = decimal(u.Message.Date)
+	case u.Edited != nil && u.Edited.Location == nil: // a live location edits itself as it moves
+		event, ok = u.Edited.event(bot)
+		event.Kind, event.At = chat.Edit, time.Unix(cmp.Or(u.Edited.EditDate, u.Edited.Date), 0)
+		detail = decimal(u.Edited.EditDate)
+	case u.Callback != nil && u.Callback.Message != nil:
+		event, ok, detail = u.Callback.event(), true, u.Callback.ID
+	case u.Membership != nil:
+		event, ok = u.Membership.event()
+		detail = decimal(u.Membership.Date)
+	case u.Stopped != nil:
+		event, ok, detail = u.Stopped.event(), u.Stopped.Chat.Type == "private", "stop"
+	}
+	event.ID = fmt.Sprintf("%d:%d:%s", bot.ID, u.ID, detail)
+	return event, ok
+}
+
+func (m *message) event(bot user) (chat.Event, bool) {
+	// What is sent in a chat's name, as anonymous admins do, has no known author.
+	if m.From.ID == 0 || m.From.IsBot || m.SenderChat != nil {
+		return chat.Event{}, false
+	}
+	words := m.read(bot)
+	event := chat.Event{
+		Kind:        chat.Message,
+		At:          time.Unix(m.Date, 0),
+		Address:     m.address(),
+		From:        m.From.person(),
+		Title:       m.Chat.Title,
+		MessageID:   decimal(m.ID),
+		Text:        words.text,
+		Mentions:    words.mentions,
+		Quote:       m.quote(bot),
+		Album:       m.Album,
+		Attachments: m.attachments(),
+		Location:    m.place(),
+	}
+	if m.Origin != nil {
+		event.ForwardedFrom = m.Origin.name()
+	}
+	repliesToBot := event.Quote != nil && event.Quote.Mine
+	event.Addressed = !event.Address.Group || !words.forOtherBot && (words.forBot || repliesToBot)
+	// Service messages, such as a pin or a new member, have none of these.
+	return event, m.Text != "" || m.Caption != "" || event.Attachments != nil || event.Location != nil
+}
+
+// address has a thread only in a topic: a chain of replies has a thread id too.
+func (m *message) address() chat.Address {
+	to := m.Chat.address()
+	if inGeneral := to.Group && m.Thread == generalTopic; m.InTopic && m.Thread != 0 && !inGeneral {
+		to.Thread = decimal(m.Thread)
+	}
+	return to
+}
+
+func (m *message) quote(bot user) *chat.Quote {
+	var quote chat.Quote
+	switch parent := m.ReplyTo; {
+	case m.ExternalReply != nil:
+		// The words come from another chat, so they count as passed on.
+		quote = chat.Quote{Author: chat.User{Name: m.ExternalReply.Origin.name()}, Forwarded: true}
+	case parent == nil, parent.TopicCreated != nil:
+		// In a topic, a message that replies to nothing points at the topic's creation.
+		return nil
+	default:
+		quote = chat.Quote{
+			MessageID: decimal(parent.ID),
+			Author:    parent.From.person(),
+			Text:      parent.read(bot).text,
+			Mine:      parent.From.ID == bot.ID,
+			Forwarded: parent.Origin != nil,
+		}
+		if parent.SenderChat != nil {
+			quote.Author = chat.User{Name: parent.SenderChat.Title}
+		}
+	}
+	if m.Quote != nil {
+		quote.Text = m.Quote.Text
+	}
+	return &quote
+}
+
+// moved gives the notices in the old chat and the new one the same id, so
+// whichever arrives first counts.
+func (m *message) moved(bot user) chat.Event {
+	from, to := cmp.Or(m.MigrateFrom, m.Chat.ID), cmp.Or(m.MigrateTo, m.Chat.ID)
+	return chat.Event{
+		ID:      fmt.Sprintf("%d:moved:%d", bot.ID, from),
+		Kind:    chat.Moved,
+		At:      time.Unix(m.Date, 0),
+		Address: room{ID: from, Type: "group"}.address(),
+		Title:   m.Chat.Title,
+		MovedTo: decimal(to),
+	}
+}
+
+func (c *callback) event() chat.Event {
+	return chat.Event{
+		Kind:      chat.Tap,
+		At:        time.Now(),
+		Address:   c.Message.address(),
+		From:      c.From.person(),
+		Title:     c.Message.Chat.Title,
+		MessageID: decimal(c.Message.ID),
+		Addressed: true,
+		Data:      c.Data,
+		TapToken:  c.ID,
+	}
+}
+
+func (m *membership) event() (chat.Event, bool) {
+	isGroup := m.Chat.Type == "group" || m.Chat.Type == "supergroup"
+	return chat.Event{
+		Kind:    chat.Joined,
+		At:      time.Unix(m.Date, 0),
+		Address: m.Chat.address(),
+		From:    m.From.person(),
+		Title:   m.Chat.Title,
+	}, isGroup && !m.Old.inChat() && m.New.inChat()
+}
+
+func (m member) inChat() bool {
+	return m.Status == "member" || m.Status == "administrator" || m.Status == "restricted" && m.IsMember
+}
+
+// event reads the stop button of a draft as /stop. The update names no sender,
+// but drafts exist only in private chats.
+func (s *stoppedByUser) event() chat.Event {
+	sender := user{ID: s.Chat.ID, FirstName: s.Chat.FirstName, LastName: s.Chat.LastName, Username: s.Chat.Username}
+	to := s.Chat.address()
+	if s.Thread != 0 {
+		to.Thread = decimal(s.Thread)
+	}
+	return chat.Event{Kind: chat.Message, At: time.Now(), Address: to, From: sender.person(), Text: "/stop", Addressed: true}
+}
+
+func (r room) address() chat.Address {
+	return chat.Address{Platform: chat.Telegram, Chat: decimal(r.ID), Group: r.Type != "private"}
+}
+
+func (u user) person() chat.User {
+	return chat.User{ID: decimal(u.ID), Name: u.name(), Handle: u.Username, Language: u.Language}
+}
+
+func (u user) name() string { return strings.TrimSpace(u.FirstName + " " + u.LastName) }
+
+// name is never empty, because an empty one would pass for the sender's own words.
+func (o origin) name() string {
+	return cmp.Or(o.User.name(), o.HiddenUser, o.Group.Title, o.Channel.Title, "unknown")
+}
+
+func decimal(n int64) string { return strconv.FormatInt(n, 10) }

@@ -1,0 +1,164 @@
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"brolly/internal/chat"
+	"brolly/internal/pause"
+	"brolly/internal/say"
+)
+
+const (
+	// pollWait is how long Telegram may hold a poll, and pollMargin is how much
+	// longer we wait before calling the connection dead.
+	pollWait   = 25 * time.Second
+	pollMargin = 15 * time.Second
+
+	firstBackoff = 500 * time.Millisecond
+	maxBackoff   = 30 * time.Second
+	// lastingConflict is more 409s than a restart that overlaps its old poll causes.
+	lastingConflict = 3
+
+	// allowedUpdates goes with every poll, since Telegram remembers the list
+	// that any earlier program gave it.
+	allowedUpdates = `["message","edited_message","callback_query","my_chat_member","stopped_message_generation"]`
+)
+
+// Run polls for updates until ctx ends. Only a wrong token is an error.
+func (c *Channel) Run(ctx context.Context, host chat.Host) error {
+	defer c.api.http.CloseIdleConnections()
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	publishMenu := sync.OnceFunc(func() { background.Go(func() { c.publishMenu(ctx, host.Menu()) }) })
+
+	p := poller{Channel: c, host: host}
+	for {
+		began := time.Now()
+		wait, err := p.poll(ctx)
+		select {
+		case <-ctx.Done():
+			return nil
+		default:
+		}
+		switch {
+		case err == nil:
+			host.Report(nil)
+			publishMenu()
+		case refusalIn(err).is(http.StatusUnauthorized, http.StatusNotFound):
+			return say.TelegramWrongToken.Err()
+		default:
+			wait = p.failed(err, time.Since(began))
+		}
+		if !pause.For(ctx, wait) {
+			return nil
+		}
+	}
+}
+
+// poller is the state of one Run.
+type poller struct {
+	*Channel
+	host chat.Host
+	bot  *user
+	// offset confirms the batch just stored. It is sent once and never saved:
+	// update ids restart at random after a silent week, and an old offset would
+	// then discard new messages. The host drops what is delivered twice.
+	offset int64
+	// hold lets Telegram keep the next poll open. The first poll, and the first
+	// after an outage, return at once, so that good health is known at once.
+	hold                bool
+	failures, conflicts int
+}
+
+// poll fetches and stores one batch, and says how long to rest afterwards.
+func (p *poller) poll(ctx context.Context) (rest time.Duration, err error) {
+	if p.bot == nil {
+		me, err := fetch[user](ctx, p.api, request{method: "getMe", timeout: pollMargin})
+		if err != nil {
+			return 0, err
+		}
+		p.bot = &me
+		p.me.Store(&me)
+	}
+
+	var wait time.Duration
+	if p.hold {
+		wait = pollWait
+	}
+	params := tgbotapi.Params{"timeout": strconv.Itoa(int(wait.Seconds())), "allowed_updates": allowedUpdates}
+	params.AddNonZero64("offset", p.offset)
+	p.offset = 0
+	began := time.Now()
+	batch, err := fetch[[]json.RawMessage](ctx, p.api, request{method: "getUpdates", params: params, timeout: wait + pollMargin})
+	if err != nil {
+		return 0, err
+	}
+
+	events, next := p.translate(batch)
+	if len(events) > 0 {
+		if err := p.host.Accept(events, nil); err != nil {
+			return 0, say.TelegramNotStored.Err(err)
+		}
+	}
+	if p.hold {
+		// Only a held poll shows that the trouble is over.
+		p.failures, p.conflicts = 0, 0
+		if next == 0 {
+			// A server that does not hold polls must not make this a busy loop.
+			rest = time.Second - time.Since(began)
+		}
+	}
+	p.offset, p.hold = next, true
+	return rest, nil
+}
+
+// translate returns a batch's events and the offset that confirms it.
+func (p *poller) translate(batch []json.RawMessage) (events []chat.Event, next int64) {
+	for _, raw := range batch {
+		var u update
+		// A field of the wrong type does not stop the others, the id among them.
+		err := json.Unmarshal(raw, &u)
+		if u.ID != 0 {
+			next = u.ID + 1
+		}
+		if err != nil {
+			p.log.Warn("skipped a Telegram update that could not be read", "update", u.ID, "error", err)
+		} else if event, ok := u.event(*p.bot); ok {
+			events = append(events, event)
+		}
+	}
+	return events, next
+}
+
+// failed reports a poll that failed after spent, and returns the wait before the next.
+func (p *poller) failed(err error, spent time.Duration) time.Duration {
+	p.failures++
+	wait := pause.Backoff(p.failures, firstBackoff, maxBackoff) - spent
+	refused := refusalIn(err)
+	// A poll that returns at once slips past a rival poller and would hide it.
+	p.hold = refused.is(http.StatusConflict)
+
+	switch failure, fromCall := errors.AsType[*chat.SendError](err); {
+	case !fromCall:
+	case failure.Failure == chat.RateLimited:
+		wait = max(wait, failure.RetryAfter)
+	case refused.is(http.StatusConflict):
+		if p.conflicts++; p.conflicts >= lastingConflict {
+			err = say.TelegramConflict.Err(err)
+		}
+	case !refused.fromTelegram:
+		err = say.TelegramUnreachable.Err(err)
+	}
+	p.host.Report(err)
+	return wait
+}

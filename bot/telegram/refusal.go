@@ -1,0 +1,82 @@
+package telegram
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"brolly/internal/chat"
+)
+
+// defaultPenalty is the wait after a 429 that names none.
+const defaultPenalty = 5 * time.Second
+
+// refusal is an answer that is not a result. The zero value matches nothing.
+type refusal struct {
+	method string
+	status int
+	// fromTelegram is false for the page of a gateway or proxy, whose status
+	// says nothing about the token or the chat.
+	fromTelegram bool
+	description  string
+	hints        tgbotapi.ResponseParameters
+}
+
+// refusalIn returns the refusal behind err, or a zero one.
+func refusalIn(err error) *refusal {
+	if found, ok := errors.AsType[*refusal](err); ok {
+		return found
+	}
+	return &refusal{}
+}
+
+func (r *refusal) Error() string {
+	if !r.fromTelegram {
+		return fmt.Sprintf("telegram %s: HTTP %d without a Bot API answer", r.method, r.status)
+	}
+	return fmt.Sprintf("telegram %s: %d %s", r.method, r.status, r.description)
+}
+
+// is reports whether Telegram itself answered with one of the statuses.
+func (r *refusal) is(statuses ...int) bool {
+	return r.fromTelegram && slices.Contains(statuses, r.status)
+}
+
+// says reports whether a 400 holds one of the lower-case phrases, which are
+// all that tells Telegram's reasons apart.
+func (r *refusal) says(phrases ...string) bool {
+	description := strings.ToLower(r.description)
+	return r.is(http.StatusBadRequest) &&
+		slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(description, phrase) })
+}
+
+// classify leaves 401 and 404 Temporary: both mean a wrong token, and what is
+// waiting should go out once that is fixed.
+func (r *refusal) classify() *chat.SendError {
+	failed := &chat.SendError{Err: r}
+	switch {
+	case r.status == http.StatusTooManyRequests:
+		failed.Failure, failed.RetryAfter = chat.RateLimited, defaultPenalty
+		if r.hints.RetryAfter > 0 {
+			failed.RetryAfter = time.Duration(r.hints.RetryAfter) * time.Second
+		}
+	case r.hints.MigrateToChatID != 0:
+		failed.Failure, failed.MovedTo = chat.Permanent, strconv.FormatInt(r.hints.MigrateToChatID, 10)
+	case r.says("message to edit not found", "message can't be edited", "message_id_invalid", "no text in the message to edit"):
+		failed.Failure = chat.Gone
+	case r.says("entit", "url"):
+		failed.Failure = chat.BadFormat
+	case r.status == http.StatusRequestEntityTooLarge,
+		r.is(http.StatusBadRequest, http.StatusForbidden) && !r.says("temporarily unavailable"):
+		failed.Failure = chat.Permanent
+	case r.status >= http.StatusInternalServerError, r.status == http.StatusOK:
+		failed.Unsure = true
+	}
+	return failed
+}

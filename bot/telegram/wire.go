@@ -1,0 +1,148 @@
+package telegram
+
+// The parts of the Bot API's objects that brolly reads. tgbotapi's own types
+// predate topics, quotes, forward origins and drafts.
+
+type update struct {
+	ID         int64          `json:"update_id"`
+	Message    *message       `json:"message"`
+	Edited     *message       `json:"edited_message"`
+	Callback   *callback      `json:"callback_query"`
+	Membership *membership    `json:"my_chat_member"`
+	Stopped    *stoppedByUser `json:"stopped_message_generation"`
+}
+
+type user struct {
+	ID        int64  `json:"id"`
+	IsBot     bool   `json:"is_bot"`
+	FirstName string `json:"first_name"`
+	LastName  string `json:"last_name,omitempty"`
+	Username  string `json:"username,omitempty"`
+	Language  string `json:"language_code,omitempty"`
+	HearsAll  bool   `json:"can_read_all_group_messages,omitempty"`
+}
+
+type room struct {
+	ID        int64  `json:"id"`
+	Type      string `json:"type"`
+	Title     string `json:"title"`
+	FirstName string `json:"first_name"`
+	LastName  string `json:"last_name"`
+	Username  string `json:"username"`
+}
+
+// present decodes an object whose contents do not matter.
+type present = *struct{}
+
+type message struct {
+	ID         int64  `json:"message_id"`
+	Date       int64  `json:"date"`
+	EditDate   int64  `json:"edit_date"`
+	Chat       room   `json:"chat"`
+	Thread     int64  `json:"message_thread_id"`
+	InTopic    bool   `json:"is_topic_message"`
+	From       user   `json:"from"`
+	SenderChat *room  `json:"sender_chat"`
+	Album      string `json:"media_group_id"`
+
+	Text            string   `json:"text"`
+	Entities        []entity `json:"entities"`
+	Caption         string   `json:"caption"`
+	CaptionEntities []entity `json:"caption_entities"`
+
+	Origin        *origin  `json:"forward_origin"`
+	ReplyTo       *message `json:"reply_to_message"`
+	ExternalReply *struct {
+		Origin origin `json:"origin"`
+	} `json:"external_reply"`
+	Quote *struct {
+		Text string `json:"text"`
+	} `json:"quote"`
+
+	Photo     []file    `json:"photo"`
+	Voice     *file     `json:"voice"`
+	Audio     *file     `json:"audio"`
+	VideoNote *file     `json:"video_note"`
+	Document  *file     `json:"document"`
+	Location  *location `json:"location"`
+	Venue     *venue    `json:"venue"`
+
+	Animation present `json:"animation"`
+	Checklist present `json:"checklist"`
+	Contact   present `json:"contact"`
+	Dice      present `json:"dice"`
+	Game      present `json:"game"`
+	PaidMedia present `json:"paid_media"`
+	Poll      present `json:"poll"`
+	Rich      present `json:"rich_message"`
+	Sticker   present `json:"sticker"`
+	Story     present `json:"story"`
+	Video     present `json:"video"`
+
+	TopicCreated present `json:"forum_topic_created"`
+	MigrateTo    int64   `json:"migrate_to_chat_id"`
+	MigrateFrom  int64   `json:"migrate_from_chat_id"`
+}
+
+// entity marks a range of UTF-16 code units.
+type entity struct {
+	Type     string `json:"type"`
+	Offset   int    `json:"offset"`
+	Length   int    `json:"length"`
+	URL      string `json:"url,omitempty"`
+	Language string `json:"language,omitempty"`
+	User     *user  `json:"user,omitempty"`
+}
+
+// origin has one of its fields set.
+type origin struct {
+	User       user   `json:"sender_user"`
+	HiddenUser string `json:"sender_user_name"`
+	Group      room   `json:"sender_chat"`
+	Channel    room   `json:"chat"`
+}
+
+type file struct {
+	ID     string `json:"file_id"`
+	Name   string `json:"file_name"`
+	MIME   string `json:"mime_type"`
+	Size   int64  `json:"file_size"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	Path   string `json:"file_path"`
+}
+
+type location struct {
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
+}
+
+type venue struct {
+	Location location `json:"location"`
+	Title    string   `json:"title"`
+}
+
+type callback struct {
+	ID      string   `json:"id"`
+	From    user     `json:"from"`
+	Message *message `json:"message"`
+	Data    string   `json:"data"`
+}
+
+type membership struct {
+	Chat room   `json:"chat"`
+	From user   `json:"from"`
+	Date int64  `json:"date"`
+	Old  member `json:"old_chat_member"`
+	New  member `json:"new_chat_member"`
+}
+
+type member struct {
+	Status   string `json:"status"`
+	IsMember bool   `json:"is_member"`
+}
+
+type stoppedByUser struct {
+	Chat   room  `json:"chat"`
+	Thread int64 `json:"message_thread_id"`
+}

@@ -1,0 +1,82 @@
+package telegram
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"brolly/internal/chat"
+)
+
+// words is a message's text or caption with its entities worked in.
+type words struct {
+	text     string
+	mentions []chat.User
+	// forBot is true for a mention of the bot or a command that it should
+	// take, and forOtherBot for a leading command that names another bot.
+	forBot, forOtherBot bool
+}
+
+// rewrite replaces a range of UTF-16 code units.
+type rewrite struct {
+	start, end int
+	with       string
+}
+
+func (m *message) read(bot user) words {
+	text, entities := m.Text, m.Entities
+	if text == "" {
+		text, entities = m.Caption, m.CaptionEntities
+	}
+	var w words
+	var rewrites []rewrite
+	units := utf16.Encode([]rune(text))
+	for _, e := range entities {
+		if e.Offset < 0 || e.Length <= 0 || e.Length > len(units)-e.Offset {
+			continue
+		}
+		start, end := e.Offset, e.Offset+e.Length
+		marked := string(utf16.Decode(units[start:end]))
+		switch {
+		case e.Type == "mention" && strings.EqualFold(marked, "@"+bot.Username),
+			e.Type == "text_mention" && e.User != nil && e.User.ID == bot.ID:
+			w.forBot = true
+			if end < len(units) && units[end] == ' ' && start > 0 && units[start-1] == ' ' {
+				end++
+			}
+			rewrites = append(rewrites, rewrite{start, end, ""})
+		case e.Type == "text_mention" && e.User != nil:
+			w.mentions = append(w.mentions, e.User.person())
+			rewrites = append(rewrites, rewrite{start, end, "@" + strings.TrimPrefix(marked, "@")})
+		case e.Type == "text_link" && e.URL != marked:
+			rewrites = append(rewrites, rewrite{end, end, " (" + e.URL + ")"})
+		case e.Type == "bot_command":
+			switch command, target, named := strings.Cut(marked, "@"); {
+			case strings.EqualFold(target, bot.Username):
+				w.forBot = true
+				rewrites = append(rewrites, rewrite{start, end, command})
+			case start == 0:
+				w.forBot, w.forOtherBot = !named, named
+			}
+		}
+	}
+	w.text = strings.TrimSpace(apply(units, rewrites))
+	return w
+}
+
+// apply makes the rewrites, skipping any that overlaps an earlier one.
+func apply(units []uint16, rewrites []rewrite) string {
+	slices.SortStableFunc(rewrites, func(a, b rewrite) int { return cmp.Compare(a.start, b.start) })
+	var text strings.Builder
+	done := 0
+	for _, r := range rewrites {
+		if r.start >= done {
+			text.WriteString(string(utf16.Decode(units[done:r.start])))
+			text.WriteString(r.with)
+			done = r.end
+		}
+	}
+	text.WriteString(string(utf16.Decode(units[done:])))
+	return text.String()
+}
