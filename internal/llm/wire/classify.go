@@ -1,0 +1,90 @@
+package wire
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/internal/llm"
+)
+
+const maxRetryAfter = 24 * time.Hour
+
+func (c Complaint) failure(header http.Header) *llm.Error {
+	return &llm.Error{Fault: c.fault(), RetryAfter: retryAfter(header), Detail: c.detail()}
+}
+
+// fault trusts the status and the structured codes, and reads the words only
+// where providers use one status for several causes.
+func (c Complaint) fault() llm.Fault {
+	switch c.Status {
+	case http.StatusPaymentRequired:
+		return llm.NoCredit
+	case http.StatusRequestEntityTooLarge:
+		return llm.Overflow
+	}
+	for _, code := range c.codes {
+		if fault, ok := faultOfCode(strings.ToLower(code)); ok {
+			return fault
+		}
+	}
+	switch {
+	case c.Status == http.StatusUnauthorized:
+		return llm.BadKey
+	case c.Mentions("insufficient balance", "insufficient credit", "balance is too low", "balance is insufficient", "余额不足", "欠费"):
+		return llm.NoCredit
+	case c.Status == http.StatusTooManyRequests:
+		return llm.RateLimited
+	case c.Status == http.StatusRequestTimeout || c.Status == http.StatusConflict || c.Status > http.StatusInternalServerError:
+		return llm.Unavailable
+	case c.Mentions("maximum context length", "context length exceeded", "the context length", "context window", "context size",
+		"prompt is too long", "input is too long", "maximum prompt length", "model token limit", "input token count",
+		"range of input length", "reduce the length of the messages"):
+		return llm.Overflow
+	case c.Mentions("image input", "jinja exception"):
+		// llama.cpp answers 500 to these, and OpenRouter 404, but no retry will help.
+		return llm.Rejected
+	case c.Status == http.StatusInternalServerError || c.Status == http.StatusOK:
+		return llm.Unavailable
+	case c.Mentions("api key", "api-key", "apikey"):
+		return llm.BadKey
+	case c.Status == http.StatusNotFound && c.Mentions("model", "模型"),
+		c.Mentions("model not exist", "model does not exist", "model not found", "unknown model", "invalid model", "not a valid model"):
+		return llm.UnknownModel
+	}
+	return llm.Rejected
+}
+
+// faultOfCode knows the codes that mean one thing; the bare numbers are Zhipu's.
+func faultOfCode(code string) (llm.Fault, bool) {
+	switch code {
+	case "insufficient_quota", "exceeded_current_quota_error", "insufficient_user_quota", "billing_error",
+		"billing_hard_limit_reached", "arrearage", "1113", "minimax 1008":
+		return llm.NoCredit, true
+	case "invalid_api_key", "authentication_error", "invalid_authentication_error", "unauthenticated", "minimax 1004", "minimax 2049":
+		return llm.BadKey, true
+	case "context_length_exceeded", "exceed_context_size_error", "1261":
+		return llm.Overflow, true
+	case "model_not_found", "1211":
+		return llm.UnknownModel, true
+	case "rate_limit_exceeded", "rate_limit_error", "rate_limit_reached_error", "minimax 1002":
+		return llm.RateLimited, true
+	case "overloaded_error":
+		return llm.Unavailable, true
+	case "content_filter", "data_inspection_failed", "1301":
+		return llm.Rejected, true
+	}
+	return 0, false
+}
+
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return min(max(time.Until(at), 0), maxRetryAfter)
+	}
+	return 0
+}

@@ -1,0 +1,112 @@
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+)
+
+// Complaint is a server's account of an error, whatever shape it came in.
+type Complaint struct {
+	Status  int
+	message string
+	param   string
+	codes   []string
+}
+
+// Mentions reports whether the complaint holds any of the lower-case phrases.
+func (c Complaint) Mentions(phrases ...string) bool {
+	text := strings.ToLower(c.message + " " + c.param)
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// loose is a field that is a string at one provider and a number, list or
+// object at the next. Those are kept as their JSON.
+type loose string
+
+func (l *loose) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, (*string)(l)) != nil {
+		*l = loose(data)
+	}
+	return nil
+}
+
+// errorBody is the union of the providers' error objects.
+type errorBody struct {
+	Error                                      loose
+	Message, Detail, Param, Code, Type, Status loose
+	// Metadata is where OpenRouter quotes the provider behind it.
+	Metadata struct{ Raw loose }
+	// MiniMax reports errors under status 200.
+	MiniMax struct {
+		Code    loose `json:"status_code"`
+		Message loose `json:"status_msg"`
+	} `json:"base_resp"`
+}
+
+func readComplaint(status int, body []byte) Complaint {
+	c := Complaint{Status: status}
+	body = bytes.TrimSpace(body)
+	var e errorBody
+	switch {
+	case bytes.HasPrefix(body, []byte("<")):
+		// A page is some gateway's, and its words say nothing about the model.
+		c.message = "the server answered with a web page"
+		return c
+	case !e.read(body):
+		c.message = string(body)
+		return c
+	}
+	if inner := e.Error; !e.read([]byte(inner)) {
+		e.Message = cmp.Or(e.Message, inner)
+	}
+	c.message = strings.TrimSpace(string(cmp.Or(e.Message, e.Detail, e.MiniMax.Message, loose(body)) + " " + e.Metadata.Raw))
+	c.param = string(e.Param)
+	c.codes = []string{string(e.Code), string(e.Type), string(e.Status), "minimax " + string(e.MiniMax.Code)}
+	if code, err := strconv.Atoi(string(e.Code)); err == nil && status == http.StatusOK && http.StatusText(code) != "" {
+		c.Status = code
+	}
+	return c
+}
+
+// read adds the fields of a JSON object, which Gemini wraps in a list.
+func (e *errorBody) read(data []byte) bool {
+	var list []json.RawMessage
+	if json.Unmarshal(data, &list) == nil && len(list) > 0 {
+		data = list[0]
+	}
+	return json.Unmarshal(data, e) == nil
+}
+
+// Unexpected classifies a body or event that came with status 200 in place of a reply.
+func Unexpected(body []byte) error {
+	return readComplaint(http.StatusOK, body).failure(nil)
+}
+
+func (c Complaint) detail() string {
+	detail := fmt.Sprintf("HTTP %d: %s", c.Status, cmp.Or(c.message, http.StatusText(c.Status)))
+	if c.wrongAddress() {
+		return "check the base URL; " + detail
+	}
+	return detail
+}
+
+// wrongAddress reports whether the answer seems to come from no model API at all.
+func (c Complaint) wrongAddress() bool {
+	switch c.Status {
+	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		return !c.Mentions("model", "endpoints", "模型")
+	case http.StatusOK:
+		return c.codes == nil
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+// Package wire holds what every wire format needs: a watched HTTP exchange, one
+// classifier of errors, the repair of history and the filter of visible text.
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+)
+
+const (
+	// firstWait is long because a local model reads the whole prompt first.
+	firstWait = 2 * time.Minute
+	idleWait  = time.Minute
+	// trailerWait is for what follows a finished reply: usage and the body's end.
+	trailerWait = 2 * time.Second
+
+	maxErrorBytes  = 64 << 10
+	maxDetailChars = 240
+	// readAhead is how far go-openai's buffer can be past the event it returned.
+	readAhead = 4096
+	// minSecretBytes spares placeholder keys such as "x", whose removal would
+	// only garble a message.
+	minSecretBytes = 4
+)
+
+// Exchange is one request and its response. It stands between go-openai and the
+// network, where it can see and send what that library's types leave out.
+type Exchange struct {
+	// Body, when set, is sent instead of the body that go-openai built.
+	Body []byte
+
+	endpoint llm.Endpoint
+	caller   context.Context
+	ctx      context.Context
+	cancel   context.CancelFunc
+	unlink   func() bool
+	watchdog *time.Timer
+	wait     time.Duration
+
+	response  *recorder
+	limit     int
+	complaint Complaint
+}
+
+// Begin starts an exchange and its watchdog; End must follow. The request is
+// made with the returned context. No more than limit bytes of the response are
+// held at once.
+func Begin(caller context.Context, endpoint llm.Endpoint, limit int) (context.Context, *Exchange) {
+	x := &Exchange{endpoint: endpoint, caller: caller, limit: limit, wait: firstWait, response: &recorder{}}
+	// The link to the caller is cut at End, so that draining can outlive it.
+	x.ctx, x.cancel = context.WithCancel(context.WithoutCancel(caller))
+	x.unlink = context.AfterFunc(caller, x.cancel)
+	x.watchdog = time.AfterFunc(x.wait, x.cancel)
+	return x.ctx, x
+}
+
+// Client returns a go-openai client that sends through the exchange.
+func (x *Exchange) Client() *openai.Client {
+	config := openai.DefaultConfig(x.endpoint.APIKey)
+	config.BaseURL, config.HTTPClient = x.endpoint.BaseURL, x
+	config.EmptyMessagesLimit = math.MaxUint // Keep-alives are the watchdog's business.
+	return openai.NewClientWithConfig(config)
+}
+
+// Do sends the request. A status other than success is returned as an error.
+func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
+	if err := x.caller.Err(); err != nil {
+		return nil, err
+	}
+	if x.Body != nil {
+		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(x.Body)), nil }
+		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(x.Body)), int64(len(x.Body))
+	}
+	resp, err := cmp.Or(x.endpoint.HTTP, http.DefaultClient).Do(req)
+	if err != nil {
+		return nil, err
+	}
+	if resp.StatusCode >= http.StatusMultipleChoices {
+		defer resp.Body.Close()
+		x.Finishing()
+		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // The status stands without it.
+		x.complaint = readComplaint(resp.StatusCode, body)
+		return nil, x.complaint.failure(resp.Header)
+	}
+	x.response = &recorder{body: resp.Body, limit: x.limit}
+	resp.Body = io.NopCloser(x.response)
+	return resp, nil
+}
+
+// Progress tells the watchdog that something of substance arrived.
+func (x *Exchange) Progress() { x.allow(idleWait) }
+
+// Finishing tells the watchdog that little more is expected.
+func (x *Exchange) Finishing() { x.allow(trailerWait) }
+
+func (x *Exchange) allow(wait time.Duration) {
+	x.wait = wait
+	x.watchdog.Reset(wait)
+}
+
+// Held returns what was read of the response and not yet released.
+func (x *Exchange) Held() []byte { return x.response.held }
+
+// Release lets go of the response up to about the last event that was received.
+func (x *Exchange) Release() {
+	if held := x.response.held; len(held) > 4*readAhead {
+		x.response.held = append(held[:0], held[len(held)-readAhead:]...)
+	}
+}
+
+// Complaint returns what the server said if it answered with an error status.
+func (x *Exchange) Complaint() Complaint { return x.complaint }
+
+// Fail turns any failure into the caller's context error, or else into an
+// *llm.Error whose detail is short and holds neither the key nor the URL.
+func (x *Exchange) Fail(err error) error {
+	if x.caller.Err() != nil {
+		return x.caller.Err()
+	}
+	failure, classified := errors.AsType[*llm.Error](err)
+	switch {
+	case classified:
+	case x.ctx.Err() != nil:
+		failure = &llm.Error{Fault: llm.Stalled, Detail: fmt.Sprintf("the model sent nothing for %.0f seconds", x.wait.Seconds())}
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		failure = &llm.Error{Fault: llm.Unavailable, Detail: "the connection ended before the reply did"}
+	default:
+		if withURL, ok := errors.AsType[*url.Error](err); ok {
+			err = withURL.Err
+		}
+		failure = &llm.Error{Fault: llm.Unavailable, Detail: err.Error()}
+	}
+	detail := failure.Detail
+	if key := strings.TrimSpace(x.endpoint.APIKey); len(key) >= minSecretBytes {
+		detail = strings.ReplaceAll(detail, key, "[key]")
+	}
+	return &llm.Error{Fault: failure.Fault, RetryAfter: failure.RetryAfter, Detail: clip.Line(detail, maxDetailChars)}
+}
+
+// End frees the exchange without waiting. After a whole reply the rest of the
+// response is read in the background, since only then is its connection reused;
+// otherwise the connection is dropped, which stops the model.
+func (x *Exchange) End(whole bool) {
+	x.unlink()
+	body := x.response.body
+	release := func() {
+		if body != nil {
+			_ = body.Close()
+		}
+		x.watchdog.Stop()
+		x.cancel()
+	}
+	if !whole || body == nil || x.response.ended {
+		release()
+		return
+	}
+	x.Finishing()
+	go func() {
+		_, _ = io.CopyN(io.Discard, body, maxErrorBytes)
+		release()
+	}()
+}
+
+// TooLarge is the failure of a reply of more than limit bytes.
+func TooLarge(limit int) error {
+	return &llm.Error{Fault: llm.Rejected, Detail: fmt.Sprintf("the reply is larger than the limit of %d MiB", limit>>20)}
+}
+
+// recorder keeps what is read through it, because go-openai discards whatever
+// it does not take for an event.
+type recorder struct {
+	body  io.ReadCloser
+	limit int
+	held  []byte
+	ended bool
+}
+
+func (r *recorder) Read(p []byte) (int, error) {
+	n, err := r.body.Read(p)
+	r.ended = err != nil
+	if len(r.held)+n > r.limit {
+		return 0, TooLarge(r.limit)
+	}
+	r.held = append(r.held, p[:n]...)
+	return n, err
+}

@@ -1,0 +1,116 @@
+package wire
+
+import "strings"
+
+// Filter separates a stream of content into visible text and inline reasoning,
+// and notices a tool call that was written as text. Code is left alone. How
+// the content is divided into chunks makes no difference.
+type Filter struct {
+	// Hush holds text back until the reasoning ends. It suits a model whose last
+	// reply was Unopened, as only a closing tag will show what was reasoning.
+	Hush bool
+
+	pending  string // what may be the start of a tag
+	code     codeTracker
+	closer   string // the tag that would end the open thought
+	visible  []byte
+	solid    int // the length of visible without its trailing space
+	shown    int
+	thoughts []byte
+	unopened bool
+	garbled  bool
+}
+
+// Filtered is the outcome of a whole stream.
+type Filtered struct {
+	Text string
+	// Thoughts is the reasoning with its tags, to be replayed in front of Text.
+	Thoughts string
+	// Unopened is true when the reasoning had no opening tag, because the
+	// server's template wrote that. Without Hush, it was taken for visible text.
+	Unopened bool
+	// Garbled is true when call markup began, and Text ends there.
+	Garbled bool
+}
+
+// Write takes a chunk and returns the text that is now safe to show.
+func (f *Filter) Write(chunk string) string {
+	text := f.pending + chunk
+	f.pending = ""
+	for i := 0; i < len(text) && !f.garbled; {
+		b := text[i]
+		f.code.settle(b)
+		kind, size := notTag, 0
+		if (b == '<' || b == '[') && !f.inCode() {
+			kind, size = readTag(text[i:])
+		}
+		thinking := f.closer != ""
+		switch {
+		case kind == undecided:
+			f.pending = text[i:]
+			return f.fresh()
+		case kind == thoughtEnd:
+			f.endThought(text[i : i+size])
+		case kind == thoughtStart && !thinking:
+			f.thoughts = append(f.thoughts, text[i:i+size]...)
+			f.closer, f.code = "</"+text[i+1:i+size], codeTracker{}
+		case kind == callMarkup && !thinking:
+			f.garbled = true
+		default:
+			f.take(b)
+			size = 1
+		}
+		i += size
+	}
+	return f.fresh()
+}
+
+// Close ends the stream and returns the last text to show, and the outcome.
+func (f *Filter) Close() (string, Filtered) {
+	if !isStub(f.pending) {
+		for _, b := range []byte(f.pending) {
+			f.take(b)
+		}
+	}
+	f.Hush = false
+	return f.fresh(), Filtered{string(f.visible[:f.solid]), string(f.thoughts) + f.closer, f.unopened, f.garbled}
+}
+
+// inCode ignores fences within a thought, where models often leave one open.
+func (f *Filter) inCode() bool {
+	return f.code.open.count > 0 && (f.closer == "" || !f.code.fenced())
+}
+
+func (f *Filter) take(b byte) {
+	f.code.step(b)
+	space := strings.IndexByte(" \t\r\n", b) >= 0
+	switch {
+	case f.closer != "", space && len(f.visible) == 0 && len(f.thoughts) > 0:
+		f.thoughts = append(f.thoughts, b)
+	case !space:
+		f.visible = append(f.visible, b)
+		f.solid = len(f.visible)
+	case len(f.visible) > 0:
+		f.visible = append(f.visible, b)
+	}
+}
+
+func (f *Filter) endThought(tag string) {
+	switch {
+	case f.closer != "":
+		f.thoughts = append(f.thoughts, tag...)
+	case len(f.thoughts) == 0 && len(f.visible) > 0:
+		f.thoughts = []byte(string(f.visible) + tag)
+		f.visible, f.solid, f.shown, f.unopened = nil, 0, 0, true
+	}
+	f.closer, f.code, f.Hush = "", codeTracker{}, false
+}
+
+func (f *Filter) fresh() string {
+	if f.Hush {
+		return ""
+	}
+	text := string(f.visible[f.shown:f.solid])
+	f.shown = f.solid
+	return text
+}
