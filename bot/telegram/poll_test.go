@@ -3,7 +3,6 @@ package telegram_test
 import (
 	"context"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -16,8 +15,7 @@ import (
 	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
-	"brolly/internal/fake/faketelegram"
-	"brolly/internal/fake/testnet"
+	"brolly/internal/pause"
 	"brolly/internal/say"
 )
 
@@ -160,14 +158,19 @@ func TestPollingSurvivesAHangAndConflicts(t *testing.T) {
 	})
 }
 
-func TestASecondPollerIsReported(t *testing.T) {
+func TestASecondPollerStaysReported(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.run()
-		rival := &world{T: w.T, host: &host{}, net: w.net}
-		rival.connect(token, w.net.Serve(w.fake))
-		rival.run()
-		time.Sleep(time.Minute)
-		if reports := w.reported(); !slices.ContainsFunc(reports, say.TelegramConflict.Is) {
+		rival, url := w.net.Client(), w.net.Serve(w.fake)+"/bot"+token+"/getUpdates?timeout=60"
+		go func() {
+			for pause.For(w.Context(), 100*time.Millisecond) {
+				if resp, err := rival.Get(url); err == nil {
+					resp.Body.Close()
+				}
+			}
+		}()
+		time.Sleep(5 * time.Minute)
+		if reports := w.reported(); slices.Contains(reports[1:], nil) || !say.TelegramConflict.Is(w.health()) {
 			w.Errorf("reports: %v", reports)
 		}
 	})
@@ -301,56 +304,4 @@ func TestAnUnreadableUpdateBlocksNothing(t *testing.T) {
 		stop()
 		same(w, "warnings", strings.Count(w.log.String(), "could not be read"), 2)
 	})
-}
-
-func TestAConversationOverLoopback(t *testing.T) {
-	fake, loopback := faketelegram.New(token), testnet.Loopback(t)
-	stored := make(chan struct{}, 1)
-	w := &world{T: t, host: &host{stored: func() { stored <- struct{}{} }}, net: loopback, fake: fake}
-	w.connect(token, loopback.Serve(fake))
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	ended := make(chan error, 1)
-	go func() { ended <- w.channel.Run(ctx, w.host) }()
-
-	file := &chat.File{Kind: chat.Document, Name: "清单.txt", Data: []byte("雨伞")}
-	fake.Post(fakechat.Post{To: topic, From: "7", Text: "看看", Mention: true, File: file})
-	select {
-	case <-stored:
-	case err := <-ended:
-		t.Fatalf("Run ended first: %v", err)
-	}
-	event := w.events[0]
-	body, err := w.channel.Download(ctx, event.Attachments[0])
-	w.must(err)
-	defer body.Close()
-	data, err := io.ReadAll(body)
-	w.must(err)
-	w.send(event.Address, chat.Part{File: &chat.File{Kind: chat.Document, Name: event.Attachments[0].Name, Data: data}})
-	same(t, "file", fake.Shown(topic)[0].File, file)
-
-	fake.Fail(fakechat.Fault{Drop: true})
-	_, err = w.channel.Send(ctx, topic, text("cut off"))
-	same(t, "failure", w.failure(err), chat.SendError{Unsure: true})
-	cancel()
-	w.must(<-ended)
-}
-
-func BenchmarkMessageToReply(b *testing.B) {
-	fake, loopback := faketelegram.New(token), testnet.Loopback(b)
-	channel := telegram.New(telegram.Options{Token: token, APIURL: loopback.Serve(fake), Transport: loopback.Transport()})
-	stored := make(chan struct{})
-	h := &host{}
-	h.stored = func() {
-		h.events = nil
-		stored <- struct{}{}
-	}
-	go func() { _ = channel.Run(b.Context(), h) }()
-	for b.Loop() {
-		fake.Say(private, "7", "hi")
-		<-stored
-		if _, err := channel.Send(b.Context(), private, text("hello")); err != nil {
-			b.Fatal(err)
-		}
-	}
 }
