@@ -1,0 +1,130 @@
+package weather
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"brolly/internal/say"
+)
+
+const (
+	longestQuery = 200 // characters
+	mostSearches = 16  // for one query
+)
+
+// Find resolves a place name in any script, alone or with its region or
+// country, or coordinates such as "31.23, 121.47". When no place of the name is
+// by far the largest, the error is an *Ambiguous. The place is named in the
+// query's language, or in Chinese if lang is and it has a Chinese name.
+func (c *Client) Find(ctx context.Context, query string, lang say.Lang) (Place, error) {
+	if utf8.RuneCountInString(query) > longestQuery {
+		return Place{}, say.WeatherPlaceLong.Err(longestQuery)
+	}
+	query = strings.Join(strings.Fields(norm.NFKC.String(query)), " ")
+	if latitude, longitude, ok := coordinates(query); ok {
+		return c.Locate(ctx, latitude, longitude)
+	}
+	query = strings.Trim(query, `"“”「」。?! `)
+	if len(readings(query)) == 0 {
+		return Place{}, say.WeatherNoPlace.Err()
+	}
+	places, err := c.places.get(ctx, string(lang)+" "+strings.ToLower(query), func(ctx context.Context) ([]Place, error) {
+		return c.resolve(ctx, query, lang)
+	})
+	switch {
+	case err != nil:
+		return Place{}, err
+	case len(places) == 0:
+		return Place{}, say.WeatherNotFound.Err(query)
+	case len(places) > 1:
+		return Place{}, &Ambiguous{query, slices.Clone(places)}
+	}
+	return places[0], nil
+}
+
+func coordinates(query string) (latitude, longitude float64, ok bool) {
+	fields := strings.Fields(strings.ReplaceAll(query, ",", " "))
+	// Without a comma or a point, two numbers are more likely a postcode.
+	if len(fields) != 2 || !strings.ContainsAny(query, ",.") {
+		return 0, 0, false
+	}
+	latitude, badLatitude := strconv.ParseFloat(fields[0], 64)
+	longitude, badLongitude := strconv.ParseFloat(fields[1], 64)
+	return latitude, longitude, badLatitude == nil && badLongitude == nil
+}
+
+// resolve returns the one place that the query means, or those it may mean.
+func (c *Client) resolve(ctx context.Context, query string, lang say.Lang) ([]Place, error) {
+	matches, err := c.gather(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	matches = choose(matches, query)
+	if len(matches) == 1 && lang == say.Chinese && !isHan(matches[0].Name) {
+		// The place is already known, so a failure here costs only its Chinese name.
+		translated, _ := c.search(ctx, matches[0].Name, "zh")
+		for _, h := range translated {
+			if h.ID == matches[0].ID && isHan(h.Name) {
+				matches[0].hit = h
+			}
+		}
+	}
+	places := make([]Place, len(matches))
+	for i, m := range matches {
+		places[i] = m.place()
+	}
+	return places, nil
+}
+
+// gather searches each language, reading and spelling in turn until it has a
+// convincing match. The first reading to name a place excludes the others, so
+// that a small Port Washington does not lose to a larger port in Washington.
+func (c *Client) gather(ctx context.Context, query string) ([]match, error) {
+	var matches []match
+	candidates, searches := readings(query), 0
+	for _, language := range languages(query) {
+		for _, r := range candidates {
+			named := false
+			for _, spelling := range spellings(r.name, language) {
+				if searches++; searches > mostSearches {
+					return matches, nil
+				}
+				hits, err := c.search(ctx, spelling, language)
+				if err != nil {
+					return nil, err
+				}
+				for _, m := range r.matches(hits) {
+					named = named || m.fit != partly
+					matches = append(matches, m)
+				}
+				if slices.ContainsFunc(matches, r.settledBy) {
+					return matches, nil
+				}
+			}
+			if named {
+				candidates = []reading{r}
+				break
+			}
+		}
+	}
+	return matches, nil
+}
+
+// search asks for a bare name and the most results allowed. Areas are checked
+// here, because the server applies its own filter after cutting the list.
+func (c *Client) search(ctx context.Context, name, language string) ([]hit, error) {
+	var reply struct{ Results []hit }
+	err := c.geocoding.get(ctx, url.Values{"name": {name}, "language": {language}, "count": {strconv.Itoa(mostHits)}}, &reply)
+	if err != nil {
+		return nil, err
+	}
+	hits := reply.Results[:min(len(reply.Results), mostHits)]
+	markNamesakes(hits)
+	return hits, nil
+}

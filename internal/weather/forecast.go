@@ -1,0 +1,159 @@
+package weather
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/url"
+	"strconv"
+	"time"
+
+	"brolly/internal/say"
+)
+
+// A call for over 14 days or 10 variables counts as more than one.
+const (
+	forecastDays    = 14
+	dailyVariables  = "weather_code,temperature_2m_min,temperature_2m_max,precipitation_sum,precipitation_probability_max"
+	hourlyVariables = "precipitation,precipitation_probability,weather_code"
+)
+
+// Forecast is two weeks of weather at a place.
+type Forecast struct {
+	Place Place
+	*table
+}
+
+// table is a reply in the form that is cached. It is shared and never changed.
+type table struct {
+	zone  *time.Location
+	days  []summary
+	start time.Time // of samples[0]
+	// samples are an hour apart, and small because a thousand tables may be cached.
+	samples []sample
+}
+
+// summary is a day as the service totals it. What is unknown is nil.
+type summary struct {
+	date                        string
+	code, low, high, mm, chance *float64
+}
+
+// sample is one hour. What is unknown is NaN.
+type sample struct {
+	mm, chance float32
+	snow       bool
+}
+
+// Forecast returns the place's forecast, at most 15 minutes old. In a rush it
+// waits its turn: a thousand different places take about two minutes.
+func (c *Client) Forecast(ctx context.Context, place Place) (*Forecast, error) {
+	if onEarth := math.Abs(place.Latitude) <= 90 && math.Abs(place.Longitude) <= 180; !onEarth {
+		return nil, say.WeatherCoordinates.Err()
+	}
+	query := url.Values{
+		"latitude":      {fmt.Sprintf("%.2f", coarse(place.Latitude))},
+		"longitude":     {fmt.Sprintf("%.2f", coarse(place.Longitude))},
+		"timezone":      {"auto"},
+		"timeformat":    {"unixtime"}, // local times would all carry today's offset
+		"forecast_days": {strconv.Itoa(forecastDays)},
+		"daily":         {dailyVariables},
+		"hourly":        {hourlyVariables},
+	}
+	if place.Zone != "" {
+		query.Set("timezone", place.Zone)
+	}
+	spot := query.Get("latitude") + " " + query.Get("longitude") + " " + place.Zone
+	shared, err := c.tables.get(ctx, spot, func(ctx context.Context) (*table, error) {
+		var reply forecastReply
+		if err := c.forecasts.get(ctx, query, &reply); err != nil {
+			return nil, err
+		}
+		return reply.table()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Forecast{place, shared}, nil
+}
+
+// column is one variable's values. Any may be null, and the list may be short.
+type column []*float64
+
+func (c column) at(i int) *float64 {
+	if i < len(c) {
+		return c[i]
+	}
+	return nil
+}
+
+type forecastReply struct {
+	Timezone string
+	Offset   int `json:"utc_offset_seconds"`
+	Daily    struct {
+		Time   []int64
+		Code   column `json:"weather_code"`
+		Low    column `json:"temperature_2m_min"`
+		High   column `json:"temperature_2m_max"`
+		MM     column `json:"precipitation_sum"`
+		Chance column `json:"precipitation_probability_max"`
+	}
+	Hourly struct {
+		Time   []int64
+		Code   column `json:"weather_code"`
+		MM     column `json:"precipitation"`
+		Chance column `json:"precipitation_probability"`
+	}
+}
+
+func (r *forecastReply) table() (*table, error) {
+	daily, hourly := r.Daily, r.Hourly
+	if len(daily.Time) == 0 || r.Timezone == "" {
+		return nil, say.WeatherDown.Err(say.WeatherUnreadable)
+	}
+	zone, err := time.LoadLocation(r.Timezone)
+	if err != nil {
+		zone = time.FixedZone(r.Timezone, r.Offset) // a zone newer than this binary
+	}
+	t := &table{zone: zone, start: time.Unix(daily.Time[0], 0).In(zone)}
+	for i, midnight := range daily.Time[:min(len(daily.Time), forecastDays)] {
+		// After a clock change the service's midnight is an hour off, so go by its noon.
+		date := time.Unix(midnight, 0).Add(12 * time.Hour).In(zone).Format(time.DateOnly)
+		t.days = append(t.days, summary{date, daily.Code.at(i), daily.Low.at(i), daily.High.at(i), daily.MM.at(i), daily.Chance.at(i)})
+	}
+	if len(hourly.Time) == 0 {
+		return t, nil
+	}
+	// A value covers the hour before its time.
+	t.start = time.Unix(hourly.Time[0], 0).Add(-time.Hour).In(zone)
+	t.samples = make([]sample, forecastDays*24+1)
+	for i := range t.samples {
+		t.samples[i] = missing()
+	}
+	for i, end := range hourly.Time {
+		if n := (end - hourly.Time[0]) / 3600; n >= 0 && n < int64(len(t.samples)) {
+			t.samples[n] = sample{float32(orNaN(hourly.MM.at(i))), float32(orNaN(hourly.Chance.at(i))), snowy(hourly.Code.at(i))}
+		}
+	}
+	return t, nil
+}
+
+func missing() sample { return sample{mm: float32(math.NaN()), chance: float32(math.NaN())} }
+
+func orNaN(value *float64) float64 {
+	if value == nil {
+		return math.NaN()
+	}
+	return *value
+}
+
+// hourAt returns the hour in which moment falls, with nothing known about one
+// that the table does not reach.
+func (t *table) hourAt(moment time.Time) hour {
+	n := int(math.Floor(moment.Sub(t.start).Hours()))
+	h := hour{from: t.start.Add(time.Duration(n) * time.Hour), sample: missing()}
+	if n >= 0 && n < len(t.samples) {
+		h.sample = t.samples[n]
+	}
+	return h
+}

@@ -1,0 +1,155 @@
+package weather
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+const (
+	mostHits    = 100
+	mostChoices = 5
+
+	// byFar is how many times larger than its namesakes a place must be to be taken without asking.
+	byFar = 5
+	// byFarUnnamed is the same for a place listed under another name, so that
+	// "Roma" is Rome but "Victoria" is not Hong Kong.
+	byFarUnnamed = 100
+
+	townPeople = 10_000
+	cityPeople = 100_000
+)
+
+// hit is one result of a search.
+type hit struct {
+	ID                            int
+	Name, Country, Admin1, Admin2 string
+	Latitude, Longitude           float64
+	Timezone                      string
+	Population                    int64
+	CountryCode                   string `json:"country_code"`
+	Feature                       string `json:"feature_code"`
+
+	needsDistrict bool // its region alone does not tell it from a namesake
+}
+
+func (h hit) place() Place {
+	region := h.Admin1
+	if h.needsDistrict && h.Admin2 != "" && region != "" {
+		region = h.Admin2 + ", " + region
+	}
+	return Place{h.Name, region, h.Country, h.Latitude, h.Longitude, h.Timezone}
+}
+
+// near reports whether two hits are within about 20 km, and so share their weather.
+func (h hit) near(other hit) bool {
+	return math.Hypot(h.Latitude-other.Latitude, (h.Longitude-other.Longitude)*math.Cos(h.Latitude*math.Pi/180)) < 0.18
+}
+
+func (h hit) dwarfs(other hit, times int64) bool {
+	return h.Population > 0 && h.Population >= times*other.Population
+}
+
+func markNamesakes(hits []hit) {
+	labels := make([]string, len(hits))
+	for i, h := range hits {
+		labels[i] = key(h.Name) + "|" + h.Admin1 + "|" + h.CountryCode
+	}
+	for i, h := range hits {
+		for j, other := range hits {
+			if labels[i] == labels[j] && !h.near(other) && !h.dwarfs(other, byFar) {
+				hits[i].needsDistrict = true
+			}
+		}
+	}
+}
+
+func (h hit) liesIn(within []string) bool {
+	areas := slices.Concat(
+		[]string{key(h.Admin1), key(h.Admin2), key(h.Country), key(h.CountryCode)},
+		otherNames()[h.CountryCode], otherNames()[key(h.Admin1)],
+	)
+	return !slices.ContainsFunc(within, func(area string) bool { return !spelledBy(squeeze(area), areas) })
+}
+
+// fit is how well a hit's name answers the name asked for, best first.
+type fit int
+
+const (
+	exactly   fit = iota
+	otherwise     // by another name (Bombay) or by its first words (Frankfurt am Main)
+	partly        // by its first letters
+)
+
+type match struct {
+	hit
+	fit fit
+}
+
+func (r reading) matches(hits []hit) []match {
+	var found []match
+	for _, h := range hits {
+		if h.Name == "" || !h.liesIn(r.within) {
+			continue
+		}
+		m := match{h, otherwise}
+		if name := key(h.Name); name == key(r.name) {
+			m.fit = exactly
+		} else if strings.HasPrefix(name, key(r.name)) && !strings.HasPrefix(fold(h.Name), fold(r.name)+" ") {
+			m.fit = partly
+		}
+		found = append(found, m)
+	}
+	return found
+}
+
+// settledBy reports whether m is good enough to stop searching. A bare Chinese
+// name needs a city, since villages share the names of most cities.
+func (r reading) settledBy(m match) bool {
+	if isHan(r.name) {
+		return m.fit != partly && m.Population >= cityPeople || m.Name == r.name && stem(r.name) != r.name
+	}
+	return m.fit != partly && m.Population > 0
+}
+
+// choose narrows matches to the one that is meant, or to those worth asking about.
+func choose(matches []match, query string) []match {
+	if len(matches) == 0 {
+		return nil
+	}
+	// A town is meant rather than the province or county named after it.
+	if slices.ContainsFunc(matches, func(m match) bool {
+		return m.fit == exactly && strings.HasPrefix(m.Feature, "PPL") && m.Population >= townPeople
+	}) {
+		matches = slices.DeleteFunc(matches, func(m match) bool { return strings.HasPrefix(m.Feature, "ADM") })
+	}
+	slices.SortStableFunc(matches, func(a, b match) int {
+		return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(b.Population, a.Population))
+	})
+	best := matches[0]
+	matches = slices.DeleteFunc(matches, func(m match) bool {
+		famous := m.fit == otherwise && m.Population >= cityPeople && m.dwarfs(best.hit, byFarUnnamed)
+		return m.fit != best.fit && !famous
+	})
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.Population, a.Population) })
+
+	var distinct []match
+	labelled := map[string]bool{}
+	for _, m := range matches {
+		if label := key(m.place().String()); !labelled[label] && !slices.ContainsFunc(distinct, func(d match) bool { return d.near(m.hit) }) {
+			labelled[label] = true
+			distinct = append(distinct, m)
+		}
+	}
+	if len(distinct) == 1 || distinct[0].dwarfs(distinct[1].hit, byFar) {
+		return distinct[:1]
+	}
+	// A label that was offered as a choice must not lead to the question again.
+	for _, m := range distinct {
+		if label := m.place().String(); label != m.Name && key(label) == key(query) {
+			return []match{m}
+		}
+	}
+	return distinct[:min(len(distinct), mostChoices)]
+}

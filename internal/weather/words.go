@@ -1,0 +1,202 @@
+package weather
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/say"
+)
+
+// Style is how a person likes to read the weather.
+type Style struct {
+	Lang             say.Lang
+	Imperial, Hour12 bool
+}
+
+// Credit is the line that the data's licence asks for. Outlook, Brief and
+// RainAlert leave it to their caller, who knows where the message ends.
+func Credit(lang say.Lang) string { return say.WeatherCredit.In(lang) }
+
+// Outlook words several days at one place, a paragraph each. The first names
+// the place in full, so that a wrong namesake is noticed.
+func Outlook(days []Day, s Style) string {
+	paragraphs := make([]string, len(days))
+	for i, d := range days {
+		name := d.Place.Name
+		if i == 0 {
+			name = s.fullName(d.Place)
+		}
+		paragraphs[i] = s.day(d, name)
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+// Brief words one day: the verdict, when it rains, and the temperatures. The
+// chart belongs in a fixed-width block, and is empty if no hour is wet.
+func Brief(d Day, s Style) (text, chart string) {
+	return s.day(d, d.Place.Name), s.chart(d)
+}
+
+// RainAlert words a spell that is about to start.
+func RainAlert(place Place, spell Spell, s Style) string {
+	return say.WeatherAlert.In(s.Lang, place.Name, s.falls([]Spell{spell}))
+}
+
+func (s Style) fullName(p Place) string {
+	if areas := strings.TrimPrefix(p.String(), p.Name+", "); s.Lang == say.Chinese && areas != p.Name {
+		return p.Name + say.WeatherAside.In(s.Lang, strings.ReplaceAll(areas, ", ", say.WeatherComma.In(s.Lang)))
+	}
+	return p.String()
+}
+
+func (s Style) day(d Day, place string) string {
+	verdict := say.WeatherUnsure
+	if d.Umbrella != nil {
+		verdict = say.WeatherLeave
+		if *d.Umbrella {
+			verdict = say.WeatherTake
+		}
+	}
+	lines := []string{verdict.In(s.Lang, s.when(d), place)}
+	if rain := s.rain(d); rain != "" {
+		lines = append(lines, rain)
+	}
+	last := say.WeatherRange.In(s.Lang, s.temperature(d.Low), s.temperature(d.High))
+	// The sky is the day's worst, which would seem to contradict a verdict that sets its rain aside.
+	if setAside := verdict == say.WeatherLeave && len(lines) > 1; d.Sky != (say.Phrase{}) && !setAside {
+		last = say.WeatherSkyAndTemp.In(s.Lang, d.Sky, last)
+	}
+	return strings.Join(append(lines, last), "\n")
+}
+
+func (s Style) when(d Day) string {
+	switch d.ahead {
+	case 0:
+		return say.WeatherToday.In(s.Lang)
+	case 1:
+		return say.WeatherTomorrow.In(s.Lang)
+	}
+	date, _ := time.Parse(time.DateOnly, d.Date)
+	return say.WeatherOnDate.In(s.Lang, s.date(date))
+}
+
+func (s Style) date(t time.Time) string {
+	return say.WeatherDate.In(s.Lang, t.Month().String(), int(t.Month()), t.Day())
+}
+
+// rain is the sentence on when it rains, or "" if there is nothing to tell.
+func (s Style) rain(d Day) string {
+	take, leave := d.Umbrella != nil && *d.Umbrella, d.Umbrella != nil && !*d.Umbrella
+	switch {
+	case len(d.Rain) > 0 && leave:
+		return say.WeatherFallsEarly.In(s.Lang, kind(d.Rain), s.spans(d.Rain))
+	case len(d.Rain) > 0:
+		return s.falls(d.Rain)
+	case take:
+		whole := []Spell{{Snow: d.Sky == say.WeatherSkySnow}}
+		return say.WeatherFallsVague.In(s.Lang, kind(whole), s.figures(orNaN(d.MM), orNaN(d.Chance)))
+	case len(d.Earlier) > 0 && leave:
+		return say.WeatherFallsOver.In(s.Lang, kind(d.Earlier), s.spans(d.Earlier))
+	}
+	return ""
+}
+
+func (s Style) falls(spells []Spell) string {
+	mm, chance := 0.0, 0
+	for _, spell := range spells {
+		mm, chance = mm+spell.MM, max(chance, spell.Chance)
+	}
+	return say.WeatherFalls.In(s.Lang, kind(spells), s.spans(spells), s.figures(mm, float64(chance)))
+}
+
+func kind(spells []Spell) say.Phrase {
+	if slices.ContainsFunc(spells, func(s Spell) bool { return !s.Snow }) {
+		return say.WeatherRain
+	}
+	return say.WeatherSnow
+}
+
+// figures leaves out whichever is zero or NaN.
+func (s Style) figures(mm, chance float64) string {
+	var parts []string
+	if s.depth(mm) > 0 {
+		parts = append(parts, s.amount(mm))
+	}
+	if chance > 0 {
+		parts = append(parts, say.WeatherChance.In(s.Lang, int(chance)))
+	}
+	if parts == nil {
+		return ""
+	}
+	return say.WeatherAside.In(s.Lang, strings.Join(parts, say.WeatherComma.In(s.Lang)))
+}
+
+func (s Style) spans(spells []Spell) string {
+	parts := make([]string, len(spells))
+	for i, spell := range spells {
+		parts[i] = s.span(spell)
+	}
+	return strings.Join(parts, say.WeatherComma.In(s.Lang))
+}
+
+func (s Style) span(spell Spell) string {
+	end := s.clock(spell.To)
+	if end == "00:00" {
+		end = "24:00"
+	}
+	// A spell that outlasts a day would otherwise seem to end within hours.
+	if spell.To.Sub(spell.From) > 25*time.Hour {
+		end = s.date(spell.To) + " " + s.clock(spell.To)
+	}
+	return s.clock(spell.From) + "–" + end
+}
+
+func (s Style) clock(t time.Time) string {
+	if !s.Hour12 {
+		return t.Format("15:04")
+	}
+	part := [...]say.Phrase{say.WeatherSmallHours, say.WeatherMorning, say.WeatherAfternoon, say.WeatherEvening}[t.Hour()/6]
+	if t.Hour() == 0 && t.Minute() == 0 {
+		return say.WeatherMidnight.In(s.Lang)
+	}
+	return part.In(s.Lang, t.Format("3:04"))
+}
+
+func (s Style) temperature(celsius *float64) string {
+	if celsius == nil {
+		return say.WeatherUnknown.In(s.Lang)
+	}
+	return fmt.Sprint(round(s.degrees(*celsius), 0), s.degreeUnit())
+}
+
+func (s Style) degrees(celsius float64) float64 {
+	if s.Imperial {
+		return celsius*9/5 + 32
+	}
+	return celsius
+}
+
+func (s Style) degreeUnit() string {
+	if s.Imperial {
+		return "°F"
+	}
+	return "°C"
+}
+
+func (s Style) amount(mm float64) string { return fmt.Sprint(s.depth(mm), " ", s.depthUnit()) }
+
+func (s Style) depth(mm float64) float64 {
+	if s.Imperial {
+		return round(mm/25.4, 2)
+	}
+	return round(mm, 1)
+}
+
+func (s Style) depthUnit() string {
+	if s.Imperial {
+		return "in"
+	}
+	return "mm"
+}
