@@ -12,6 +12,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -85,6 +86,9 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(x.Body)), nil }
 		req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(x.Body)), int64(len(x.Body))
 	}
+	// llama.cpp closes its connection after a stream without saying so. This key,
+	// which is not sent, lets net/http move from a dead connection to a new one.
+	req.Header["Idempotency-Key"] = nil
 	resp, err := cmp.Or(x.endpoint.HTTP, http.DefaultClient).Do(req)
 	if err != nil {
 		return nil, err
@@ -115,10 +119,11 @@ func (x *Exchange) allow(wait time.Duration) {
 // Held returns what was read of the response and not yet released.
 func (x *Exchange) Held() []byte { return x.response.held }
 
-// Release lets go of the response up to about the last event that was received.
+// Release lets go of the whole lines that have surely been received as events.
 func (x *Exchange) Release() {
 	if held := x.response.held; len(held) > 4*readAhead {
-		x.response.held = append(held[:0], held[len(held)-readAhead:]...)
+		start := bytes.LastIndexByte(held[:len(held)-readAhead], '\n') + 1
+		x.response.held = slices.Delete(held, 0, start)
 	}
 }
 

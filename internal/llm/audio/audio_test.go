@@ -1,0 +1,104 @@
+package audio
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/llm"
+)
+
+const testKey = "sk-test-0123456789"
+
+func serve(t *testing.T, h http.Handler) llm.Endpoint {
+	network := testnet.Memory(t)
+	return llm.Endpoint{BaseURL: network.Serve(h) + "/v1", APIKey: testKey, Model: "m", HTTP: network.Client()}
+}
+
+func answer(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+func wantFault(t *testing.T, err error, fault llm.Fault, detail string) {
+	t.Helper()
+	failure, ok := errors.AsType[*llm.Error](err)
+	if !ok || failure.Fault != fault || !strings.Contains(failure.Detail, detail) || strings.Contains(failure.Detail, testKey) {
+		t.Errorf("got %#v, want fault %d with %q", err, fault, detail)
+	}
+}
+
+func TestVoiceGoesInAndOut(t *testing.T) {
+	client := New(serve(t, fakemodel.New(testKey)))
+	for _, name := range []string{"voice/file_1.oga", "A.MP3", "note", "a\r\nb.wav\n"} {
+		if text, err := client.Transcribe(t.Context(), name, strings.NewReader(" 要带伞吗\n")); text != "要带伞吗" || err != nil {
+			t.Errorf("%q gave %q, %v", name, text, err)
+		}
+	}
+	text := strings.Repeat("伞", MaxSpeechChars)
+	if sound, err := client.Speak(t.Context(), "alloy", text); string(sound) != "OggS"+text || err != nil {
+		t.Errorf("got %d bytes, %v", len(sound), err)
+	}
+}
+
+func TestExtraBodySetsTheLanguage(t *testing.T) {
+	endpoint := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_ = json.NewEncoder(w).Encode(map[string]string{"text": r.FormValue("language")})
+	}))
+	endpoint.ExtraBody = map[string]json.RawMessage{"language": []byte(`"zh"`)}
+	if text, err := New(endpoint).Transcribe(t.Context(), "a.ogg", strings.NewReader("a")); text != "zh" || err != nil {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestBadInputNamesItsCause(t *testing.T) {
+	client := New(serve(t, fakemodel.New(testKey)))
+	_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader(strings.Repeat("a", MaxRecordingBytes+1)))
+	wantFault(t, err, llm.Rejected, "25 MiB")
+	_, err = client.Transcribe(t.Context(), "a.ogg", strings.NewReader(" "))
+	wantFault(t, err, llm.Empty, "no speech")
+	_, err = client.Transcribe(t.Context(), "a.amr", strings.NewReader("a"))
+	wantFault(t, err, llm.Rejected, "format")
+	_, err = client.Speak(t.Context(), "alloy", strings.Repeat("a", MaxSpeechChars+1))
+	wantFault(t, err, llm.Rejected, "it has 4097")
+}
+
+func TestServerFailuresAreClassified(t *testing.T) {
+	silent := func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	}
+	for _, c := range []struct {
+		server http.Handler
+		fault  llm.Fault
+		detail string
+	}{
+		{fakemodel.New("another key"), llm.BadKey, "Incorrect API key"},
+		{answer(200, `{"error":{"code":"insufficient_quota","message":"pay up"}}`), llm.NoCredit, "pay up"},
+		{answer(200, "<html>"), llm.Unavailable, "base URL"},
+		{answer(502, "<html>"), llm.Unavailable, "502"},
+		{http.HandlerFunc(silent), llm.Stalled, "120 seconds"},
+		{answer(200, `{"text":"`+strings.Repeat("a", maxSpeechBytes)), llm.Rejected, "larger than the limit"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			client := New(serve(t, c.server))
+			_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader("a"))
+			wantFault(t, err, c.fault, c.detail)
+			_, err = client.Speak(t.Context(), "alloy", "hi")
+			wantFault(t, err, c.fault, c.detail)
+		})
+	}
+}
+
+func TestSpeechInAnotherFormatIsRefused(t *testing.T) {
+	_, err := New(serve(t, answer(200, "ID3\xff\xfb"))).Speak(t.Context(), "alloy", "hi")
+	wantFault(t, err, llm.Rejected, "Ogg Opus")
+}

@@ -1,0 +1,130 @@
+package completions
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"brolly/internal/fake/fakemodel"
+	"brolly/internal/llm"
+)
+
+func refusal(status int, message string) fakemodel.Reply {
+	return fakemodel.Reply{Status: status, Body: fmt.Sprintf(`{"error":{"message":%q}}`, message)}
+}
+
+func TestReasoningIsReplayedToItsOriginOnly(t *testing.T) {
+	call := piece(0, "a", "f", "{}")
+	thinker := fakemodel.Use("f", "{}")
+	thinker.Reasoning = "private: <先查天气> and then answer"
+	for want, reply := range map[string]fakemodel.Reply{
+		`"reasoning_content":"private: <先查天气> and then answer"`: thinker,
+		`"reasoning":"private plan"`:                            deltas(`{"reasoning":"private"}`, `{"reasoning":" plan"}`, call),
+		`"content":"<mm:think>private</mm:think>\nHi"`:          deltas(`{"content":"<mm:th"}`, `{"content":"ink>private</mm:think>\nHi"}`, call),
+		`"content":"","reasoning_details":[{"index":0,"signature":"s1","text":"private plan","type":"reasoning.text"},` +
+			`{"index":0,"text":"more","type":"reasoning.text"},{"data":"d","index":0,"type":"reasoning.encrypted"}]`: deltas(
+			`{"reasoning":"private","reasoning_details":[{"type":"reasoning.text","index":0,"text":"private","signature":""}]}`,
+			`{"reasoning_details":[{"type":"reasoning.text","index":0,"text":" plan","signature":null}]}`,
+			`{"reasoning_details":[{"type":"reasoning.text","index":0,"signature":"s1"}]}`,
+			`{"reasoning_details":[{"type":"reasoning.text","index":0,"text":"more"}]}`,
+			`{"reasoning_details":[{"type":"reasoning.encrypted","index":0,"data":"d"}]}`, call),
+		`"extra_content":{"google":{"thought_signature":"private"}}},{"id":"b","type":"function","function":{"name":"g","arguments":"{}"}}]`: deltas(
+			`{"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"private"}}}]}`,
+			piece(0, "b", "g", "{}")),
+	} {
+		withFake(t, func(f *fixture) {
+			f.fake.Play(reply)
+			m := f.ask(user("go"))
+			if strings.Contains(f.shown+m.Text, "private") || strings.Contains(f.shown, "<") {
+				f.Errorf("showed %q and gave %q", f.shown, m.Text)
+			}
+			history := append(answered(m), assistant("done"), user("next turn"))
+			f.restart()
+			f.ask(history...)
+			f.sent(want)
+
+			f.endpoint.Model = "another"
+			f.restart()
+			f.ask(history...)
+			f.sent("!private", "!reasoning", "!extra_content")
+		})
+	}
+}
+
+func TestReasoningWithoutAnOpeningTagIsHeldBackOnceSeen(t *testing.T) {
+	withFake(t, func(f *fixture) {
+		reply := fakemodel.Text("a long and private plan</think>\n\nHi")
+		f.fake.Play(reply, reply)
+		first, second := f.ask(user("a")), f.ask(user("b"))
+		if first.Text != "Hi" || second.Text != "Hi" || f.shown != "Hi" {
+			f.Errorf("gave %q, then %q showing %q", first.Text, second.Text, f.shown)
+		}
+	})
+}
+
+func TestANamedRefusalIsAdjustedForOnceAndRemembered(t *testing.T) {
+	for _, c := range []struct {
+		complaint, extra, opaque string
+		// accepts is what the server needs in the body, or after "!" cannot abide.
+		accepts string
+	}{
+		{"Unrecognized request argument: stream_options", "", "", "!stream_options"},
+		{"property 'reasoning_content' is unsupported", "", `{"reasoning_content":"r"}`, "!reasoning_content"},
+		{"Extra inputs are not permitted: messages[2].reasoning", "", `{"reasoning":"r"}`, `!"reasoning"`},
+		{"Unknown field reasoning_details", "", `{"reasoning_details":[{"text":"r"}]}`, "!reasoning_details"},
+		{"Unknown field extra_content", "", `{"extra_content":{"0":{"a":1}}}`, "!extra_content"},
+		{"reasoning_content is missing in assistant tool call message", "", "", `"reasoning_content":" "`},
+		{"Function call is missing a thought_signature", "", "", "skip_thought_signature_validator"},
+		{"Unsupported parameter: 'max_tokens'", oldLimit, "", `"max_completion_tokens":9,"stream_options"`},
+		{"max_completion_tokens: Extra inputs are not permitted", newLimit, "", `true,"max_tokens":9`},
+	} {
+		withFake(t, func(f *fixture) {
+			if c.extra != "" {
+				f.endpoint.ExtraBody = map[string]json.RawMessage{c.extra: []byte("9")}
+				f.restart()
+			}
+			f.fake.Script(func(r *fakemodel.Request) fakemodel.Reply {
+				if text, absent := strings.CutPrefix(c.accepts, "!"); r.Holds(text) == absent {
+					return refusal(422, c.complaint)
+				}
+				return fakemodel.Text("ok")
+			})
+			m := calling("a")
+			if c.opaque != "" {
+				m.Origin, m.Opaque = f.endpoint.Origin(), json.RawMessage(c.opaque)
+			}
+			f.ask(answered(m)...)
+			f.ask(answered(m)...)
+			if n := len(f.fake.Requests()); n != 3 {
+				f.Errorf("%s: made %d requests, want 3", c.complaint, n)
+			}
+		})
+	}
+}
+
+func TestAnAdjustmentThatDoesNotHelpIsForgotten(t *testing.T) {
+	withFake(t, func(f *fixture) {
+		echoed := refusal(400, "bad temperature in {stream_options, reasoning_content}")
+		f.fake.Play(echoed, echoed)
+		f.fails(llm.Rejected, user("hi"))
+		f.ask(user("hi"))
+		f.sent("stream_options")
+	})
+}
+
+func TestASignatureErrorDropsTheReasoningOfFinishedTurns(t *testing.T) {
+	withFake(t, func(f *fixture) {
+		signed := func(id string) llm.Message {
+			m := calling(id)
+			m.Origin, m.Opaque = f.endpoint.Origin(), json.RawMessage(`{"reasoning_details":[{"signature":"sig-`+id+`"}]}`)
+			return m
+		}
+		history := append(answered(signed("old")), answered(signed("new"))...)
+		f.fake.Play(refusal(400, "Invalid signature in thinking block"))
+		f.ask(history...)
+		f.sent("!sig-old", "sig-new")
+		f.ask(history...)
+		f.sent("sig-old")
+	})
+}

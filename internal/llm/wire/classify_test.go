@@ -1,0 +1,64 @@
+package wire
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"brolly/internal/llm"
+)
+
+func TestErrorsAreClassifiedByTheirTrueCause(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		body   string
+		fault  llm.Fault
+		detail string
+	}{
+		{429, `{"error":{"message":"Check your plan","type":"insufficient_quota","code":null}}`, llm.NoCredit, "Check your plan"},
+		{429, `{"error":{"code":"1113","message":"请充值"}}`, llm.NoCredit, "请充值"},
+		{429, `{"error":{"message":"Upstream","code":429,"metadata":{"raw":"suspended due to insufficient balance"}}}`, llm.NoCredit, "suspended"},
+		{402, `{"error":{"message":"Your context window costs more than you have"}}`, llm.NoCredit, "HTTP 402"},
+		{400, `{"type":"error","error":{"type":"invalid_request_error","message":"Your credit balance is too low"}}`, llm.NoCredit, "too low"},
+		{200, `{"base_resp":{"status_code":1008,"status_msg":"no funds"}}`, llm.NoCredit, "no funds"},
+		{429, `[{"error":{"code":429,"message":"Check your plan and billing details","status":"RESOURCE_EXHAUSTED"}}]`, llm.RateLimited, ": Check"},
+		{429, `{"error":{"message":"Slow down, or reduce the length of the messages"}}`, llm.RateLimited, "Slow down"},
+		{200, `{"error":{"code":429,"message":"Busy"}}`, llm.RateLimited, "Busy"},
+		{401, ``, llm.BadKey, "Unauthorized"},
+		{400, `[{"error":{"code":400,"message":"API key not valid.","status":"INVALID_ARGUMENT"}}]`, llm.BadKey, "not valid"},
+		{404, `{"error":"model 'qwen' not found"}`, llm.UnknownModel, ": model 'qwen'"},
+		{400, `{"error":{"message":"Model Not Exist"}}`, llm.UnknownModel, "Not Exist"},
+		{400, `{"error":{"message":"Too much","code":"context_length_exceeded"}}`, llm.Overflow, "Too much"},
+		{400, `{"object":"error","message":"This model's maximum context length is 4096 tokens","code":400}`, llm.Overflow, ": This"},
+		{413, `<html>Too large</html>`, llm.Overflow, "web page"},
+		{404, `404 page not found`, llm.Rejected, "check the base URL"},
+		{404, `{"error":{"message":"No endpoints found that support image input"}}`, llm.Rejected, "image"},
+		{500, `{"error":{"code":500,"message":"image input is not supported","type":"server_error"}}`, llm.Rejected, "image"},
+		{403, `{"error":{"message":"Country not supported"}}`, llm.Rejected, "Country"},
+		{422, `{"detail":[{"loc":["body","top_k"],"msg":"Extra inputs are not permitted"}]}`, llm.Rejected, "top_k"},
+		{502, `<!DOCTYPE html><p>insufficient balance of the load balancer`, llm.Unavailable, "HTTP 502: the server answered with a web page"},
+		{503, `{"error":{"message":"Loading a model with a large context size"}}`, llm.Unavailable, "Loading"},
+		{200, `<html>Welcome</html>`, llm.Unavailable, "check the base URL"},
+	} {
+		got := readComplaint(c.status, []byte(c.body)).failure(nil)
+		if got.Fault != c.fault || !strings.Contains(got.Detail, c.detail) {
+			t.Errorf("%d %s: fault %d, %q; want %d, %q", c.status, c.body, got.Fault, got.Detail, c.fault, c.detail)
+		}
+	}
+}
+
+func TestRetryAfterIsSecondsOrADate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		in := func(d time.Duration) string { return time.Now().Add(d).UTC().Format(http.TimeFormat) }
+		for value, want := range map[string]time.Duration{
+			"2": 2 * time.Second, "0.5": time.Second / 2, in(time.Minute): time.Minute, "1e30": maxRetryAfter,
+			in(-time.Minute): 0, "-1": 0, "NaN": 0, "soon": 0, "": 0,
+		} {
+			if got := retryAfter(http.Header{"Retry-After": {value}}); got != want {
+				t.Errorf("%q gave %v, want %v", value, got, want)
+			}
+		}
+	})
+}
