@@ -1,40 +1,142 @@
 package when
 
 import (
+	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"brolly/internal/say"
 )
 
-const maxClocks = 6
+const (
+	// maxInput is in characters: the longest message that Telegram carries.
+	maxInput = 4096
+	// maxClosingPhrase is how many tokens from the end a closing phrase may begin.
+	maxClosingPhrase = 48
+)
 
-// ErrNotUnderstood means that Parse would have had to guess.
+// ErrNotUnderstood means that Parse would have had to guess. Like the errors
+// for impossible times, it can be worded for a person by say.Why.
 var ErrNotUnderstood = say.WhenUnread.Err()
 
 // Reading is what Parse made of a request.
 type Reading struct {
 	Rules        []Rule // one, or two when the phrase has two readings
-	Text         string // the rest, as typed
-	Workdays     bool   // working days were taken as Monday to Friday
+	Text         string // the rest as typed, without the phrase and its connectives
+	Workdays     bool   // working days were taken to be Monday to Friday
 	AssumedClock bool   // no clock time was given, so a usual one was taken
 }
 
-// Parse reads a duration or a 24-hour clock time at the start of text.
+// Parse reads a time phrase in English or Chinese at either end of text, or a
+// cron line at its start. The person's zone is now's. It takes all of a phrase
+// or none: if anything else in text could change the time, the error is
+// ErrNotUnderstood. Text may have up to 4,096 characters.
 func Parse(text string, now time.Time) (Reading, error) {
-	word, rest, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(text, "in "), "at "), " ")
-	var at time.Time
-	if d, err := Duration(word); err == nil {
-		at = now.Add(d)
-	} else if t, err := time.Parse("15:04", word); err == nil {
-		daily := calendar{Unit: unitDay, Clocks: []timeOfDay{timeOfDay(t.Hour()*60 + t.Minute())}}
-		at, _ = nextOnWall(daily.next, now)
-	} else {
+	if len(text) > utf8.UTFMax*maxInput || utf8.RuneCountInString(text) > maxInput {
+		return Reading{}, say.WhenTooLong.Err(maxInput)
+	}
+	if rule, rest, found, err := readNotation(text, now); found {
+		if err != nil {
+			return Reading{}, err
+		}
+		m := newMatcher(rest)
+		return Reading{Rules: []Rule{rule}, Text: m.typed(rest, stretch{m.skip("link", 0), len(m.tokens)})}, nil
+	}
+	m := newMatcher(text)
+	sp, found := m.findSplit()
+	if !found || m.steps < 0 {
 		return Reading{}, ErrNotUnderstood
 	}
-	rule, err := Once(at, now)
+	rules, err := sp.slots.resolve(now)
 	if err != nil {
 		return Reading{}, err
 	}
-	return Reading{Rules: []Rule{rule}, Text: rest}, nil
+	return Reading{rules, m.typed(text, sp.text), sp.slots.workdays, sp.slots.assumesClock()}, nil
+}
+
+func (m *matcher) typed(input string, at stretch) string {
+	if at.start >= at.end {
+		return ""
+	}
+	return input[m.tokens[at.start].start:m.tokens[at.end-1].end]
+}
+
+// findSplit looks for a phrase that leads the text, then for one that closes it.
+func (m *matcher) findSplit() (split, bool) {
+	start, size := m.skip("opening", 0), len(m.tokens)
+	m.first = start
+	end, filled := m.longest("phrase", start)
+	m.first = -1
+	if end > start {
+		sp := split{stretch{start, end}, stretch{size, size}, filled}
+		if !m.spans("closing", end, size) {
+			sp.text.start = m.skip("link", end)
+			sp.text.end = m.firstSpanning("sign-off", sp.text.start, size)
+		}
+		if m.clean(sp) {
+			return sp, true
+		}
+	}
+	start = m.skip("lead-in", start)
+	for at := max(start+1, size-maxClosingPhrase); at < size; at++ {
+		if end, filled := m.longest("phrase", at); end > at && m.spans("closing", end, size) {
+			sp := split{stretch{at, end}, stretch{start, m.firstSpanning("before-phrase", start+1, at)}, filled}
+			return sp, m.clean(sp)
+		}
+	}
+	return split{}, false
+}
+
+// firstSpanning returns where a connective that ends at end begins, or end.
+func (m *matcher) firstSpanning(rule string, from, end int) int {
+	for at := max(from, end-maxClosingPhrase); at < end; at++ {
+		if m.spans(rule, at, end) {
+			return at
+		}
+	}
+	return end
+}
+
+// readNotation reads a cron line or an RFC 3339 time at the start of text.
+func readNotation(text string, now time.Time) (rule Rule, rest string, found bool, err error) {
+	fields := strings.Fields(strings.ToLower(text))
+	if len(fields) == 0 {
+		return Rule{}, "", false, nil
+	}
+	if at, err := time.Parse(time.RFC3339, strings.ToUpper(fields[0])); err == nil {
+		rule, err = Once(at, now)
+		return rule, afterFields(text, 1), true, err
+	}
+	size := cronFields(fields)
+	if size == 0 {
+		return Rule{}, "", false, nil
+	}
+	rest = afterFields(text, size)
+	rule, err = Cron(strings.TrimSuffix(text, rest), now)
+	return rule, rest, true, err
+}
+
+// cronFields returns how many of the leading fields are meant as a cron line.
+func cronFields(fields []string) int {
+	switch first := fields[0]; {
+	case first == "@every" || strings.HasPrefix(first, "tz=") || strings.HasPrefix(first, "cron_tz="):
+		return min(2, len(fields))
+	case slices.Contains(strings.Fields("@hourly @daily @midnight @weekly @monthly @yearly @annually"), first):
+		return 1
+	case len(fields) < 5 || strings.ContainsFunc(first+fields[1], unicode.IsLetter) || slices.ContainsFunc(fields[:5], func(f string) bool { return !isCronField(f) }):
+		return 0
+	case len(fields) > 5 && isCronField(fields[5]):
+		return 6 // Either a line with seconds or text that looks like its end, and Cron refuses both.
+	}
+	return 5
+}
+
+func afterFields(text string, n int) string {
+	for range n {
+		text = strings.TrimLeftFunc(text, unicode.IsSpace)
+		text = strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
+	}
+	return text
 }

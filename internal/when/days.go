@@ -1,0 +1,159 @@
+package when
+
+import (
+	"slices"
+	"time"
+
+	"brolly/internal/say"
+)
+
+// which is the English word before a weekday, which does not name a week as
+// firmly as 这周 and 下周 do.
+type which int
+
+const (
+	thisOne which = iota + 1
+	nextOne
+)
+
+// days is what a phrase said about the day or days.
+type days struct {
+	claims
+	offset, weeks, months, years int // from the current one
+	month, year                  int // by name
+	weekdays                     set
+	dates, nths                  set // 0 stands for the last
+	lastWeekday                  int // where a range begins
+	which                        which
+	shift                        int  // days to add at the end
+	either                       bool // one day of the weekend
+	swappable                    bool // the month and the date may be the other way round
+}
+
+func (d *days) addWeekdays(more set) bool {
+	fresh := d.weekdays&more == 0
+	d.weekdays |= more
+	return d.claim(slotWeekday) && fresh
+}
+
+func (d *days) addWeekday(day int) bool {
+	d.lastWeekday = day
+	return d.addWeekdays(1 << day)
+}
+
+// add puts n among the dates or the nths.
+func (d *days) add(to *set, n int) bool {
+	fresh := n < 64 && !to.has(n)
+	*to |= 1 << n
+	return d.claim(slotDate) && fresh
+}
+
+// variants returns each reading of "3/4" or "this weekend".
+func (d days) variants() []days {
+	other := d
+	switch {
+	case d.swappable:
+		other.month, other.dates = d.dates.members()[0], 1<<d.month
+	case d.either && d.weekdays == weekend:
+		d.weekdays, other.weekdays = 1<<time.Saturday, 1<<time.Sunday
+	default:
+		return []days{d}
+	}
+	return []days{d, other}
+}
+
+// find returns the date of a one-off, or both dates that it may mean. Where
+// the phrase leaves it open, that is the first date that is ahead.
+func (d days) find(today time.Time, ahead func(day time.Time) bool) ([]time.Time, error) {
+	if len(d.weekdays.members()) > 1 && (d.nths == 0 || d.weekdays != workdays) {
+		return nil, ErrNotUnderstood
+	}
+	var day time.Time
+	switch {
+	case d.has(slotOffset) && !d.has(slotWeek|slotDate|slotMonth|slotYear):
+		day = today.AddDate(0, 0, d.offset)
+	case d.has(slotDate) && !d.has(slotOffset) && (!d.has(slotWeek) || d.which != 0):
+		var err error
+		if day, err = d.findDate(today, ahead); err != nil {
+			return nil, err
+		}
+	case d.has(slotWeekday) && !d.has(slotOffset|slotDate|slotMonth|slotYear):
+		return d.findWeekday(today, ahead), nil
+	case !d.has(slotsOfDay):
+		return []time.Time{firstDay(today.Add(-fullDay), ahead)}, nil
+	default:
+		return nil, ErrNotUnderstood
+	}
+	if d.weekdays != 0 && !d.weekdays.has(int(day.Weekday())) {
+		return nil, say.WhenWrongDay.Err(say.WhenWeekdays[day.Weekday()])
+	}
+	return []time.Time{day.AddDate(0, 0, d.shift)}, nil
+}
+
+func firstDay(from time.Time, fits func(day time.Time) bool) time.Time {
+	for !fits(from) {
+		from = from.Add(fullDay)
+	}
+	return from
+}
+
+func (d days) findWeekday(today time.Time, ahead func(time.Time) bool) []time.Time {
+	onWeekday := func(day time.Time) bool { return d.weekdays.has(int(day.Weekday())) }
+	coming := firstDay(today.Add(fullDay), onWeekday)
+	var found []time.Time
+	switch {
+	case d.which == thisOne && d.either, d.which == 0 && d.has(slotWeek):
+		found = append(found, firstDay(mondayOf(today).AddDate(0, 0, 7*d.weeks), onWeekday))
+	case d.which == thisOne:
+		found = append(found, firstDay(today, onWeekday))
+	case d.which == nextOne && (mondayOf(coming).Equal(mondayOf(today)) || daysBetween(today, coming) == 1):
+		found = append(found, coming, coming.AddDate(0, 0, 7))
+	case d.which == nextOne || d.shift != 0:
+		found = append(found, coming)
+	default:
+		found = append(found, firstDay(today.Add(-fullDay), func(day time.Time) bool { return onWeekday(day) && ahead(day) }))
+	}
+	for i := range found {
+		found[i] = found[i].AddDate(0, 0, d.shift)
+	}
+	return found
+}
+
+func (d days) findDate(today time.Time, ahead func(time.Time) bool) (time.Time, error) {
+	if len(d.dates.members())+len(d.nths.members()) != 1 || d.has(slotYear) && d.month == 0 || d.nths != 0 && !d.has(slotMonth) {
+		return time.Time{}, ErrNotUnderstood
+	}
+	if d.month > 12 {
+		return time.Time{}, say.WhenNoSuchDate.Err()
+	}
+	year, month, step := today.Year()+d.years, today.Month()+time.Month(d.months), 1
+	if d.year != 0 {
+		year = d.year
+	}
+	if d.month != 0 {
+		month, step = time.Month(d.month), 12
+	}
+	pinned := d.has(slotYear) || d.has(slotMonth) && d.month == 0
+	const longestWait = 8 // years between two of 29 February
+	for i := range longestWait + 1 {
+		day, exists := d.inMonth(date(year, month+time.Month(i*step), 1))
+		// Today's date with a time that has gone is a slip, not a plan for next year.
+		if exists && (pinned || ahead(day) || day.Equal(today) && (d.month != 0 || d.dates == 1)) {
+			return day, nil
+		}
+		if pinned {
+			break
+		}
+	}
+	return time.Time{}, say.WhenNoSuchDate.Err()
+}
+
+func (d days) inMonth(first time.Time) (time.Time, bool) {
+	dates, nths, weekdays := d.dates.ordinals(), d.nths.ordinals(), d.weekdays.weekdays()
+	for day := first; day.Month() == first.Month(); day = day.Add(fullDay) {
+		if slices.Contains(dates, day.Day()) || d.dates.has(0) && day.Add(fullDay).Day() == 1 || isNth(day, nths, weekdays) {
+			return day, true
+		}
+	}
+	return time.Time{}, false
+}

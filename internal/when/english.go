@@ -1,0 +1,133 @@
+package when
+
+// englishGrammar also holds the shape of a phrase and the forms in digits that
+// both languages use. The notation is described in pattern.go.
+const englishGrammar = `
+phrase = <part> ([, | .] {part} <part> | {part} <and> {and} {part} <part>)* {complete} ({strong} | &<edge>)
+part = <later> | <repeat> | <day> | <part-of-day> | <clock> | <start>
+and = and | , [and] | ＆
+
+n = <digits> | <number-word> | <han-number>
+dd = <digits> {digits=2}
+yyyy = <digits> {digits=4} {min=1970} {max=2199}
+ordinal = <digits> ~ (st | nd | rd | th) | <ordinal-word>
+
+# Lengths of time
+
+later = (in | after) [about | around | another | exactly] <span> [time | ' time | 's time | from now] {later=1}
+	| <span> (from now | later) {later=1}
+	| <span> ago {later=-1}
+	| <first> [＋] <span> {later=1} {weak}
+	| <first> [＋] <decimal> <units> {unit} (<decimal> <units> {unit})* {later=1}
+span = <piece> ([,] [and] <piece>)* [and a half {and-half} | {in-hours} ~ <dd> {amount} {unit=minute}]
+piece = <amount> [-] [more] <unit> {unit} | (a | one) fortnight {amount=2} {unit=week}
+decimal = <digits> {amount} [~ . ~ <digits> {fraction}]
+amount = (<decimal> | <number-word> {amount}) [and a half {quarters=2} | ½ {quarters=2} | 1/2 {quarters=2}]
+	| (a | an) {amount=1}
+	| [a] couple [of] {amount=2}
+	| {amount=0} ([a] (half | ½ | 1/2) [of] [a | an] {quarters=2} | [a] quarter [of] [an] {quarters=1} | three [-] quarters of an {quarters=3})
+units = (s | sec | secs | seconds) {n=second} | (m | min | mins | minutes) {n=minute} | (h | hr | hrs | hours) {n=hour}
+	| (d | days) {n=day} | (w | wk | wks | weeks) {n=week} | (mo | mos | months) {n=month} | (y | yr | yrs | years) {n=year}
+unit = <units> | second {n=second} | minute {n=minute} | hour {n=hour} | <calendar-unit>
+calendar-unit = day {n=day} | week {n=week} | month {n=month} | year {n=year}
+
+# Repeats
+
+every = (every | each) [single]
+repeat = [once] <every> <span> {every}
+	| ([once] <every> | once (a | an | per)) {amount=1} <unit> {unit} {every}
+	| <every> (other {amount=2} | alternate {amount=2} | <ordinal> {amount}) <unit> {unit} {every} !of
+	| [on] (<every> (other | alternate) | alternate) {amount=2} ({unit=week} {every} (<weekdays> | <plural-weekday>) | days {unit=day} {every})
+	| (fortnightly | <every> fortnight) {amount=2} {unit=week} {every}
+	| <adverb> {amount=1} {unit} {every}
+	| (<every> hour | hourly) (on the hour {hourly=0} | at : ~ <dd> {hourly} | at <past-hour>)
+	| (nightly {day-part=night} | <every> <day-part>) {each}
+	| [on] <every> {each} (<weekdays> | <workday> | weekend [day] {weekend} | <date> | <month-days> [<of-month>])
+	| <every> {each} (first {nth=1} | last {nth=0}) <weekday> {weekday}
+	| [on] {each} (<plural-weekday> ([<and>] <plural-weekday>)* | <workdays> | [at] [the] weekends {weekend}) [only]
+	| {each} (weekday {workdays=0} | weekend {weekend}) &(mornings | afternoons | evenings | nights)
+	| [in the] {each} (mornings {day-part=morning} | afternoons {day-part=afternoon} | evenings {day-part=evening} | nights {day-part=night})
+	| [on | from] <weekday> {weekday} <through> <weekday> {through}
+adverb = hourly {n=hour} | (daily | everyday) {n=day} | weekly {n=week} | monthly {n=month} | (yearly | annually) {n=year}
+past-hour = half past {hourly=30} | [a] quarter past {hourly=15} | <n> [minutes] past [the hour] {hourly}
+through = to | through | thru | - | ～
+workday = (weekday | week day) {workdays=0} | (workday | (work | working | business) day) {workdays=1}
+workdays = (weekdays | week days) {workdays=0} | (workdays | (work | working | business) days) {workdays=1}
+start = (starting | beginning | starts) [from] {starting} | from {starting}
+
+# Days
+
+day = <named-day> | [on] <date> | <month-day>
+	| (on | [on] (this [coming] | [the] coming) {which=this} | [on] next {which=next}) <weekday> {weekday}
+	| !<wordlike-weekday> <weekday> {weekday}
+	| <weekday> {weekday} {weak}
+	| （ <weekday> {weekday} ）
+	| {repeats} [on] (<weekdays> | <workday>)
+	| [on] <weekday> {weekday} <and> <weekdays>
+	| [on | at | over] (this | the) weekend {weekend} {which=this}
+	| [of] (this week {weeks=0} | next week {weeks=1} | [the] week after next {weeks=2})
+	| this month {months=0} | next month {months=1} | [of] (this year {years=0} | next year {years=1})
+	| [in] <span> (from | on) {shift} (<named-day> | [this] <weekday> {weekday})
+named-day = today {offset=0} | <tomorrow> {offset=1} | [the] day after <tomorrow> {offset=2} | yesterday {offset=-1}
+	| (tonight | tonite) {offset=0} {day-part=night} | this <day-part> {offset=0} | last night {offset=-1} {day-part=night}
+tomorrow = tomorrow | tmr | tmrw | tmw | tomoz | tommorow | tomorow | tommorrow
+weekday = (monday | mon) {n=1} | (tuesday | tues | tue) {n=2} | (wednesday | weds | wed) {n=3} | (thursday | thurs | thur | thu) {n=4}
+	| (friday | fri) {n=5} | (saturday | sat) {n=6} | (sunday | sun) {n=0}
+wordlike-weekday = sat | sun | wed
+plural-weekday = (mondays {n=1} | tuesdays {n=2} | wednesdays {n=3} | thursdays {n=4} | fridays {n=5} | saturdays {n=6} | sundays {n=0}) {weekday}
+weekdays = <weekday> {weekday} (<through> <weekday> {through} | [<and> | /] [every] <weekday> {weekday})*
+month = (january | jan) {n=1} | (february | feb) {n=2} | (march | mar) {n=3} | (april | apr) {n=4} | may {n=5} | (june | jun) {n=6}
+	| (july | jul) {n=7} | (august | aug) {n=8} | (september | sept | sep) {n=9} | (october | oct) {n=10}
+	| (november | nov) {n=11} | (december | dec) {n=12}
+
+date = <month> {month} [.] [the] (<ordinal> | <n>) {date} !(~ : ~) [[,] <yyyy> {year}]
+	| [the] (<ordinal> | <digits>) {date} [<or-last-day>] [of | -] <month> {month} [[, | -] <yyyy> {year}]
+	| <yyyy> {year} ~ (- | / | .) ~ <digits> {month} ~ (- | / | .) ~ <digits> {date} [~ t ~]
+	| <digits> {max=31} {month} ~ / ~ <digits> {max=31} {date} {swap} [~ / ~ <yyyy> {year}]
+	| <digits> {max=31} {month} ~ (. | -) ~ <digits> {max=31} {date} {swap} ~ (. | -) ~ <yyyy> {year}
+month-day = [on | at] [the] <month-days> <of-month>
+	| [on | at] [the] end <of-month-end> {last-day}
+	| [at] month [-] end {last-day}
+	| on the <month-days> !<counted-noun> [<or-last-day>]
+	| <first> the &<digits> <month-days> !<counted-noun>
+	| [on] [the] &<digits> <month-days> {weak}
+	| {repeats} [on] [the] <month-days> {weak}
+	| {repeats} on day <digits> {date}
+month-days = <one-date> (<and> [the] <one-date>)* [day] | <nth> (<and> [the] <nth>)* (<weekday> {weekday} | <workday>)
+one-date = <ordinal> {date} | last {last-day} &(day | of)
+nth = <ordinal> {min=1} {nth} | (last | final) {nth=0}
+of-month = (of | in) ([the] month {each} | <which-month>) | <which-month>
+of-month-end = of ([the] month | <which-month>)
+which-month = (<every> | a) month {each} | <every> <span> {every} | <every> other month {amount=2} {unit=month} {every}
+	| this month {months=0} | next month {months=1} | [<every> {each}] <month> {month} [<yyyy> {year}]
+or-last-day = （ or last day ）
+counted-noun = floor | dose | time | try | attempt | page | street | st | avenue | ave | day | week | hour | anniversary | birthday | shelf | line | ring
+
+# Clock times
+
+at = at [about | around | exactly] | @ | around
+clock = [<at>] (<time> | <relative-time>) [sharp]
+	| <at> (<bare-time> | <digits> {hhmm} | <digits> {hour} ~ h [~ <dd> {minute}] {colon}) [sharp]
+	| ({has-day} | <first>) <bare-time> {weak}
+	| <first> <bare-time> &(<tomorrow> | tonight | this <day-part> | in the <day-part> | at night)
+time = <digits> {hour} ~ : ~ <dd> {minute} [~ : ~ <dd> {second}] {colon} [<half> | ~ h | hrs]
+	| (<bare-time> | <digits> {hhmm}) <half>
+	| <n> {hour} <oclock> [<half>]
+	| [12 | twelve] <noon-or-midnight>
+bare-time = <digits> {max=24} {hour} [~ . ~ <dd> {minute} {colon} | <dd> {minute} &<half>]
+	| <number-word> {max=24} {hour} [[-] <number-word> {min=10} {minute} | (oh | o) <number-word> {max=9} {minute}]
+relative-time = (half [-] past {minute=30} | <minutes> [-] (past | after) {minute}) <whole-hour>
+	| (<round-minutes> [-] (to | till | til | before)) {to} <whole-hour>
+minutes = [a] quarter {n=15} | <n> [minutes | minute | mins | min] {max=30}
+round-minutes = [a] quarter {n=15} | <n> (minutes | minute | mins | min)
+	| five {n=5} | ten {n=10} | (twenty | 20) {n=20} | (twenty [-] five | 25) {n=25}
+whole-hour = [-] (<n> {min=1} {max=12} {hour} [<oclock>] [<half>] | <noon-or-midnight>)
+noon-or-midnight = (noon | midday) {hour=12} {half=pm} | midnight {midnight}
+oclock = o'clock | oclock | o clock
+half = (am | a.m. | a.m) {half=am} | (pm | p.m. | p.m) {half=pm}
+
+day-part = morning {day-part=morning} | afternoon {day-part=afternoon} | evening {day-part=evening} | night {day-part=night}
+part-of-day = in the <day-part> | at night {day-part=night} | [at] (lunchtime | lunch time) {day-part=noon}
+	| {has-day} {no-clock} <day-part>
+	| {has-day} <day-part> {weak}
+`

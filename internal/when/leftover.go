@@ -1,0 +1,131 @@
+package when
+
+import (
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// stretch is the tokens from start up to end.
+type stretch struct{ start, end int }
+
+// split is one way to divide an input into a phrase and a text.
+type split struct {
+	phrase, text stretch
+	slots        slots
+}
+
+// clean reports whether the phrase is all that the input says about when.
+func (m *matcher) clean(sp split) bool {
+	if sp.text.start == sp.text.end {
+		return true
+	}
+	if sp.phrase.start < sp.text.start && m.runsOn(sp) || sp.phrase.start > sp.text.start && m.runsBack(sp) {
+		return false
+	}
+	hazards := sp.slots.hazards()
+	resume := sp.text.start
+	for at := sp.text.start; at < sp.text.end; at++ {
+		for _, rule := range hazards {
+			if m.has(rule, at) {
+				return false
+			}
+		}
+		if at < resume {
+			continue
+		}
+		if resume = m.skip("ordinary", at); resume > at {
+			continue
+		}
+		if sp.slots.hasDay() && sp.slots.hasClock() {
+			if resume = m.skip("adjective", at); resume > at {
+				continue
+			}
+		}
+		var other slots
+		if resume, other = m.longest("phrase", at); resume > at && !m.onlyMentions(sp, stretch{at, resume}, &other) {
+			return false
+		}
+	}
+	return true
+}
+
+// hazards names the rules for words that could change this phrase's meaning
+// from anywhere in the text.
+func (s *slots) hazards() []string {
+	rules := []string{"changes-any"}
+	for rule, applies := range map[string]bool{
+		"changes-repeat":   s.repeats(),
+		"changes-interval": s.every.elapsed != 0 || s.hourly,
+		"changes-clock":    s.has(slotClock),
+		"names-day":        !s.hasDay(),
+		"names-half":       !s.knowsHalfOfDay(),
+		"names-time":       !s.hasClock(),
+	} {
+		if applies {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+// onlyMentions reports whether a second phrase is just the subject of the text,
+// as in "prepare for Friday" or 周五的会, and adds nothing that the first lacks.
+func (m *matcher) onlyMentions(sp split, at stretch, other *slots) bool {
+	s := &sp.slots
+	mentioned := at.start > sp.text.start && m.has("mention-before", at.start-1) || m.has("mention-after", at.end)
+	return mentioned && s.hasDay() && !other.has(slotLater|slotsOfRepeat) &&
+		(s.hasClock() || !other.has(slotClock|slotDayPart))
+}
+
+// runsOn reports whether the words after a leading phrase may be part of it.
+func (m *matcher) runsOn(sp split) bool {
+	end := sp.phrase.end
+	if m.has("ordinary", end) && !m.endsInNumber(end) {
+		return false
+	}
+	if m.has("joins-after", end) || !m.tokens[end-1].isHan() && m.has("attached", end) ||
+		m.endsInNumber(end) && m.has("measure", end) || sp.slots.has(slotClock) && m.has("zone-after", end) {
+		return true
+	}
+	next := m.skip("marks", end)
+	number := m.skip("n", next)
+	if number == next || m.has("ordinary", next) {
+		return false
+	}
+	// A number is safe only as a count, after a phrase that could not take it.
+	return !sp.slots.hasClock() || m.endsInNumber(end) || m.has("takes-minutes", end-1) || m.has("yyyy", next) || number == sp.text.end
+}
+
+func (m *matcher) endsInNumber(end int) bool { return m.has("n", end-1) }
+
+// runsBack reports whether the words before a closing phrase may be part of it.
+func (m *matcher) runsBack(sp split) bool {
+	start := sp.phrase.start
+	if m.has("doubtful-ending", start) {
+		return true
+	}
+	for at := sp.text.start; at < start; at++ {
+		if end := m.skip("ordinary", at); end > at && end <= sp.text.end {
+			at = end - 1
+		} else if m.spans("joins-before", at, start) {
+			return true
+		}
+	}
+	final := sp.text.end - 1
+	return m.has("n", final) && (!sp.slots.hasClock() || m.has("n", start) || m.has("yyyy", final))
+}
+
+// isMistypedDay reports whether t is a slip away from the name of a day.
+func isMistypedDay(t token) bool {
+	if len(t.text) < 5 || len(t.text) > 12 {
+		return false
+	}
+	for name := range strings.FieldsSeq("today tonight tomorrow monday tuesday wednesday thursday friday saturday sunday") {
+		swapped := len(name) == len(t.text) && strings.Trim(t.text, name) == ""
+		if distance := levenshtein.ComputeDistance(t.text, name); distance <= 1 || distance == 2 && (swapped || len(name) > 7) {
+			return true
+		}
+	}
+	return false
+}

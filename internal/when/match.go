@@ -1,0 +1,108 @@
+package when
+
+// The matcher backtracks, so its steps are rationed to keep the cost linear in
+// the input. Everyday requests use a small share of this.
+const (
+	baseSteps     = 500_000
+	stepsPerToken = 10_000
+)
+
+// matcher runs the grammar over one input.
+type matcher struct {
+	tokens []token
+	first  int // where <first> matches: the start of a phrase that leads the text
+	steps  int // left; once they run out nothing matches, and no answer can be trusted
+	slots  slots
+}
+
+func newMatcher(text string) *matcher {
+	tokens := tokenize(text)
+	return &matcher{tokens: tokens, first: -1, steps: baseSteps + stepsPerToken*len(tokens)}
+}
+
+// match calls found once for each way in which p matches from the token at,
+// with m.slots as that way fills them.
+func (m *matcher) match(p *pattern, at int, found func(end int)) {
+	if m.steps--; m.steps < 0 {
+		return
+	}
+	switch p.kind {
+	case kindWord:
+		for i, want := range p.word {
+			if m.text(at+i) != want.text {
+				return
+			}
+		}
+		found(at + len(p.word))
+	case kindChoice:
+		for _, part := range p.parts {
+			m.match(part, at, found)
+		}
+	case kindSequence:
+		m.matchAll(p.parts, at, found)
+	case kindAnyNumber:
+		m.match(p.parts[0], at, func(end int) { m.match(p, end, found) })
+		found(at)
+	case kindAhead, kindNotAhead:
+		matched := false
+		m.match(p.parts[0], at, func(int) { matched = true })
+		if matched == (p.kind == kindAhead) {
+			found(at)
+		}
+	case kindReader:
+		saved := m.slots.number
+		if end, ok := p.read(m, at); ok {
+			found(end)
+		}
+		m.slots.number = saved
+	case kindAction:
+		saved := m.slots
+		if p.act(&m.slots) {
+			found(at)
+		}
+		m.slots = saved
+	}
+}
+
+func (m *matcher) matchAll(parts []*pattern, at int, found func(end int)) {
+	if len(parts) == 0 {
+		found(at)
+		return
+	}
+	m.match(parts[0], at, func(end int) { m.matchAll(parts[1:], end, found) })
+}
+
+// text is "" outside the input.
+func (m *matcher) text(at int) string {
+	if at < 0 || at >= len(m.tokens) {
+		return ""
+	}
+	return m.tokens[at].text
+}
+
+// longest returns where the longest match of a rule ends, with its slots. With
+// no match, that is where it began.
+func (m *matcher) longest(rule string, at int) (end int, filled slots) {
+	end = at
+	m.match(grammar()[rule], at, func(reached int) {
+		if reached > end {
+			end, filled = reached, m.slots
+		}
+	})
+	return end, filled
+}
+
+// skip returns the position after the longest match of a rule, if any.
+func (m *matcher) skip(rule string, at int) int {
+	end, _ := m.longest(rule, at)
+	return end
+}
+
+// has reports whether a rule matches at least one token.
+func (m *matcher) has(rule string, at int) bool { return m.skip(rule, at) > at }
+
+// spans reports whether a rule matches exactly the tokens from start to end.
+func (m *matcher) spans(rule string, start, end int) (ok bool) {
+	m.match(grammar()[rule], start, func(reached int) { ok = ok || reached == end })
+	return ok
+}

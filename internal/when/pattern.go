@@ -1,0 +1,159 @@
+package when
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// The grammar is written as rules, "name = pattern". A name that is defined
+// again gains alternatives, which is how two languages share it. In a pattern:
+//
+//	word      those tokens, with any spaces between them
+//	a | b     either; of two matches of one length, the earlier wins
+//	(a) [a]   a group; an optional group
+//	a*        any number of times
+//	&a !a     only if a comes next; only if it does not
+//	~         no space here
+//	<name>    another rule, or one of the readers
+//	{name}    one of the actions, given the number last read
+//	{name=v}  the same, given a number or one of the constants
+//
+// Signs of the notation are matched by writing their full-width forms.
+var grammar = sync.OnceValue(func() map[string]*pattern {
+	return compile(englishGrammar + chineseGrammar + contextGrammar)
+})
+
+type patternKind int
+
+const (
+	kindChoice patternKind = iota
+	kindSequence
+	kindWord
+	kindAnyNumber
+	kindAhead
+	kindNotAhead
+	kindReader
+	kindAction
+)
+
+type pattern struct {
+	kind  patternKind
+	parts []*pattern
+	word  []token
+	read  reader
+	act   func(*slots) bool
+}
+
+type compiler struct {
+	symbols []string
+	rules   map[string]*pattern
+}
+
+// compile panics on a mistake in source, which is a constant.
+func compile(source string) map[string]*pattern {
+	source = regexp.MustCompile(`#.*`).ReplaceAllString(source, "")
+	c := compiler{
+		symbols: regexp.MustCompile(`\S+ =|<\S+?>|\{\S+?\}|[][()|*&!~]|[^][()|*&!~<{\s]+`).FindAllString(source, -1),
+		rules:   map[string]*pattern{},
+	}
+	for len(c.symbols) > 0 {
+		rule := c.rule(strings.TrimSuffix(c.take(), " ="))
+		rule.parts = append(rule.parts, c.choice().parts...)
+	}
+	for name, rule := range c.rules {
+		if len(rule.parts) == 0 {
+			panic("when: the grammar lacks the rule " + name)
+		}
+	}
+	return c.rules
+}
+
+func (c *compiler) rule(name string) *pattern {
+	if c.rules[name] == nil {
+		c.rules[name] = &pattern{kind: kindChoice}
+	}
+	return c.rules[name]
+}
+
+// peek returns "" at the end of a rule.
+func (c *compiler) peek() string {
+	if len(c.symbols) == 0 || strings.HasSuffix(c.symbols[0], " =") {
+		return ""
+	}
+	return c.symbols[0]
+}
+
+func (c *compiler) take() string {
+	symbol := c.symbols[0]
+	c.symbols = c.symbols[1:]
+	return symbol
+}
+
+func (c *compiler) choice() *pattern {
+	choice := &pattern{kind: kindChoice, parts: []*pattern{c.sequence()}}
+	for c.peek() == "|" {
+		c.take()
+		choice.parts = append(choice.parts, c.sequence())
+	}
+	return choice
+}
+
+func (c *compiler) sequence() *pattern {
+	var parts []*pattern
+	for !strings.Contains("|)]", c.peek()) {
+		part := c.element()
+		if c.peek() == "*" {
+			c.take()
+			part = &pattern{kind: kindAnyNumber, parts: []*pattern{part}}
+		}
+		parts = append(parts, part)
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return &pattern{kind: kindSequence, parts: parts}
+}
+
+func (c *compiler) element() *pattern {
+	symbol := c.take()
+	switch name := strings.Trim(symbol, "<>{}"); symbol[0] {
+	case '(', '[':
+		group := c.choice()
+		if c.take() == "]" {
+			group.parts = append(group.parts, &pattern{kind: kindSequence})
+		}
+		return group
+	case '&':
+		return &pattern{kind: kindAhead, parts: []*pattern{c.element()}}
+	case '!':
+		return &pattern{kind: kindNotAhead, parts: []*pattern{c.element()}}
+	case '~':
+		return &pattern{kind: kindReader, read: readGlued}
+	case '<':
+		if read := readerNamed(name); read != nil {
+			return &pattern{kind: kindReader, read: read}
+		}
+		return c.rule(name)
+	case '{':
+		return &pattern{kind: kindAction, act: bindAction(name)}
+	}
+	return &pattern{kind: kindWord, word: tokenize(symbol)}
+}
+
+func bindAction(call string) func(*slots) bool {
+	name, argument, hasArgument := strings.Cut(call, "=")
+	act := actions()[name]
+	value, err := strconv.Atoi(argument)
+	if constant, ok := constants()[argument]; ok {
+		value, err = constant, nil
+	}
+	switch {
+	case act == nil || hasArgument && err != nil:
+		panic("when: the grammar has the unknown action " + call)
+	case hasArgument:
+		return func(s *slots) bool { return act(s, value) }
+	}
+	return func(s *slots) bool { return act(s, s.number.value) }
+}

@@ -1,0 +1,198 @@
+package when
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"brolly/internal/say"
+)
+
+func (s *slots) hourlyRule(now time.Time) (Rule, error) {
+	if s.on.has(slotsOfDay) || s.has(slotStart|slotDayPart) || s.clock.minute > 59 {
+		return Rule{}, ErrNotUnderstood
+	}
+	return Cron(fmt.Sprintf("%d * * * *", s.clock.minute), now)
+}
+
+func (s *slots) resolveCalendar(now time.Time, out *outcomes) {
+	readings, err := s.clockReadings()
+	if err != nil {
+		out.add(Rule{}, err)
+		return
+	}
+	variants := []days{s.on}
+	if s.on.swappable {
+		variants = s.on.variants()
+	}
+	for _, on := range variants {
+		for _, clocks := range readings {
+			out.add(s.calendarRule(on, clocks, 0, now))
+			if s.orLonger {
+				out.add(s.calendarRule(on, clocks, 1, now))
+			}
+		}
+	}
+}
+
+// calendarRule builds one reading, whose step is longer than said by extra.
+func (s *slots) calendarRule(on days, clocks []time.Duration, extra int, now time.Time) (Rule, error) {
+	loc, err := Zone(now.Location().String())
+	if err != nil {
+		return Rule{}, err
+	}
+	start, err := s.startDate(dateOf(now))
+	if err != nil {
+		return Rule{}, err
+	}
+	c, step, err := s.pickDays(on, start)
+	if err != nil {
+		return Rule{}, err
+	}
+	step += extra
+	overnight, err := c.setClocks(clocks, step)
+	if err != nil {
+		return Rule{}, err
+	}
+	if overnight {
+		start = start.Add(fullDay)
+	}
+	if s.has(slotStart) {
+		c.From = start.Format(time.DateOnly)
+	}
+	if step > 1 {
+		// The count runs from the first day that fits, unless it is the start
+		// that says which days fit.
+		switch {
+		case on.has(slotsOfDay) || c.Unit == unitDay && !s.has(slotStart) && s.has(slotClock|slotDayPart):
+			start = c.next(wallOf(now))
+		case !s.has(slotStart | slotClock | slotDayPart):
+			first := s.every
+			first.add(float64(extra), first.unit)
+			start = dateOf(first.after(now))
+		}
+		c.Step, c.From = step, start.Format(time.DateOnly)
+	}
+	rule := Rule{Zone: loc.String(), Calendar: c}
+	if _, ok := rule.Next(now); !ok {
+		return Rule{}, say.WhenTooFar.Err(maxYears)
+	}
+	return rule, nil
+}
+
+// startDate returns the day from which a repeat runs.
+func (s *slots) startDate(today time.Time) (time.Time, error) {
+	start := s.start
+	switch {
+	case !s.has(slotStart):
+		return today, nil
+	case !start.has(slotsOfDay) || start.swappable:
+		return today, ErrNotUnderstood
+	case start.has(slotWeek) && !start.has(slotWeekday):
+		start.addWeekday(int(time.Monday))
+	case start.has(slotMonth) && !start.has(slotDate):
+		start.add(&start.dates, 1)
+	}
+	found, err := start.find(today, func(day time.Time) bool { return !day.Before(today) })
+	switch {
+	case err != nil:
+		return today, err
+	case len(found) > 1:
+		return today, ErrNotUnderstood
+	case found[0].Year() > today.Year()+maxYears:
+		return today, say.WhenTooFar.Err(maxYears)
+	}
+	return found[0], nil
+}
+
+// unitAndStep returns what the repeat counts, as said or as its days imply.
+func (s *slots) unitAndStep(on days) (unit, int) {
+	switch every := s.every; {
+	case every.months > 0 && every.days > 0:
+		return "", 0
+	case every.months > 0 && every.months%12 == 0:
+		return unitYear, every.months / 12
+	case every.months > 0:
+		return unitMonth, every.months
+	case every.unit == weekUnit && every.days%7 == 0:
+		return unitWeek, every.days / 7
+	case s.has(slotEvery) && (every.days != 1 || len(on.weekdays.members()) < 2):
+		return unitDay, every.days
+	case on.has(slotMonth):
+		return unitYear, 1
+	case on.has(slotDate):
+		return unitMonth, 1
+	case on.has(slotWeekday):
+		return unitWeek, 1
+	}
+	return unitDay, 1
+}
+
+// pickDays returns a rule for the days of every unit. Days that the phrase does
+// not name are those of start.
+func (s *slots) pickDays(on days, start time.Time) (c calendar, step int, err error) {
+	c.Unit, step = s.unitAndStep(on)
+	if !on.has(slotsOfDay) {
+		switch c.Unit {
+		case unitWeek:
+			on.weekdays = 1 << start.Weekday()
+		case unitYear:
+			on.month = int(start.Month())
+			fallthrough
+		case unitMonth:
+			on.dates = 1 << start.Day()
+		}
+	}
+	c.Month, c.Days, c.Nths, c.Weekdays = time.Month(on.month), on.dates.ordinals(), on.nths.ordinals(), on.weekdays.weekdays()
+	const leapYear = 2000
+	if on.month > 12 || on.dates>>(daysIn(leapYear, max(c.Month, time.January))+1) != 0 {
+		return c, 0, say.WhenNoSuchDate.Err()
+	}
+	var stray slot
+	switch c.Unit {
+	case unitDay:
+		stray = slotsOfDay
+	case unitWeek:
+		stray = slotsOfDay &^ slotWeekday
+	case unitMonth:
+		stray = slotsOfDay &^ (slotWeekday | slotDate)
+	default:
+		stray = slotOffset | slotWeek | slotYear
+	}
+	c.Clocks = []timeOfDay{0}
+	switch {
+	case on.has(stray) || on.shift != 0 || step < 1 || c.check() != nil:
+		return c, 0, ErrNotUnderstood
+	case s.every.months > 12*maxYears || s.every.days > 365*maxYears:
+		return c, 0, say.WhenTooFar.Err(maxYears)
+	}
+	return c, step, nil
+}
+
+// setClocks stores the times of day. When they fall in the night after the days
+// that were named, it moves those days on by one and reports that it did.
+func (c *calendar) setClocks(clocks []time.Duration, step int) (overnight bool, err error) {
+	c.Clocks = nil
+	for _, clock := range clocks {
+		if clock%time.Minute != 0 {
+			return false, ErrNotUnderstood
+		}
+		c.Clocks = append(c.Clocks, timeOfDay(clock%fullDay/time.Minute))
+	}
+	slices.Sort(c.Clocks)
+	c.Clocks = slices.Compact(c.Clocks)
+	switch {
+	case slices.Max(clocks) < fullDay:
+		return false, nil
+	case c.Unit == unitDay && (step == 1 || len(clocks) == 1):
+		return len(clocks) == 1, nil
+	case c.Unit != unitWeek || slices.Min(clocks) < fullDay || step > 1 && len(c.Weekdays) > 1:
+		return false, ErrNotUnderstood
+	}
+	var moved set
+	for _, day := range c.Weekdays {
+		moved |= 1 << ((day + 1) % 7)
+	}
+	c.Weekdays = moved.weekdays()
+	return true, nil
+}

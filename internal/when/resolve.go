@@ -1,0 +1,132 @@
+package when
+
+import (
+	"errors"
+	"reflect"
+	"slices"
+	"time"
+
+	"brolly/internal/say"
+)
+
+// outcomes gathers what each reading of a phrase comes to.
+type outcomes struct {
+	rules []Rule
+	err   error // why the readings that are impossible are so
+}
+
+func (o *outcomes) add(rule Rule, err error) {
+	switch {
+	case err == nil:
+		if !slices.ContainsFunc(o.rules, func(r Rule) bool { return reflect.DeepEqual(r, rule) }) {
+			o.rules = append(o.rules, rule)
+		}
+	case !errors.Is(o.err, ErrNotUnderstood):
+		o.err = err
+	}
+}
+
+// result drops the impossible readings while a possible one is left.
+func (o *outcomes) result() ([]Rule, error) {
+	switch {
+	case errors.Is(o.err, ErrNotUnderstood) || len(o.rules) > 2:
+		return nil, ErrNotUnderstood
+	case len(o.rules) == 0:
+		return nil, o.err
+	}
+	slices.SortStableFunc(o.rules, func(a, b Rule) int { return a.At.Compare(b.At) })
+	return o.rules, nil
+}
+
+// resolve turns a whole phrase into one rule, or two if it has two readings.
+func (s *slots) resolve(now time.Time) ([]Rule, error) {
+	var out outcomes
+	switch {
+	case s.has(slotLater) && (s.repeats() || s.on.has(slotsOfDay)), s.listedSize > 0 && !s.repeats():
+		return nil, ErrNotUnderstood
+	case s.has(slotLater):
+		s.resolveLater(now, &out)
+	case s.hourly:
+		out.add(s.hourlyRule(now))
+	case s.has(slotEvery) && (s.every.elapsed != 0 || s.every.unit < dayUnit):
+		s.resolveInterval(now, &out)
+	case s.repeats():
+		s.resolveCalendar(now, &out)
+	default:
+		s.eachMoment(s.on, now, &out, func(at time.Time) (Rule, error) { return Once(at, now) })
+	}
+	return out.result()
+}
+
+// assumesClock reports whether resolve picks the time of day.
+func (s *slots) assumesClock() bool {
+	return !s.hasClock() && (!s.has(slotLater) || s.has(slotDayPart))
+}
+
+func (s *slots) resolveLater(now time.Time, out *outcomes) {
+	at := s.later.after(now)
+	switch {
+	case !s.has(slotClock | slotDayPart):
+		out.add(Once(at, now))
+	case s.later.elapsed != 0:
+		out.add(Rule{}, ErrNotUnderstood)
+	default:
+		on := days{claims: claims{earlier: slotOffset}, offset: daysBetween(dateOf(now), dateOf(at))}
+		s.eachMoment(on, now, out, func(at time.Time) (Rule, error) { return Once(at, now) })
+	}
+}
+
+// eachMoment makes a rule of every instant that some days and the phrase's
+// clock time may mean.
+func (s *slots) eachMoment(on days, now time.Time, out *outcomes, makeRule func(at time.Time) (Rule, error)) {
+	readings, err := s.clockReadings()
+	if err != nil {
+		out.add(Rule{}, err)
+		return
+	}
+	today := dateOf(now)
+	for _, on := range on.variants() {
+		for _, clocks := range readings {
+			at := func(day time.Time) time.Time { return instant(day.Add(clocks[0]), now.Location()) }
+			// On a Friday, "Friday" with no time at all is the next one.
+			notToday := on.has(slotWeekday) && !s.has(slotClock|slotDayPart)
+			ahead := func(day time.Time) bool { return at(day).After(now) && (!notToday || day.After(today)) }
+			found, err := on.find(today, ahead)
+			if err != nil {
+				out.add(Rule{}, err)
+			}
+			for _, day := range found {
+				if lastNight := today.Add(-fullDay); on.has(slotOffset) && day.Equal(today) && ahead(lastNight) {
+					day = lastNight // Just after midnight, "tonight at 1" is still the same night.
+				}
+				if day.Equal(today) && !s.has(slotClock) && !at(day).After(now) {
+					out.add(Rule{}, ErrNotUnderstood) // Only the assumed hour has passed.
+					continue
+				}
+				out.add(makeRule(at(day)))
+			}
+		}
+	}
+}
+
+func (s *slots) resolveInterval(now time.Time, out *outcomes) {
+	if s.every.months != 0 || s.on.has(slotsOfDay) || s.has(slotClock|slotDayPart) != s.has(slotStart) {
+		out.add(Rule{}, ErrNotUnderstood)
+		return
+	}
+	if s.every.days > int(maxInterval/fullDay) {
+		out.add(Rule{}, say.WhenTooFar.Err(maxYears))
+		return
+	}
+	interval := time.Duration(s.every.days)*fullDay + s.every.elapsed
+	switch {
+	case !s.has(slotStart):
+		out.add(Every(interval, now))
+	case s.listedSize > 0 || !s.has(slotClock):
+		out.add(Rule{}, ErrNotUnderstood)
+	default:
+		first := *s // A repeat in hours says nothing of which half of the day "8" is in.
+		first.earlier, first.current, first.on = s.earlier&^slotsOfRepeat, s.current&^slotsOfRepeat, s.start
+		first.eachMoment(s.start, now, out, func(at time.Time) (Rule, error) { return everyFrom(at, interval, now) })
+	}
+}

@@ -1,0 +1,147 @@
+package when
+
+import (
+	"math"
+	"time"
+)
+
+// slot is something that a phrase may say once. A part of a phrase that fills
+// a slot which an earlier part filled does not match.
+type slot uint16
+
+const (
+	slotLater   slot = 1 << iota // in 10 minutes
+	slotEvery                    // every 2 weeks
+	slotEach                     // a repeat whose unit follows from its days: Mondays
+	slotStart                    // starting…
+	slotClock                    // 7:30
+	slotDayPart                  // in the morning
+	slotOffset                   // tomorrow
+	slotWeekday                  // Friday
+	slotWeek                     // next week
+	slotDate                     // the 5th
+	slotMonth                    // March, next month
+	slotYear                     // 2027, next year
+
+	slotsOfDay    = slotOffset | slotWeekday | slotWeek | slotDate | slotMonth | slotYear
+	slotsOfRepeat = slotEvery | slotEach
+)
+
+// claims tracks the slots filled by earlier parts and by the current one.
+type claims struct{ earlier, current slot }
+
+func (c *claims) claim(s slot) bool {
+	c.current |= s
+	return c.earlier&s == 0
+}
+
+func (c *claims) settle() { c.earlier, c.current = c.earlier|c.current, 0 }
+
+func (c claims) has(s slot) bool { return (c.earlier|c.current)&s != 0 }
+
+// slots is what a phrase in either language has said so far. It holds no
+// pointers, so the matcher backtracks by copying it.
+type slots struct {
+	claims
+	number number
+	amount float64 // of the unit that comes next
+	span   span    // being read
+
+	later    span
+	every    span
+	orLonger bool // the repeat may also mean one unit more
+	hourly   bool // every hour, at clock.minute
+	workdays bool
+
+	on, start days
+	starting  bool // days now go to start
+
+	clock      clock
+	listed     [maxClocks - 1]clock // the ones before "and"
+	listedSize int
+
+	weak bool // the last part may be ordinary words, so text cannot follow it directly
+}
+
+// maxClocks is how many times of day one rule can list.
+const maxClocks = 6
+
+// Units of a span, in seconds. Those of months and years only put them in order.
+const (
+	minuteUnit = 60
+	hourUnit   = 60 * minuteUnit
+	dayUnit    = 24 * hourUnit
+	weekUnit   = 7 * dayUnit
+	monthUnit  = 30 * dayUnit
+	yearUnit   = 365 * dayUnit
+)
+
+// span is a length of time. Months and days follow the calendar.
+type span struct {
+	months, days int
+	elapsed      time.Duration
+	unit         int // the smallest so far
+}
+
+func (s *span) add(amount float64, unit int) {
+	s.unit = unit
+	switch unit {
+	case yearUnit:
+		amount *= 12
+		fallthrough
+	case monthUnit:
+		months, rest := math.Modf(amount)
+		s.months += int(months)
+		s.days += int(math.Round(rest * 30))
+	case weekUnit:
+		amount *= 7
+		fallthrough
+	case dayUnit:
+		days, rest := math.Modf(amount)
+		s.days += int(days)
+		s.elapsed += time.Duration(math.Round(rest*dayUnit)) * time.Second
+	default:
+		s.elapsed += time.Duration(math.Round(amount*float64(unit))) * time.Second
+	}
+}
+
+func (s span) after(now time.Time) time.Time {
+	if s.months != 0 || s.days != 0 {
+		now = instant(addMonths(wallOf(now), s.months).AddDate(0, 0, s.days), now.Location())
+	}
+	return now.Add(s.elapsed)
+}
+
+func (s *slots) takeSpan() span {
+	taken := s.span
+	s.span = span{}
+	return taken
+}
+
+// days returns the ones that the phrase is describing at this point.
+func (s *slots) days() *days {
+	if s.starting {
+		return &s.start
+	}
+	return &s.on
+}
+
+func (s *slots) repeats() bool { return s.has(slotsOfRepeat) }
+
+// hasDay reports whether the phrase settles on which days it fires.
+func (s *slots) hasDay() bool { return s.has(slotLater|slotsOfRepeat) || s.on.has(slotsOfDay) }
+
+// hasClock reports whether the phrase settles at what time of day it fires.
+func (s *slots) hasClock() bool {
+	return s.has(slotClock) || s.hourly || s.later.elapsed != 0 || s.every.elapsed != 0
+}
+
+// knowsHalfOfDay reports whether a stray "evening" could not change the time.
+func (s *slots) knowsHalfOfDay() bool {
+	return s.has(slotDayPart) || s.hasClock() && (!s.has(slotClock) || s.clock.explicit() || s.clock.padded)
+}
+
+// complete reports whether the phrase may end here.
+func (s *slots) complete() bool {
+	return (!s.has(slotStart) || s.repeats()) && (s.listedSize == 0 || s.has(slotClock))
+}
