@@ -1,0 +1,44 @@
+package discord
+
+import (
+	"time"
+
+	"brolly/internal/chat"
+)
+
+// Discord resets the token of a bot that identifies 1,000 times in a day. A
+// burst and then one at each interval come to 530 at most.
+const (
+	identifyBurst    = 50
+	identifyInterval = 3 * time.Minute
+	budgetKey        = "identifies"
+)
+
+// budget limits identifies, across restarts too.
+type budget struct {
+	// refilled is when the whole burst will be available again.
+	refilled time.Time
+}
+
+func loadBudget(state map[string]string) budget {
+	refilled, _ := time.Parse(time.RFC3339, state[budgetKey])
+	// A clock that was set back must not shut the bot out.
+	if latest := time.Now().Add(identifyBurst * identifyInterval); refilled.After(latest) {
+		refilled = latest
+	}
+	return budget{refilled}
+}
+
+// wait is how long the next identify has to wait, if positive.
+func (b *budget) wait() time.Duration {
+	return max(time.Until(b.refilled), 0) - (identifyBurst-1)*identifyInterval
+}
+
+func (b *budget) spend(host chat.Host) error {
+	refilled := time.Now().Add(max(time.Until(b.refilled), 0) + identifyInterval)
+	if err := host.Accept(nil, map[string]string{budgetKey: refilled.UTC().Format(time.RFC3339)}); err != nil {
+		return err
+	}
+	b.refilled = refilled
+	return nil
+}

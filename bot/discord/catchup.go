@@ -1,0 +1,180 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"brolly/internal/chat"
+)
+
+const pageSize = 100
+
+// backlog is a chat whose history has yet to be read up to the present.
+type backlog struct {
+	address  chat.Address
+	failures int
+	retryAt  time.Time
+}
+
+// begin starts a new session, to which Discord replays nothing: every chat that
+// may use the bot falls behind.
+func (in *intake) begin(ctx context.Context, r ready) {
+	in.me = r.User
+	in.directory.reset()
+	in.awaited = map[string]position{}
+	for _, g := range r.Guilds {
+		in.awaited[g.ID] = in.cursors.newest
+	}
+	allowed := map[chat.Address]bool{}
+	for _, at := range in.allowedChats(ctx) {
+		allowed[at] = true
+		if !in.cursors.has(at) {
+			in.cursors.set(at, in.cursors.newest)
+		}
+	}
+	in.behind = nil
+	// Private chats come first, since someone is more likely to be waiting there.
+	byKey := func(a, b chat.Address) int { return cmp.Compare(cursorKey(b), cursorKey(a)) }
+	for _, at := range slices.SortedFunc(maps.Keys(in.cursors.chats), byKey) {
+		if allowed[at.WholeChat()] {
+			in.behind = append(in.behind, &backlog{address: at})
+		} else {
+			in.cursors.remove(at)
+		}
+	}
+	in.save(ctx, nil)
+}
+
+// findNewThreads adds the threads that were started, or woke, while nobody listened.
+func (in *intake) findNewThreads(ctx context.Context, g guild) {
+	from, awaited := in.awaited[g.ID]
+	if !awaited {
+		return
+	}
+	delete(in.awaited, g.ID)
+	for _, thread := range g.Threads {
+		at := thread.address()
+		if in.cursors.has(at.WholeChat()) && !in.cursors.has(at) && from.before(thread.LastMessageID) {
+			in.cursors.set(at, from)
+			in.behind = append(in.behind, &backlog{address: at})
+		}
+	}
+	in.save(ctx, nil)
+}
+
+func (in *intake) nextBacklog() *backlog {
+	if len(in.behind) == 0 {
+		return nil
+	}
+	return slices.MinFunc(in.behind, func(a, b *backlog) int { return a.retryAt.Compare(b.retryAt) })
+}
+
+// settle reads what a chat has missed, so that a live message comes after it.
+// It reports false if that has to wait, in which case the cursor must stay.
+func (in *intake) settle(ctx context.Context, at chat.Address) bool {
+	for {
+		i := slices.IndexFunc(in.behind, func(b *backlog) bool { return b.address == at })
+		if i < 0 {
+			return true
+		}
+		if ctx.Err() != nil || time.Now().Before(in.behind[i].retryAt) {
+			return false
+		}
+		in.catchUp(ctx, in.behind[i])
+	}
+}
+
+// catchUp reads one page of a backlog. A chat that fails holds up no other.
+func (in *intake) catchUp(ctx context.Context, b *backlog) {
+	more, err := in.readPage(ctx, b.address)
+	if err != nil {
+		b.failures++
+		var wait time.Duration
+		wait, more = in.retryAfter(ctx, "read what was missed in "+b.address.String(), err, b.failures)
+		b.retryAt = time.Now().Add(wait)
+		if !more && b.address.Thread != "" {
+			in.cursors.remove(b.address)
+			in.save(ctx, nil)
+		}
+	}
+	if !more {
+		in.behind = slices.DeleteFunc(in.behind, func(other *backlog) bool { return other == b })
+	}
+}
+
+func (in *intake) readPage(ctx context.Context, address chat.Address) (more bool, err error) {
+	at := privatePlace(address.Chat)
+	if address.Group {
+		if at, err = in.directory.groupPlace(ctx, cmp.Or(address.Thread, address.Chat)); err != nil {
+			return false, err
+		}
+	}
+	path, err := in.channelPath(ctx, address)
+	if err != nil {
+		return false, err
+	}
+	cursor := in.cursors.chats[address]
+	if since, isTime := cursor.time(); isTime {
+		if cursor, err = in.lastBefore(ctx, path, since); err != nil || cursor == "" {
+			return false, err
+		}
+	}
+	page, err := in.history(ctx, path, "&after="+string(cursor))
+	if err != nil {
+		return false, err
+	}
+	events, err := in.translate(ctx, at, page)
+	if err != nil {
+		return false, err
+	}
+	if len(page) > 0 {
+		cursor = position(page[len(page)-1].ID)
+	}
+	more = len(page) == pageSize
+	if at.archived && !more {
+		in.cursors.remove(address) // If the thread wakes, findNewThreads sees it.
+	} else if cursor != in.cursors.chats[address] {
+		in.cursors.set(address, cursor)
+	}
+	in.save(ctx, events)
+	return more, nil
+}
+
+// lastBefore turns a time into a cursor by reading backwards. It is empty for
+// a history that is empty, or hidden from the bot for now.
+func (in *intake) lastBefore(ctx context.Context, path string, since time.Time) (position, error) {
+	oldest := ""
+	for query := ""; ; query = "&before=" + oldest {
+		page, err := in.history(ctx, path, query)
+		if err != nil {
+			return "", err
+		}
+		for _, m := range slices.Backward(page) {
+			if m.Timestamp.Before(since) {
+				return position(m.ID), nil
+			}
+		}
+		if len(page) == 0 && oldest == "" {
+			return "", nil
+		}
+		if len(page) > 0 && page[0].ID != oldest {
+			if oldest = page[0].ID; len(page) == pageSize {
+				continue
+			}
+		}
+		first, err := strconv.ParseUint(oldest, 10, 64)
+		return position(strconv.FormatUint(first-1, 10)), err
+	}
+}
+
+// history reads one page of a channel, oldest first.
+func (c *Channel) history(ctx context.Context, path, query string) (page []message, err error) {
+	err = c.call(ctx, http.MethodGet, path+"/messages?limit="+strconv.Itoa(pageSize)+query, nil, &page)
+	slices.SortFunc(page, func(a, b message) int { return compareIDs(a.ID, b.ID) })
+	return page, err
+}

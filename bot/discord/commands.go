@@ -1,0 +1,219 @@
+package discord
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/markup"
+	"brolly/internal/pause"
+	"brolly/internal/say"
+)
+
+const (
+	// ackWithin is how long Discord waits for an interaction to be acknowledged.
+	ackWithin      = 3 * time.Second
+	maxDescription = 100
+)
+
+// commands registers the slash commands and takes in interactions. It is apart
+// from intake so that a long catch-up cannot make an acknowledgement late.
+type commands struct {
+	*Channel
+	host      chat.Host
+	directory *directory
+
+	me         user
+	background sync.WaitGroup
+}
+
+func (c *commands) run(ctx context.Context, events <-chan *discordgo.Event) {
+	defer c.background.Wait()
+	for {
+		select {
+		case e := <-events:
+			c.handle(ctx, e)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (c *commands) handle(ctx context.Context, e *discordgo.Event) {
+	if e.Type != "READY" {
+		if i, ok := decode[interaction](c.log, e); ok {
+			c.interact(ctx, i)
+		}
+	} else if r, ok := decode[ready](c.log, e); ok {
+		if c.me.ID == "" {
+			c.background.Go(func() { c.register(ctx, r.Application.ID) })
+		}
+		c.me = r.User
+	}
+}
+
+type slashCommand struct {
+	Name          string                      `json:"name"`
+	Type          int                         `json:"type"`
+	Description   string                      `json:"description"`
+	Localizations map[discordgo.Locale]string `json:"description_localizations,omitempty"`
+	Options       []slashCommand              `json:"options,omitempty"`
+	Contexts      []int                       `json:"contexts,omitempty"`
+}
+
+// described is a command or an option, which have the same form.
+func described(name string, kind int, english, chinese string) slashCommand {
+	chinese = clip.Line(cmp.Or(chinese, english), maxDescription)
+	return slashCommand{
+		Name: name, Type: kind, Description: clip.Line(english, maxDescription),
+		Localizations: map[discordgo.Locale]string{discordgo.ChineseCN: chinese, discordgo.ChineseTW: chinese},
+	}
+}
+
+// register replaces the application's slash commands with the host's menu.
+func (c *commands) register(ctx context.Context, applicationID string) {
+	const inServers, inPrivateChats = 0, 1
+	menu := []slashCommand{}
+	for _, entry := range c.host.Menu() {
+		command := described(entry.Name, int(discordgo.ChatApplicationCommand), entry.English, entry.Chinese)
+		command.Contexts = []int{inServers, inPrivateChats}
+		if entry.TakesText {
+			command.Options = []slashCommand{
+				described("text", int(discordgo.ApplicationCommandOptionString), say.DiscordOption.In(say.English), say.DiscordOption.In(say.Chinese)),
+			}
+		}
+		menu = append(menu, command)
+	}
+	for failures := 1; ; failures++ {
+		err := c.call(ctx, http.MethodPut, "/applications/"+url.PathEscape(applicationID)+"/commands", menu, nil)
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		wait, again := mayPass(err)
+		c.log.Warn("cannot register Discord's slash commands; typed commands still work", "error", err, "retrying", again)
+		if !again || !pause.For(ctx, max(wait, pause.Backoff(failures, firstBackoff, time.Hour))) {
+			return
+		}
+	}
+}
+
+type interactionResponse struct {
+	Type discordgo.InteractionResponseType `json:"type"`
+	Data *outgoing                         `json:"data,omitempty"`
+}
+
+// interact stores a command or a press, and only then acknowledges it.
+func (c *commands) interact(ctx context.Context, i interaction) {
+	if i.Type != discordgo.InteractionApplicationCommand && i.Type != discordgo.InteractionMessageComponent {
+		return
+	}
+	acknowledged := c.expectAck(i.tapToken())
+	e, err := c.translate(ctx, i)
+	if err == nil {
+		err = c.host.Accept([]chat.Event{e}, nil)
+	}
+	response := interactionResponse{Type: discordgo.InteractionResponseChannelMessageWithSource}
+	switch {
+	case err != nil:
+		c.log.Warn("cannot store a Discord command or button press", "error", err)
+		response.Data = privateNote(say.DiscordNotSaved.In(say.Guess("", i.Locale)))
+	case e.Kind == chat.Tap:
+		response.Type = discordgo.InteractionResponseDeferredMessageUpdate
+	default:
+		response.Data = privateNote(e.Text)
+	}
+	c.background.Go(func() {
+		defer acknowledged()
+		ctx, cancel := context.WithTimeout(ctx, ackWithin)
+		defer cancel()
+		path := "/interactions/" + url.PathEscape(i.ID) + "/" + url.PathEscape(i.Token) + "/callback"
+		if err := c.call(ctx, http.MethodPost, path, response, nil); err != nil {
+			c.log.Warn("cannot acknowledge a Discord command or button press", "error", err)
+		}
+	})
+}
+
+// tapToken is the path of the interaction's webhook.
+func (i interaction) tapToken() string {
+	return url.PathEscape(i.ApplicationID) + "/" + url.PathEscape(i.Token)
+}
+
+func (c *commands) translate(ctx context.Context, i interaction) (chat.Event, error) {
+	from, at := i.User.person(""), privatePlace(i.User.ID)
+	if i.GuildID != "" {
+		if i.Channel.ID != "" {
+			i.Channel.GuildID = i.GuildID
+			c.directory.addChannel(i.Channel)
+		}
+		ctx, cancel := context.WithTimeout(ctx, ackWithin/2)
+		defer cancel()
+		var err error
+		if at, err = c.directory.groupPlace(ctx, i.ChannelID); err != nil {
+			return chat.Event{}, err
+		}
+		from = i.Member.User.person(i.Member.Nick)
+	}
+	from.Language = i.Locale
+	e := at.event(c.me.ID+":interaction:"+i.ID, chat.Message, from)
+	e.At, e.Addressed = time.Now(), true
+	if i.Type == discordgo.InteractionMessageComponent {
+		e.Kind, e.MessageID, e.Data, e.TapToken = chat.Tap, i.Message.ID, i.Data.CustomID, i.tapToken()
+		return e, nil
+	}
+	words := []string{"/" + i.Data.Name}
+	for _, option := range i.Data.Options {
+		words = append(words, option.Value)
+	}
+	e.Text, e.Mentions = identity{user: c.me}.readable(strings.Join(words, " "), slices.Collect(maps.Values(i.Data.Resolved.Users)))
+	return e, nil
+}
+
+// privateNote is a message that only the person who acted can see.
+func privateNote(text string) *outgoing {
+	// Escaping at most doubles the length.
+	m := compose(chat.Part{Doc: markup.Doc{Text: clip.Line(text, maxText/2)}})
+	m.Flags |= discordgo.MessageFlagsEphemeral
+	return &m
+}
+
+// expectAck holds AnswerTap back until done is called: the bot may answer as
+// soon as the tap is stored, and Discord takes no follow-up before the acknowledgement.
+func (c *Channel) expectAck(tapToken string) (done func()) {
+	acknowledged := make(chan struct{})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.acknowledging[tapToken] = acknowledged
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		delete(c.acknowledging, tapToken)
+		close(acknowledged)
+	}
+}
+
+// AnswerTap shows note to the presser. The spinner has been ended already.
+func (c *Channel) AnswerTap(ctx context.Context, tapToken, note string) error {
+	if note == "" {
+		return nil
+	}
+	c.mu.Lock()
+	acknowledged := c.acknowledging[tapToken]
+	c.mu.Unlock()
+	if acknowledged != nil {
+		select {
+		case <-acknowledged:
+		case <-ctx.Done():
+		}
+	}
+	return c.call(ctx, http.MethodPost, "/webhooks/"+tapToken, privateNote(note), nil)
+}

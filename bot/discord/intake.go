@@ -1,0 +1,207 @@
+package discord
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/bwmarrin/discordgo"
+
+	"brolly/internal/chat"
+	"brolly/internal/pause"
+)
+
+// staleEdit is the age past which an update is not news of an edit. Pinning a
+// message, for one, repeats the time of its last edit.
+const staleEdit = time.Hour
+
+// intake hands messages to the host, both live and missed. It is one goroutine,
+// which keeps each chat in order and its cursor behind what is stored.
+type intake struct {
+	*Channel
+	host      chat.Host
+	directory *directory
+	cursors   *cursors
+	stop      context.CancelCauseFunc
+
+	me user
+	// behind lists the chats that may hold messages past their cursors.
+	behind []*backlog
+	// awaited maps each server that READY promised to how far reading had got by then.
+	awaited map[string]position
+}
+
+func (in *intake) run(ctx context.Context, events <-chan *discordgo.Event) {
+	in.save(ctx, nil)
+	for ctx.Err() == nil {
+		var due <-chan time.Time
+		next := in.nextBacklog()
+		if next != nil && len(events) == 0 {
+			due = time.After(time.Until(next.retryAt))
+		}
+		select {
+		case e := <-events:
+			in.handle(ctx, e)
+		case <-due:
+			in.catchUp(ctx, next)
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (in *intake) handle(ctx context.Context, e *discordgo.Event) {
+	switch e.Type {
+	case "READY":
+		if r, ok := decode[ready](in.log, e); ok {
+			in.begin(ctx, r)
+		}
+	case "GUILD_CREATE":
+		if g, ok := decode[guild](in.log, e); ok {
+			in.directory.addGuild(g, in.me.ID)
+			in.findNewThreads(ctx, g)
+		}
+	case "CHANNEL_CREATE", "CHANNEL_UPDATE", "THREAD_CREATE", "THREAD_UPDATE", "CHANNEL_DELETE", "THREAD_DELETE":
+		c, ok := decode[channel](in.log, e)
+		if e.Type == "CHANNEL_DELETE" || e.Type == "THREAD_DELETE" || c.Metadata.Archived {
+			in.directory.removeChannel(c.ID)
+		} else if ok && c.GuildID != "" {
+			in.directory.addChannel(c)
+		}
+	case "MESSAGE_CREATE":
+		if m, ok := decode[message](in.log, e); ok && m.byPerson() {
+			in.created(ctx, m)
+		}
+	case "MESSAGE_UPDATE":
+		// An unfurled link is an update too, but has no time of edit.
+		if m, ok := decode[message](in.log, e); ok && m.byPerson() && time.Since(m.Edited) < staleEdit {
+			in.edited(ctx, m)
+		}
+	}
+}
+
+func (in *intake) created(ctx context.Context, m message) {
+	at, events, ok := in.translateLive(ctx, m)
+	if !ok {
+		return
+	}
+	if in.settle(ctx, at.address) && in.movesCursor(ctx, at.address, m.ID) {
+		in.cursors.set(at.address, position(m.ID))
+	}
+	if in.cursors.newest.before(m.ID) {
+		in.cursors.setNewest(position(m.ID))
+	}
+	// With nothing to report, the cursors can wait for the next commit.
+	if len(events) > 0 {
+		in.save(ctx, events)
+	}
+}
+
+func (in *intake) movesCursor(ctx context.Context, at chat.Address, messageID string) bool {
+	if in.cursors.has(at) {
+		return in.cursors.chats[at].before(messageID)
+	}
+	return slices.Contains(in.allowedChats(ctx), at.WholeChat())
+}
+
+func (in *intake) edited(ctx context.Context, m message) {
+	at, events, ok := in.translateLive(ctx, m)
+	if !ok || len(events) == 0 {
+		return
+	}
+	in.settle(ctx, at.address)
+	e := &events[0]
+	e.ID, e.Kind, e.At = e.ID+":"+strconv.FormatInt(m.Edited.UnixMicro(), 10), chat.Edit, m.Edited
+	in.save(ctx, events)
+}
+
+func (in *intake) translateLive(ctx context.Context, m message) (at place, events []chat.Event, ok bool) {
+	at = privatePlace(m.Author.ID)
+	ok = in.insist(ctx, "look up a Discord channel", func() (err error) {
+		if m.GuildID != "" {
+			if at, err = in.directory.groupPlace(ctx, m.ChannelID); err != nil {
+				return err
+			}
+		}
+		events, err = in.translate(ctx, at, []message{m})
+		return err
+	})
+	return at, events, ok
+}
+
+func (in *intake) translate(ctx context.Context, at place, messages []message) (events []chat.Event, err error) {
+	me := identity{user: in.me}
+	for _, m := range messages {
+		if !m.byPerson() {
+			continue
+		}
+		if len(m.MentionRoles) > 0 && at.guild != "" {
+			if me.role, err = in.directory.ownRole(ctx, at.guild, me.ID); err != nil {
+				return nil, err
+			}
+		}
+		if e, ok := me.event(m, at); ok {
+			events = append(events, e)
+		}
+	}
+	return events, nil
+}
+
+// save stores events together with the cursors that have moved. After ctx has
+// ended it stores nothing, since a step before it may have been given up.
+func (in *intake) save(ctx context.Context, events []chat.Event) {
+	if len(events)+len(in.cursors.unsaved) == 0 {
+		return
+	}
+	if in.insist(ctx, "store Discord messages", func() error { return in.host.Accept(events, in.cursors.unsaved) }) {
+		in.cursors.unsaved = map[string]string{}
+	}
+}
+
+func (in *intake) allowedChats(ctx context.Context) (chats []chat.Address) {
+	in.insist(ctx, "list the Discord chats", func() (err error) {
+		all, err := in.host.Chats()
+		for _, at := range all {
+			if at.Platform == chat.Discord {
+				chats = append(chats, at.WholeChat())
+			}
+		}
+		return err
+	})
+	return chats
+}
+
+// insist repeats a step that later messages must not overtake, until it works
+// or cannot. Meanwhile they wait in the queue, and after that at Discord.
+func (in *intake) insist(ctx context.Context, what string, step func() error) bool {
+	for failures := 1; ctx.Err() == nil; failures++ {
+		err := step()
+		if err == nil {
+			if failures > 1 {
+				in.host.Report(nil)
+			}
+			return true
+		}
+		wait, again := in.retryAfter(ctx, what, err, failures)
+		if !again {
+			break
+		}
+		in.host.Report(fmt.Errorf("cannot %s, trying again: %w", what, err))
+		pause.For(ctx, wait)
+	}
+	return false
+}
+
+// retryAfter says whether and when to repeat a step that failed with err.
+func (in *intake) retryAfter(ctx context.Context, what string, err error, failures int) (time.Duration, bool) {
+	if isWrongToken(err) {
+		in.stop(errWrongToken)
+	}
+	if ctx.Err() != nil {
+		return 0, false
+	}
+	wait, again := mayPass(err)
+	in.log.Warn("cannot "+what, "error", err, "retrying", again)
+	return max(wait, pause.Backoff(failures, firstBackoff, mostBackoff)), again
+}

@@ -1,0 +1,188 @@
+package discord
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/bwmarrin/discordgo"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/markup"
+)
+
+const (
+	maxText = 2000
+	// pingRoom is kept free in each message, and holds five mentions.
+	pingRoom  = 5 * len("<@18446744073709551615> ")
+	maxLabel  = 80
+	maxUpload = 10 << 20
+)
+
+// outgoing is the body of a send, an edit or an answer to an interaction.
+type outgoing struct {
+	Content         string                           `json:"content"`
+	AllowedMentions discordgo.MessageAllowedMentions `json:"allowed_mentions"`
+	Flags           discordgo.MessageFlags           `json:"flags"`
+	Components      []discordgo.ActionsRow           `json:"components"`
+	Nonce           string                           `json:"nonce,omitempty"`
+	EnforceNonce    bool                             `json:"enforce_nonce,omitempty"`
+	Reference       *replyReference                  `json:"message_reference,omitempty"`
+}
+
+type replyReference struct {
+	MessageID       string `json:"message_id"`
+	FailIfNotExists bool   `json:"fail_if_not_exists"`
+}
+
+// pingNobody has an empty list, not a nil one, which Discord would read as no rule.
+func pingNobody() discordgo.MessageAllowedMentions {
+	return discordgo.MessageAllowedMentions{Parse: []discordgo.AllowedMentionType{}}
+}
+
+// Split cuts a document into messages, each with room left for mentions.
+func (c *Channel) Split(doc markup.Doc) []markup.Doc {
+	return markup.SplitDiscord(doc, maxText-pingRoom)
+}
+
+// Send makes one attempt to send or replace a message.
+func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (string, error) {
+	body, err := withFile(compose(part), part.File)
+	if err != nil {
+		return "", &chat.SendError{Failure: chat.Permanent, Err: err}
+	}
+	channel, err := c.channelPath(ctx, to)
+	if err != nil {
+		return "", err
+	}
+	method, target := http.MethodPost, channel+"/messages"
+	if part.Replace != "" {
+		method, target = http.MethodPatch, target+"/"+url.PathEscape(part.Replace)
+	}
+	var sent struct{ ID string }
+	err = c.call(ctx, method, target, body, &sent)
+	return sent.ID, err
+}
+
+func compose(part chat.Part) outgoing {
+	m := outgoing{Content: part.Doc.Discord(), AllowedMentions: pingNobody(), Components: rows(part.Buttons)}
+	m.mention(part.Ping)
+	if !part.LinkPreview {
+		m.Flags = discordgo.MessageFlagsSuppressEmbeds
+	}
+	if part.Replace == "" {
+		m.Nonce, m.EnforceNonce = part.Key, part.Key != ""
+		if part.ReplyTo != "" {
+			m.Reference = &replyReference{MessageID: part.ReplyTo}
+		}
+	}
+	return m
+}
+
+// mention puts as many of people before the text as fit, and lets them be notified.
+func (m *outgoing) mention(people []chat.User) {
+	room, prefix := maxText-len(utf16.Encode([]rune(m.Content))), ""
+	for _, person := range people {
+		tag := "<@" + person.ID + "> "
+		_, err := strconv.ParseUint(person.ID, 10, 64)
+		if err == nil && len(prefix+tag) <= room && !slices.Contains(m.AllowedMentions.Users, person.ID) {
+			prefix += tag
+			m.AllowedMentions.Users = append(m.AllowedMentions.Users, person.ID)
+		}
+	}
+	// Quotes, fences and lists count only at the start of a line.
+	if prefix != "" && strings.IndexAny(m.Content, ">`-") == 0 {
+		prefix = strings.TrimSuffix(prefix, " ") + "\n"
+	}
+	m.Content = prefix + m.Content
+}
+
+// rows is never nil, so that an edit removes the buttons that were there.
+func rows(buttons [][]chat.Button) []discordgo.ActionsRow {
+	all := []discordgo.ActionsRow{}
+	for _, choices := range buttons {
+		var row discordgo.ActionsRow
+		for _, b := range choices {
+			row.Components = append(row.Components, discordgo.Button{Label: label(b.Label), Style: discordgo.SecondaryButton, CustomID: b.Data})
+		}
+		if len(choices) > 0 {
+			all = append(all, row)
+		}
+	}
+	return all
+}
+
+// label fits text to a button even if Discord counts an emoji as two characters.
+func label(text string) string {
+	for n := maxLabel; ; n-- {
+		if line := clip.Line(text, n); len(utf16.Encode([]rune(line))) <= maxLabel {
+			return line
+		}
+	}
+}
+
+// withFile is the body for call: m, or an upload of m and file.
+func withFile(m outgoing, file *chat.File) (any, error) {
+	if file == nil {
+		return m, nil
+	}
+	if len(file.Data) > maxUpload {
+		return nil, fmt.Errorf("%s is over Discord's limit of %d MiB for a file", file.Name, maxUpload>>20)
+	}
+	contentType, body, err := discordgo.MultipartBodyWithJSON(m, []*discordgo.File{{
+		// The name goes into a header, so it is kept to one line.
+		Name:   clip.Line(file.Name, 200),
+		Reader: bytes.NewReader(file.Data),
+	}})
+	return upload{contentType, body}, err
+}
+
+// Typing shows the typing indicator for ten seconds.
+func (c *Channel) Typing(ctx context.Context, to chat.Address) error {
+	channel, err := c.channelPath(ctx, to)
+	if err != nil {
+		return err
+	}
+	return c.call(ctx, http.MethodPost, channel+"/typing", nil, nil)
+}
+
+// SetButtons replaces a message's buttons and leaves its text alone.
+func (c *Channel) SetButtons(ctx context.Context, to chat.Address, messageID string, buttons [][]chat.Button) error {
+	channel, err := c.channelPath(ctx, to)
+	if err != nil {
+		return err
+	}
+	body := struct {
+		AllowedMentions discordgo.MessageAllowedMentions `json:"allowed_mentions"`
+		Components      []discordgo.ActionsRow           `json:"components"`
+	}{pingNobody(), rows(buttons)}
+	return c.call(ctx, http.MethodPatch, channel+"/messages/"+url.PathEscape(messageID), body, nil)
+}
+
+// Download opens an attachment. Its link is signed, so no token goes with it.
+func (c *Channel) Download(ctx context.Context, a chat.Attachment) (io.ReadCloser, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, a.Ref, nil)
+	if err != nil || request.URL.Host == "" {
+		return nil, &chat.SendError{Failure: chat.Permanent, Err: fmt.Errorf("%s has no link to download", a.Name)}
+	}
+	response, err := (&http.Client{Transport: c.transport}).Do(request)
+	if err != nil {
+		return nil, c.unanswered(err)
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	response.Body.Close()
+	if response.StatusCode == http.StatusNotFound || response.StatusCode == http.StatusForbidden {
+		return nil, &chat.SendError{Failure: chat.Permanent, Err: fmt.Errorf("the link to %s has expired or the file was deleted: send it again", a.Name)}
+	}
+	return nil, c.refused(response, nil)
+}

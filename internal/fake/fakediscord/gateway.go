@@ -1,0 +1,287 @@
+package fakediscord
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/gorilla/websocket"
+)
+
+const (
+	opDispatch       = 0
+	opHeartbeat      = 1
+	opIdentify       = 2
+	opResume         = 6
+	opReconnect      = 7
+	opInvalidSession = 9
+	opHello          = 10
+	opHeartbeatAck   = 11
+
+	intentGuilds         = 1 << 0
+	intentGuildMessages  = 1 << 9
+	intentDirectMessages = 1 << 12
+	intentMessageContent = 1 << 15
+
+	// resumeWindow is how long a session outlives its socket.
+	resumeWindow = 3 * time.Minute
+	// socketBacklog is how far a bot may fall behind before it is cut off.
+	socketBacklog = 4096
+)
+
+// GatewayFaults is how the gateway misbehaves. The zero value is a healthy one.
+type GatewayFaults struct {
+	WithholdHello bool
+	WithholdAcks  bool
+	// CloseResumes closes the socket, without a code, in answer to each resume.
+	CloseResumes bool
+	// CloseIdentifies is the code with which each identify is turned away.
+	CloseIdentifies int
+	// RefuseContentIntent closes with 4014 an identify that asks for message content.
+	RefuseContentIntent bool
+	// InterruptHandshakes is how many identifies and resumes are answered with opcode 7.
+	InterruptHandshakes int
+}
+
+type gateway struct {
+	faults              GatewayFaults
+	session             *session
+	identifies, resumes int
+}
+
+// session outlives its socket for a while, so that a resume can replay events.
+type session struct {
+	id      string
+	intents int
+	events  [][]byte // events[i] has the sequence number i+1
+	socket  *socket
+	leftAt  time.Time
+}
+
+// socket queues frames, so that nothing waits for the network under the lock.
+type socket struct {
+	frames    chan []byte
+	closed    bool
+	closeCode int // is sent after the last frame, unless zero
+}
+
+func (k *socket) send(frame []byte) {
+	if k.closed {
+		return
+	}
+	select {
+	case k.frames <- frame:
+	default:
+		k.close(0)
+	}
+}
+
+func (k *socket) close(code int) {
+	if !k.closed {
+		k.closed, k.closeCode = true, code
+		close(k.frames)
+	}
+}
+
+func encode(frame object) []byte {
+	raw, _ := json.Marshal(frame)
+	return raw
+}
+
+// SetGatewayFaults replaces the gateway's faults from now on.
+func (s *Server) SetGatewayFaults(f GatewayFaults) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gateway.faults = f
+}
+
+// Connected reports whether the bot holds an identified or resumed socket.
+func (s *Server) Connected() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gateway.connected()
+}
+
+// Handshakes counts the identifies and resumes that the bot has attempted.
+func (s *Server) Handshakes() (identifies, resumes int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.gateway.identifies, s.gateway.resumes
+}
+
+// CloseSocket closes the bot's socket with a code, or cuts it if code is zero.
+func (s *Server) CloseSocket(code int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gateway.disconnect(code)
+}
+
+// AskToReconnect sends opcode 7, as Discord does every few hours.
+func (s *Server) AskToReconnect() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gateway.connected() {
+		s.gateway.session.socket.send(encode(object{"op": opReconnect}))
+	}
+}
+
+// EndSession forgets the session, and tells a connected bot so with opcode 9.
+func (s *Server) EndSession() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.gateway.connected() {
+		s.gateway.session.socket.send(encode(object{"op": opInvalidSession, "d": false}))
+	}
+	s.gateway.session = nil
+}
+
+func (g *gateway) connected() bool { return g.session != nil && g.session.socket != nil }
+
+func (g *gateway) disconnect(code int) {
+	if g.connected() {
+		g.session.socket.close(code)
+		g.session.socket, g.session.leftAt = nil, time.Now()
+	}
+}
+
+// live returns the session, unless it has expired.
+func (g *gateway) live() *session {
+	if g.session != nil && !g.connected() && time.Since(g.session.leftAt) > resumeWindow {
+		g.session = nil
+	}
+	return g.session
+}
+
+// dispatch sends an event that needs intent. Without a session it is lost.
+func (g *gateway) dispatch(name string, intent int, data object) {
+	session := g.live()
+	if session == nil || session.intents&intent != intent {
+		return
+	}
+	frame := encode(object{"op": opDispatch, "t": name, "s": len(session.events) + 1, "d": data})
+	session.events = append(session.events, frame)
+	if session.socket != nil {
+		session.socket.send(frame)
+	}
+}
+
+func (s *Server) gatewayAddress(r *http.Request) (any, *refusal) {
+	return object{"url": "ws://" + r.Host + "/socket"}, nil
+}
+
+type greeting struct {
+	Token     string
+	Intents   int
+	SessionID string `json:"session_id"`
+	Seq       int
+}
+
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	conn, err := new(websocket.Upgrader).Upgrade(w, r, nil)
+	if err != nil {
+		return
+	}
+	k := &socket{frames: make(chan []byte, socketBacklog)}
+	go func() {
+		defer conn.Close()
+		for frame := range k.frames {
+			_ = conn.WriteMessage(websocket.TextMessage, frame)
+		}
+		if k.closeCode != 0 {
+			_ = conn.WriteMessage(websocket.CloseMessage, websocket.FormatCloseMessage(k.closeCode, ""))
+		}
+	}()
+
+	s.mu.Lock()
+	if !s.gateway.faults.WithholdHello {
+		k.send(encode(object{"op": opHello, "d": object{"heartbeat_interval": 41250}}))
+	}
+	s.mu.Unlock()
+	for err == nil {
+		var frame struct {
+			Op int
+			D  json.RawMessage
+		}
+		if err = conn.ReadJSON(&frame); err == nil {
+			s.receive(k, frame.Op, frame.D)
+		}
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if g := &s.gateway; g.connected() && g.session.socket == k {
+		g.disconnect(0)
+		if websocket.IsCloseError(err, websocket.CloseNormalClosure, websocket.CloseGoingAway) {
+			g.session = nil
+		}
+	}
+	k.close(0)
+}
+
+func (s *Server) receive(k *socket, op int, data json.RawMessage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	g := &s.gateway
+	switch op {
+	case opHeartbeat:
+		if !g.faults.WithholdAcks {
+			k.send(encode(object{"op": opHeartbeatAck}))
+		}
+		return
+	case opIdentify:
+		g.identifies++
+	case opResume:
+		g.resumes++
+	default:
+		k.close(4001)
+		return
+	}
+	var hello greeting
+	switch {
+	case json.Unmarshal(data, &hello) != nil:
+		k.close(4002)
+	case strings.TrimPrefix(hello.Token, "Bot ") != s.token:
+		k.close(4004)
+	case g.faults.InterruptHandshakes > 0:
+		g.faults.InterruptHandshakes--
+		k.send(encode(object{"op": opReconnect}))
+	case op == opResume:
+		g.resume(k, hello)
+	case g.faults.CloseIdentifies != 0:
+		k.close(g.faults.CloseIdentifies)
+	case g.faults.RefuseContentIntent && hello.Intents&intentMessageContent != 0:
+		k.close(4014)
+	default:
+		s.identify(k, hello.Intents)
+	}
+}
+
+func (s *Server) identify(k *socket, intents int) {
+	g := &s.gateway
+	g.disconnect(0)
+	g.session = &session{id: s.newID(), intents: intents, socket: k}
+	g.dispatch("READY", 0, object{
+		"v": 9, "session_id": g.session.id, "user": userJSON(BotID), "application": object{"id": applicationID},
+		"guilds": []object{{"id": Guild, "unavailable": true}},
+	})
+	g.dispatch("GUILD_CREATE", intentGuilds, s.guildJSON())
+}
+
+func (g *gateway) resume(k *socket, hello greeting) {
+	switch session := g.live(); {
+	case g.faults.CloseResumes:
+		k.close(0)
+	case session == nil || session.id != hello.SessionID:
+		k.send(encode(object{"op": opInvalidSession, "d": false}))
+	case hello.Seq < 0 || hello.Seq > len(session.events):
+		k.close(4007)
+	default:
+		g.disconnect(0)
+		session.socket = k
+		for _, frame := range session.events[hello.Seq:] {
+			k.send(frame)
+		}
+		g.dispatch("RESUMED", 0, object{})
+	}
+}
