@@ -14,7 +14,7 @@ zh-later = <zh-span> [左右] (后 | 以后 | 之后 | 过后) {later=1}
 	| <zh-span> (前 | 以前 | 之前) {later=-1} {weak}
 	| <first> <zh-span> {later=1} &(<edge> | !~)
 zh-span = <zh-piece> ([零 | 又] <zh-piece>)* [半 {and-half}]
-zh-piece = <zh-amount> <zh-unit> {unit} | <n> {amount=0} {max=3} 刻钟 {quarters} {unit=hour}
+zh-piece = !(<n> 月) <zh-amount> <zh-unit> {unit} | <n> {amount=0} {max=3} 刻钟 {quarters} {unit=hour}
 zh-amount = (<decimal> | <han-number> {amount} [点 <han-number> {max=9} {fraction}]) [个 [半 {quarters=2}]]
 	| 俩 {amount=2} | 半 [个] {amount=0} {quarters=2}
 zh-unit = 秒 [钟] {n=second} | 分 [钟] {n=minute} | (小时 | 钟头) {n=hour} | (天 | 日 &(后 | 以后 | 之后)) {n=day}
@@ -24,7 +24,7 @@ zh-unit = 秒 [钟] {n=second} | 分 [钟] {n=minute} | (小时 | 钟头) {n=hou
 
 zh-every = 每 [一] [个] [逢]
 zh-repeat = <zh-every> {each} (<zh-weekdays> | <zh-weekend> | <zh-workday>)
-	| 每 [过] <zh-span> {every} [一次]
+	| 每 [过] (<zh-span> | <n> {amount} 月 {unit=month} !<n>) {every} [一次]
 	| (每隔 | 每间隔) [一个] <zh-span> {gap} [一次]
 	| [每] 隔 (天 | 日) {amount=2} {unit=day} {every} {weak}
 	| [每] 隔 {amount=2} {unit=week} {every} (<zh-weekdays> | <zh-week>)

@@ -69,7 +69,7 @@ changes-clock = utc | gmt | est | edt | cst | cdt | mst | mdt | pst | pdt | bst 
 	| !<en-time-of> <word> time !(sheet | sheets | off | card) | (asia | europe | america | australia | africa) /
 	| !<zh-time-of> <han> 时间 !(表 | 管理 | 到) | 时区 | 美东 | 美西
 en-time-of = on | in | the | some | screen | nap | bed | tea | lunch | dinner | story | bath | break | family | free | my | your | log | track | s | is | of
-zh-time-of = 的 | 有 | 抽 | 息 | 药 | 觉 | 议 | 下 | 认 | 看 | 个 | 排 | 约 | 饭
+zh-time-of = 的 | 有 | 抽 | 息 | 药 | 觉 | 议 | 下 | 认 | 看 | 个 | 排 | 饭
 zone-after = et | pt | ct | mt | z | eastern | pacific | central | uk
 
 # Words that matter when the phrase leaves open the day, the half of the day, or the time

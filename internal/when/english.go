@@ -3,7 +3,7 @@ package when
 // englishGrammar also holds the shape of a phrase and the forms in digits that
 // both languages use. The notation is described in pattern.go.
 const englishGrammar = `
-phrase = <part> ([, | .] {part} <part> | {part} <and> {and} {part} <part>)* {complete} ({strong} | &<edge>)
+phrase = <part> ([, | . !(~ <digits>)] {part} <part> | {part} <and> {and} {part} <part>)* {complete} ({strong} | &<edge>)
 part = <later> | <repeat> | <day> | <part-of-day> | <clock> | <start>
 and = and | , [and] | ＆
 
@@ -39,7 +39,7 @@ repeat = [once] <every> <span> {every}
 	| <every> (other {amount=2} | alternate {amount=2} | <ordinal> {amount}) <unit> {unit} {every} !of
 	| [on] (<every> (other | alternate) | alternate) {amount=2} ({unit=week} {every} (<weekdays> | <plural-weekday>) | days {unit=day} {every})
 	| (fortnightly | <every> fortnight) {amount=2} {unit=week} {every}
-	| <adverb> {amount=1} {unit} {every}
+	| ({has-day} {weak} | !{has-day}) <adverb> {amount=1} {unit} {every}
 	| (<every> hour | hourly) (on the hour {hourly=0} | at : ~ <dd> {hourly} | at <past-hour>)
 	| (nightly {day-part=night} | <every> <day-part>) {each}
 	| [on] <every> {each} (<weekdays> | <workday> | weekend [day] {weekend} | <date> | <month-days> [<of-month>])
@@ -85,7 +85,7 @@ date = <month> {month} [.] [the] (<ordinal> | <n>) {date} !(~ : ~) [[,] <yyyy> {
 	| <yyyy> {year} ~ (- | / | .) ~ <digits> {month} ~ (- | / | .) ~ <digits> {date} [~ t ~]
 	| <digits> {max=31} {month} ~ / ~ <digits> {max=31} {date} {swap} [~ / ~ <yyyy> {year}]
 	| <digits> {max=31} {month} ~ (. | -) ~ <digits> {max=31} {date} {swap} ~ (. | -) ~ <yyyy> {year}
-month-day = [on | at] [the] <month-days> <of-month>
+month-day = [on | at] [the] <month-days> [<or-last-day>] <of-month>
 	| [on | at] [the] end <of-month-end> {last-day}
 	| [at] month [-] end {last-day}
 	| on the <month-days> !<counted-noun> [<or-last-day>]
@@ -94,7 +94,7 @@ month-day = [on | at] [the] <month-days> <of-month>
 	| {repeats} [on] [the] <month-days> {weak}
 	| {repeats} on day <digits> {date}
 month-days = <one-date> (<and> [the] <one-date>)* [day] | <nth> (<and> [the] <nth>)* (<weekday> {weekday} | <workday>)
-one-date = <ordinal> {date} | last {last-day} &(day | of)
+one-date = <ordinal> {date} !(<weekday> | <workday>) | last {last-day} &(day | of)
 nth = <ordinal> {min=1} {nth} | (last | final) {nth=0}
 of-month = (of | in) ([the] month {each} | <which-month>) | <which-month>
 of-month-end = of ([the] month | <which-month>)
@@ -108,8 +108,8 @@ counted-noun = floor | dose | time | try | attempt | page | street | st | avenue
 at = at [about | around | exactly] | @ | around
 clock = [<at>] (<time> | <relative-time>) [sharp]
 	| <at> (<bare-time> | <digits> {hhmm} | <digits> {hour} ~ h [~ <dd> {minute}] {colon}) [sharp]
-	| ({has-day} | <first>) <bare-time> {weak}
-	| <first> <bare-time> &(<tomorrow> | tonight | this <day-part> | in the <day-part> | at night)
+	| ({has-day} | <first>) <bare-time> &(<edge> | in the <day-part> | at night)
+	| <first> <bare-time> &(<tomorrow> | tonight | this <day-part>)
 time = <digits> {hour} ~ : ~ <dd> {minute} [~ : ~ <dd> {second}] {colon} [<half> | ~ h | hrs]
 	| (<bare-time> | <digits> {hhmm}) <half>
 	| <n> {hour} <oclock> [<half>]

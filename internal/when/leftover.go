@@ -37,7 +37,7 @@ func (m *matcher) clean(sp split) bool {
 		if resume = m.skip("ordinary", at); resume > at {
 			continue
 		}
-		if sp.slots.hasDay() && sp.slots.hasClock() {
+		if sp.slots.hasDay() && sp.slots.hasClock() && (at > sp.text.start || sp.slots.repeats()) {
 			if resume = m.skip("adjective", at); resume > at {
 				continue
 			}

@@ -23,6 +23,9 @@ func newMatcher(text string) *matcher {
 // match calls found once for each way in which p matches from the token at,
 // with m.slots as that way fills them.
 func (m *matcher) match(p *pattern, at int, found func(end int)) {
+	if !p.empty && (at == len(m.tokens) || p.starts&m.tokens[at].sketch == 0) {
+		return
+	}
 	if m.steps--; m.steps < 0 {
 		return
 	}

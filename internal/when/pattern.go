@@ -44,6 +44,35 @@ type pattern struct {
 	word  []token
 	read  reader
 	act   func(*slots) bool
+
+	// starts has the sketch of every token that a match can begin with, and empty
+	// is whether one can take no token. They spare the matcher most alternatives.
+	starts   sketch
+	empty    bool
+	sketched bool
+}
+
+func (p *pattern) drawSketch() {
+	if p.sketched {
+		return
+	}
+	p.sketched = true
+	p.empty = p.kind != kindWord && p.kind != kindChoice
+	for _, part := range p.parts {
+		part.drawSketch()
+		switch {
+		case p.kind == kindSequence && p.empty:
+			p.starts, p.empty = p.starts|part.starts, part.empty
+		case p.kind == kindChoice || p.kind == kindAnyNumber:
+			p.starts, p.empty = p.starts|part.starts, p.empty || part.empty
+		}
+	}
+	switch p.kind {
+	case kindWord:
+		p.starts = p.word[0].sketch
+	case kindReader:
+		p.starts = ^sketch(0)
+	}
 }
 
 type compiler struct {
@@ -66,6 +95,7 @@ func compile(source string) map[string]*pattern {
 		if len(rule.parts) == 0 {
 			panic("when: the grammar lacks the rule " + name)
 		}
+		rule.drawSketch()
 	}
 	return c.rules
 }

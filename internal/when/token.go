@@ -1,6 +1,7 @@
 package when
 
 import (
+	"hash/crc32"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,11 @@ type token struct {
 	text       string // folded
 	start, end int    // in the input, in bytes
 	glued      bool   // no space comes before it
+	sketch     sketch
 }
+
+// sketch is a rough set of tokens, with one bit for each that many share.
+type sketch uint64
 
 // The characters that fold replaces, and at the same places what with.
 const (
@@ -58,7 +63,8 @@ func tokenize(text string) []token {
 		case inWord(r):
 			end = runEnd(text, at, func(r rune) bool { return inWord(fold(r)) })
 		}
-		tokens = append(tokens, token{strings.Map(fold, text[at:end]), at, end, at == previous})
+		folded := strings.Map(fold, text[at:end])
+		tokens = append(tokens, token{folded, at, end, at == previous, 1 << (crc32.ChecksumIEEE([]byte(folded)) % 64)})
 		at, previous = end, end
 	}
 	return tokens
