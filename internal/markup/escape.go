@@ -77,7 +77,7 @@ func (e escaper) isMark(text string, i int) bool {
 		return e.brackets
 	case '<': // a mention, an emoji, a time, a command or an address
 		end := strings.IndexAny(text[i+1:], "<>")
-		return after != ' ' && end > 0 && strings.ContainsAny(text[i+1:i+1+end], "@#:")
+		return after == '@' || after == '#' || after != ' ' && end > 0 && strings.ContainsAny(text[i+1:i+1+end], "@#:")
 	case '@':
 		return strings.HasPrefix(text[i:], "@everyone") || strings.HasPrefix(text[i:], "@here")
 	case ':': // an emoji's name
