@@ -64,25 +64,42 @@ func raiseFraction(base, exponent number) (number, error) {
 
 // wholeRoot returns the root of n if it is a whole number, else nil.
 func wholeRoot(n, degree *big.Int) *big.Int {
-	estimate := raiseBelowOne(new(big.Float).SetPrec(workingBits).SetInt(n), new(big.Rat).SetFrac(big.NewInt(1), degree))
-	root, _ := estimate.Add(estimate, big.NewFloat(0.5)).Int(nil)
+	// Newton's method falls from above and stops at the root, rounded down.
+	k, lower := int(degree.Int64()), new(big.Int).Sub(degree, big.NewInt(1))
+	root := new(big.Int).Lsh(big.NewInt(1), uint((n.BitLen()+k-1)/k))
+	for {
+		next := new(big.Int).Quo(n, new(big.Int).Exp(root, lower, nil))
+		next.Add(next, new(big.Int).Mul(root, lower)).Quo(next, degree)
+		if next.Cmp(root) >= 0 {
+			break
+		}
+		root = next
+	}
 	if new(big.Int).Exp(root, degree, nil).Cmp(n) != 0 {
 		return nil
 	}
 	return root
 }
 
-// raiseBelowOne multiplies the repeated square roots of base that the
-// exponent's binary digits pick out. math.Pow would give only 15 digits.
+// raiseBelowOne takes square roots until the base is near 1, where the binomial
+// series converges fast, and then squares the sum back. math.Pow would give
+// only 15 digits.
 func raiseBelowOne(base *big.Float, exponent *big.Rat) *big.Float {
-	result := new(big.Float).SetPrec(workingBits).SetInt64(1)
-	rest := new(big.Int).Set(exponent.Num())
-	for i := 0; i < workingBits && rest.Sign() > 0; i++ {
+	one, roots := big.NewFloat(1), 0
+	excess := new(big.Float).Sub(base, one)
+	for ; excess.Sign() != 0 && excess.MantExp(nil) > -6; roots++ {
 		base = new(big.Float).Sqrt(base)
-		if rest.Lsh(rest, 1).Cmp(exponent.Denom()) >= 0 {
-			rest.Sub(rest, exponent.Denom())
-			result.Mul(result, base)
-		}
+		excess.Sub(base, one)
 	}
-	return result
+	factor := number{Rat: exponent}.float()
+	sum, term := whole(1).float(), whole(1).float()
+	for k := 1.0; term.Sign() != 0 && term.MantExp(nil) > -workingBits; k++ {
+		term.Mul(term, factor).Mul(term, excess).Quo(term, big.NewFloat(k))
+		sum.Add(sum, term)
+		factor.Sub(factor, one)
+	}
+	for range roots {
+		sum.Mul(sum, sum)
+	}
+	return sum
 }
