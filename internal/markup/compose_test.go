@@ -123,6 +123,9 @@ func TestMarkupPastALimitStaysAsWritten(t *testing.T) {
 	if got := tagged(markdown(strings.Repeat(">", maxDepth+2) + "a")); got != "‹q›>>a‹/›" {
 		t.Errorf("past the limit on depth, got %q", got)
 	}
+	if run := strings.Repeat("*", maxRun+1); tagged(markdown(run+"a"+run+" *b*")) != run+"a"+run+" ‹i›b‹/›" {
+		t.Error("past the limit on runs, the stars changed")
+	}
 	if source := "*a* " + strings.Repeat("b", maxMarkdown); markdown(source).Text != source {
 		t.Error("past the limit on size, the text changed")
 	}

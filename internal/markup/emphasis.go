@@ -30,6 +30,8 @@ func (emphasisParser) Parse(_ ast.Node, block text.Reader, pc parser.Context) as
 		after = util.ToRune(line, mark.Length)
 	}
 	switch {
+	case mark.Length > maxRun:
+		mark.CanOpen, mark.CanClose = false, false
 	case mark.Char == '_':
 		mark.CanOpen = mark.CanOpen && !endsInURL(block.Source()[:segment.Start])
 	case isWide(before) || isWide(after):

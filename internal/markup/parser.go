@@ -18,6 +18,8 @@ const (
 	maxDepth = 20
 	// maxMarks limits the inline marks, and the link definitions, of one paragraph.
 	maxMarks = 1000
+	// maxRun limits a run of * or _, each pair of which nests the text once more.
+	maxRun = 16
 )
 
 var markdownParser = sync.OnceValue(func() parser.Parser {
