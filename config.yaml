@@ -1,0 +1,45 @@
+## brolly's settings. Reminders and the weather work with none of them.
+## To use a block, remove the "# " that starts each of its lines, then run
+## `brolly config check` and restart. docs/configuration.md lists every key.
+##
+## Keep keys and tokens in a file named .env beside this one, a NAME=value on
+## each line, and refer to them here as ${NAME}.
+
+## Where you are. Each person can also set their own in chat.
+# timezone: Asia/Shanghai
+# city: Shanghai
+# units: metric                  # or imperial
+
+## A model, for conversation: any server that speaks OpenAI's Chat Completions.
+## The first is the default and any others are fallbacks.
+# models:
+#   - base_url: https://api.moonshot.cn/v1
+#     api_key: ${MOONSHOT_API_KEY}
+#     model: kimi-k2.6
+
+## Telegram. @BotFather gives you a token; send /whoami to your bot for your id.
+# telegram:
+#   token: ${TELEGRAM_BOT_TOKEN}
+#   owner:                       # your numeric id
+#   allow: []                    # the ids of other people who may use the bot
+#   groups: []                   # the ids of groups that it may answer in
+
+## Discord. Make a bot at https://discord.com/developers/applications.
+# discord:
+#   token: ${DISCORD_BOT_TOKEN}
+#   owner:                       # your numeric id
+#   allow: []
+#   guilds: []                   # the ids of servers that it may answer in
+
+## A proxy for everything outbound, if you need one: http:// or socks5://.
+# proxy: socks5://127.0.0.1:1080
+
+## Web search: brave or tavily with a key, or searxng with a url.
+# web:
+#   search:
+#     provider: brave
+#     api_key: ${BRAVE_API_KEY}
+
+## How many tokens each person or group may spend in a day.
+# limits:
+#   daily_tokens: 2000000

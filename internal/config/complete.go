@@ -1,0 +1,81 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+)
+
+const minHookSecret = 16
+
+// complete fills in the models' defaults and checks the keys that depend on each other.
+func (d *decoder) complete(c *Config) error {
+	search, voice, embeddings := c.Web.Search, c.Voice, c.Embeddings
+	return cmp.Or(
+		d.completeModels(c.Models),
+		d.checkHooks(c.HTTP),
+		d.require(search != Search{}, "web.search", "provider", search.Provider),
+		d.require(search.Provider == "searxng", "web.search", "url", search.URL),
+		d.require(search.Provider == "brave" || search.Provider == "tavily", "web.search", "api_key", search.APIKey),
+		d.require(voice != Voice{}, "voice", "base_url", voice.BaseURL),
+		d.require(embeddings != Embeddings{}, "embeddings", "base_url", embeddings.BaseURL),
+		d.require(embeddings != Embeddings{}, "embeddings", "model", embeddings.Model),
+	)
+}
+
+// require reports a key that is needed but has no value.
+func (d *decoder) require(needed bool, section, key, value string) error {
+	if !needed || value != "" {
+		return nil
+	}
+	return d.failAt(section, key, "missing or empty; give it a value")
+}
+
+// failAt points at the key, or at its section if the key is absent.
+func (d *decoder) failAt(section, key, problem string) error {
+	path := join(section, key)
+	return mistake(d.file, cmp.Or(d.lines[path], d.lines[section]), path, problem)
+}
+
+// claim records that item has name, unless an earlier one has it.
+func (d *decoder) claim(names map[string]int, item, name string) error {
+	if line, taken := names[name]; taken {
+		return d.failAt(item, "name", fmt.Sprintf("the entry on line %d has the same name; give each a name of its own", line))
+	}
+	names[name] = d.lines[item]
+	return nil
+}
+
+func (d *decoder) completeModels(models []Model) error {
+	names := map[string]int{}
+	for i := range models {
+		m, item := &models[i], indexed("models", i)
+		m.Name = cmp.Or(m.Name, m.Model)
+		m.API = cmp.Or(m.API, defaultAPI)
+		m.ContextTokens = cmp.Or(m.ContextTokens, defaultContextTokens)
+		if err := cmp.Or(
+			d.require(true, item, "model", m.Model),
+			d.require(true, item, "base_url", m.BaseURL),
+			d.claim(names, item, m.Name),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decoder) checkHooks(h HTTP) error {
+	if len(h.Hooks) > 0 && h.Listen == "" {
+		return d.failAt("http", "hooks", "hooks need http.listen; set it to an address such as 127.0.0.1:8080")
+	}
+	names := map[string]int{}
+	for i, hook := range h.Hooks {
+		item := indexed("http.hooks", i)
+		if err := cmp.Or(d.require(true, item, "name", hook.Name), d.claim(names, item, hook.Name)); err != nil {
+			return err
+		}
+		if len(hook.Secret) < minHookSecret {
+			return d.failAt(item, "secret", fmt.Sprintf("needs at least %d characters; make one with: openssl rand -hex 16", minHookSecret))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,142 @@
+// Package config reads a home's config.yaml and .env. It never writes them.
+package config
+
+import "encoding/json"
+
+// Config is config.yaml, checked and with its defaults filled in.
+//
+// A field's key tag is its name in the file. Its is tag is a kind, which says how
+// the value is checked and whether it is shown; its of tag lists the choices.
+type Config struct {
+	// Timezone is a canonical zone name, or empty if unknown.
+	Timezone string `key:"timezone" is:"zone"`
+	Units    string `key:"units" of:"metric imperial"`
+	City     string `key:"city"`
+	Proxy    string `key:"proxy" is:"proxy"`
+	Language string `key:"language" of:"en zh"`
+	// Models holds the default first, then its fallbacks.
+	Models     []Model    `key:"models"`
+	Telegram   Telegram   `key:"telegram"`
+	Discord    Discord    `key:"discord"`
+	Weather    Weather    `key:"weather"`
+	Web        Web        `key:"web"`
+	Voice      Voice      `key:"voice"`
+	Embeddings Embeddings `key:"embeddings"`
+	Limits     Limits     `key:"limits"`
+	HTTP       HTTP       `key:"http"`
+	LogLevel   string     `key:"log_level" of:"debug info warn error"`
+}
+
+// Model is a language model and the server that runs it.
+type Model struct {
+	Name          string `key:"name"`
+	API           string `key:"api" is:"api"`
+	BaseURL       string `key:"base_url" is:"url"`
+	APIKey        string `key:"api_key" is:"secret"`
+	Model         string `key:"model"`
+	Proxy         string `key:"proxy" is:"proxy"`
+	ContextTokens int    `key:"context_tokens"`
+	// Vision is nil when the only way to know is to send a picture.
+	Vision    *bool                      `key:"vision"`
+	ExtraBody map[string]json.RawMessage `key:"extra_body"`
+}
+
+// Telegram is off while Token is empty.
+type Telegram struct {
+	Token          string   `key:"token" is:"secret"`
+	APIURL         string   `key:"api_url" is:"url"`
+	Proxy          string   `key:"proxy" is:"proxy"`
+	Owner          string   `key:"owner" is:"user"`
+	Allow          []string `key:"allow" is:"user"`
+	Groups         []string `key:"groups" is:"group"`
+	SendsPerSecond int      `key:"sends_per_second"`
+}
+
+// Discord is off while Token is empty.
+type Discord struct {
+	Token  string   `key:"token" is:"secret"`
+	APIURL string   `key:"api_url" is:"url"`
+	Proxy  string   `key:"proxy" is:"proxy"`
+	Owner  string   `key:"owner" is:"user"`
+	Allow  []string `key:"allow" is:"user"`
+	Guilds []string `key:"guilds" is:"guild"`
+}
+
+// Weather locates an Open-Meteo server.
+type Weather struct {
+	ForecastURL  string `key:"forecast_url" is:"url"`
+	GeocodingURL string `key:"geocoding_url" is:"url"`
+}
+
+// Web is what the web tools may use.
+type Web struct {
+	// AllowHosts lists private hosts that may be fetched, as lower-case host:port.
+	AllowHosts []string `key:"allow_hosts" is:"host"`
+	Search     Search   `key:"search"`
+}
+
+// Search is off while Provider is empty. An empty URL means the provider's own.
+type Search struct {
+	Provider string `key:"provider" of:"searxng brave tavily"`
+	URL      string `key:"url" is:"url"`
+	APIKey   string `key:"api_key" is:"secret"`
+}
+
+// Voice is off while BaseURL is empty.
+type Voice struct {
+	BaseURL            string `key:"base_url" is:"url"`
+	APIKey             string `key:"api_key" is:"secret"`
+	TranscriptionModel string `key:"transcription_model"`
+	SpeechModel        string `key:"speech_model"`
+	SpeechVoice        string `key:"speech_voice"`
+	Proxy              string `key:"proxy" is:"proxy"`
+}
+
+// Embeddings is off while BaseURL is empty.
+type Embeddings struct {
+	BaseURL string `key:"base_url" is:"url"`
+	APIKey  string `key:"api_key" is:"secret"`
+	Model   string `key:"model"`
+	Proxy   string `key:"proxy" is:"proxy"`
+}
+
+// Limits apply to each person or group. All are positive.
+type Limits struct {
+	DailyTokens   int `key:"daily_tokens"`
+	WorkingTokens int `key:"working_tokens"`
+	JobsPerScope  int `key:"jobs"`
+	WorkspaceMB   int `key:"workspace_mb"`
+}
+
+// HTTP is off while Listen is empty.
+type HTTP struct {
+	Listen string `key:"listen" is:"listen"`
+	Hooks  []Hook `key:"hooks"`
+}
+
+// Hook is a webhook at /hooks/Name.
+type Hook struct {
+	Name   string `key:"name" is:"slug"`
+	Secret string `key:"secret" is:"secret"`
+	// Task is what to do with the body. If empty, the body is delivered as text.
+	Task string `key:"task"`
+}
+
+func defaults() *Config {
+	return &Config{
+		Units:    "metric",
+		Telegram: Telegram{APIURL: "https://api.telegram.org", SendsPerSecond: 30},
+		Discord:  Discord{APIURL: "https://discord.com"},
+		Weather: Weather{
+			ForecastURL:  "https://api.open-meteo.com/v1/forecast",
+			GeocodingURL: "https://geocoding-api.open-meteo.com/v1/search",
+		},
+		Limits:   Limits{DailyTokens: 2_000_000, WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200},
+		LogLevel: "info",
+	}
+}
+
+const (
+	defaultAPI           = "openai"
+	defaultContextTokens = 128_000
+)

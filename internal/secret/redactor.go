@@ -1,0 +1,120 @@
+// Package secret keeps known secret values out of logs, chats and prompts.
+package secret
+
+import (
+	"encoding/json"
+	"io"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Hidden is what stands in a secret's place.
+const Hidden = "[secret]"
+
+// minBytes spares placeholder keys such as "test" and "ollama", which are also words.
+const minBytes = 8
+
+// Redactor removes secrets from text. It is safe for concurrent use, and a nil
+// Redactor changes nothing.
+type Redactor struct {
+	// forms holds each secret in every spelling that it is looked for in.
+	forms []string
+}
+
+// NewRedactor returns a Redactor for those of secrets that have at least 8 bytes.
+func NewRedactor(secrets []string) *Redactor {
+	var forms []string
+	for _, s := range secrets {
+		if len(s) < minBytes {
+			continue
+		}
+		inJSON, _ := json.Marshal(s) // A string always encodes.
+		inLog := strconv.Quote(s)    // Also JSON's spelling when < > and & are left alone.
+		forms = append(forms, s, url.QueryEscape(s), url.PathEscape(s), url.User(s).String(), (&url.URL{Path: s}).EscapedPath())
+		for _, quoted := range []string{string(inJSON), inLog} {
+			inner := quoted[1 : len(quoted)-1]
+			forms = append(forms, inner, strings.ReplaceAll(inner, "/", `\/`))
+		}
+	}
+	slices.Sort(forms)
+	return &Redactor{forms: slices.Compact(forms)}
+}
+
+// Clean replaces each secret in text, plain or escaped for a URL or JSON, with Hidden.
+func (r *Redactor) Clean(text string) string {
+	if r == nil {
+		return text
+	}
+	return r.cleanUpTo(text, len(text))
+}
+
+// CleanPartial is Clean for text that is still growing: it also withholds an ending
+// that could be the start of a secret.
+func (r *Redactor) CleanPartial(text string) string {
+	if r == nil {
+		return text
+	}
+	end := len(text)
+	for _, form := range r.forms {
+		for at := max(len(text)-len(form)+1, 0); at < end; at++ {
+			if strings.HasPrefix(form, text[at:]) {
+				end = at
+			}
+		}
+	}
+	return r.cleanUpTo(text, end)
+}
+
+// cleanUpTo returns text[:end] without any secret that starts in it. Secrets that
+// overlap are hidden as one, since replacing either first would leave part of the other.
+func (r *Redactor) cleanUpTo(text string, end int) string {
+	type span struct{ from, to int }
+	var spans []span
+	for _, form := range r.forms {
+		for from := 0; ; from++ {
+			skip := strings.Index(text[from:], form)
+			if from += skip; skip < 0 || from >= end {
+				break
+			}
+			spans = append(spans, span{from, from + len(form)})
+		}
+	}
+	if len(spans) == 0 {
+		return text[:end]
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.from - b.from })
+	var clean strings.Builder
+	done := 0
+	for _, s := range spans {
+		if s.from >= done {
+			clean.WriteString(text[done:s.from])
+			clean.WriteString(Hidden)
+		}
+		done = max(done, s.to)
+	}
+	clean.WriteString(text[min(done, end):end])
+	return clean.String()
+}
+
+// Writer cleans what is written to w. Each write must be whole lines, as those of
+// log/slog are: a secret split between two writes is not found.
+func (r *Redactor) Writer(w io.Writer) io.Writer {
+	if r == nil {
+		return w
+	}
+	return writer{r, w}
+}
+
+type writer struct {
+	redactor *Redactor
+	out      io.Writer
+}
+
+func (w writer) Write(lines []byte) (int, error) {
+	if _, err := io.WriteString(w.out, w.redactor.Clean(string(lines))); err != nil {
+		return 0, err
+	}
+	return len(lines), nil
+}
