@@ -1,0 +1,118 @@
+package web
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"brolly/internal/say"
+)
+
+// lookupTime is short because DNS often hangs on networks that need a proxy.
+const lookupTime = 2 * time.Second
+
+type dialFunc = func(ctx context.Context, network, address string) (net.Conn, error)
+
+// guard is the transport that keeps every hop of a fetch on public addresses.
+//
+// Without a proxy it checks the very address that each socket connects to.
+// A proxy resolves names itself, so there the guard can only refuse non-public
+// literals, local names, and names that this machine resolves to a nearby
+// address. A name that resolves differently for the proxy gets through.
+type guard struct {
+	allowed  map[string]bool
+	proxied  bool
+	resolver *net.Resolver
+	trusted  *http.Transport // to allowed hosts, which a proxy could not reach
+	outside  *http.Transport
+}
+
+func newGuard(o Options, resolver *net.Resolver) *guard {
+	g := &guard{allowed: map[string]bool{}, proxied: o.Proxy != nil, resolver: resolver}
+	for _, host := range o.AllowHosts {
+		g.allowed[strings.ToLower(strings.TrimSpace(host))] = true
+	}
+	dial := o.Dial
+	if dial == nil {
+		dial = (&net.Dialer{Resolver: resolver}).DialContext
+	}
+	g.trusted = newTransport(dial)
+	switch {
+	case g.proxied:
+		g.outside = newTransport(dial)
+		g.outside.Proxy = http.ProxyURL(o.Proxy)
+	case o.Dial == nil:
+		g.outside = newTransport(g.dialPublic)
+	default:
+		// There is no telling where another dialer would connect.
+		g.outside = newTransport(func(_ context.Context, _, address string) (net.Conn, error) {
+			return nil, say.WebPrivate.Err(address)
+		})
+	}
+	return g
+}
+
+func newTransport(dial dialFunc) *http.Transport {
+	return &http.Transport{
+		DialContext:            dial,
+		ForceAttemptHTTP2:      true,
+		DisableKeepAlives:      true,
+		TLSHandshakeTimeout:    fetchTime,
+		MaxResponseHeaderBytes: 256 << 10,
+	}
+}
+
+func (g *guard) RoundTrip(request *http.Request) (*http.Response, error) {
+	address, host := hostPort(request.URL), request.URL.Hostname()
+	if g.allowed[address] {
+		return g.trusted.RoundTrip(request)
+	}
+	if !mayBePublic(host) || g.proxied && g.resolvesNearby(request.Context(), host) {
+		return nil, say.WebPrivate.Err(address)
+	}
+	return g.outside.RoundTrip(request)
+}
+
+func (g *guard) dialPublic(ctx context.Context, network, address string) (net.Conn, error) {
+	dialer := net.Dialer{Timeout: fetchTime, Resolver: g.resolver, Control: func(_, resolved string, _ syscall.RawConn) error {
+		target, _ := netip.ParseAddrPort(resolved) // The zero address is not public.
+		return refusal(address, target.Addr())
+	}}
+	return dialer.DialContext(ctx, network, address)
+}
+
+// refusal says why address may not be reached at addr, or is nil if it may.
+func refusal(address string, addr netip.Addr) error {
+	switch {
+	case isPublic(addr):
+		return nil
+	case within(fakeIPs, addr):
+		return say.WebFakeIP.Err(address)
+	}
+	return say.WebPrivate.Err(address)
+}
+
+// resolvesNearby is false for a failed look-up, since the proxy may be there
+// precisely because local DNS is filtered.
+func (g *guard) resolvesNearby(ctx context.Context, host string) bool {
+	ctx, cancel := context.WithTimeout(ctx, lookupTime)
+	defer cancel()
+	answers, _ := g.resolver.LookupNetIP(ctx, "ip", host)
+	return slices.ContainsFunc(answers, isNearby)
+}
+
+func hostPort(u *url.URL) string {
+	switch {
+	case u.Port() != "":
+		return net.JoinHostPort(u.Hostname(), u.Port())
+	case u.Scheme == "https":
+		return net.JoinHostPort(u.Hostname(), "443")
+	}
+	return net.JoinHostPort(u.Hostname(), "80")
+}
