@@ -18,7 +18,7 @@ type Address struct {
 	// Chat is the person's user id in a private chat, and otherwise the id of
 	// the Telegram group or Discord channel.
 	Chat string `json:"chat"`
-	// Thread is the Telegram topic or Discord thread, if any.
+	// Thread is the Telegram topic, the Discord thread or the terminal's folder, if any.
 	Thread string `json:"thread,omitempty"`
 	Group  bool   `json:"group,omitempty"`
 }
@@ -36,4 +36,18 @@ func (a Address) String() string {
 func (a Address) WholeChat() Address {
 	a.Thread = ""
 	return a
+}
+
+// TerminalAt is the address of the terminal chat that works in a folder, given
+// as an absolute path, or of the ordinary one if folder is empty.
+func TerminalAt(folder string) Address {
+	return Address{Platform: Terminal, Chat: "owner", Thread: folder}
+}
+
+// Folder is the folder that a terminal chat works in, if it has one.
+func (a Address) Folder() string {
+	if a.Platform != Terminal {
+		return ""
+	}
+	return a.Thread
 }

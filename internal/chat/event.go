@@ -56,6 +56,11 @@ type Event struct {
 	TapToken string `json:"tap_token,omitempty"`
 
 	MovedTo string `json:"moved_to,omitempty"`
+
+	// Sitting identifies one run of a terminal chat, and Model names the model
+	// that it asked for.
+	Sitting string `json:"sitting,omitempty"`
+	Model   string `json:"model,omitempty"`
 }
 
 // User is an account on a platform.

@@ -1,0 +1,44 @@
+package chat
+
+import (
+	"brolly/internal/say"
+	"brolly/internal/scope"
+)
+
+// Role says how far a person is trusted.
+type Role string
+
+// The roles. Someone with none is a stranger.
+const (
+	Owner  Role = "owner"
+	Member Role = "member"
+	// Guest is anyone else in a group that the owner has opened. A guest has
+	// no scope, and their words are outside content.
+	Guest Role = "guest"
+)
+
+// Caller is an authenticated speaker and the chat they spoke in. It travels
+// with everything done on their behalf.
+type Caller struct {
+	// Scope is the chat's: the person's in private, else the group's.
+	Scope   scope.ID `json:"scope"`
+	Person  scope.ID `json:"person,omitempty"`
+	Role    Role     `json:"role,omitempty"`
+	User    User     `json:"user"`
+	Address Address  `json:"address"`
+	Lang    say.Lang `json:"lang,omitempty"`
+}
+
+// Trusted reports whether the caller is the owner or a member.
+func (c Caller) Trusted() bool { return c.Role == Owner || c.Role == Member }
+
+// OwnerInPrivate reports whether the caller is the owner with nobody listening.
+func (c Caller) OwnerInPrivate() bool { return c.Role == Owner && !c.Address.Group }
+
+// Is reports whether both are one person, on whichever platform.
+func (c Caller) Is(other Caller) bool {
+	if c.Person != "" {
+		return c.Person == other.Person
+	}
+	return c.Address.Platform == other.Address.Platform && c.User.ID == other.User.ID
+}

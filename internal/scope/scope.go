@@ -1,0 +1,47 @@
+// Package scope names whom a stored thing belongs to.
+package scope
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// ID is one person, one group or the household. It comes from the
+// authenticated sender and chat, never from a tool's argument.
+type ID string
+
+// The scopes that every home has.
+const (
+	Owner     ID = "owner"
+	Household ID = "household"
+	// System holds directories, indexes and cursors, and nobody's words.
+	System ID = "system"
+)
+
+// Person is the scope of the nth member.
+func Person(n uint64) ID { return ID("p" + strconv.FormatUint(n, 10)) }
+
+// Group is the scope of the nth group.
+func Group(n uint64) ID { return ID("g" + strconv.FormatUint(n, 10)) }
+
+// IsGroup reports whether the scope is a group's.
+func (id ID) IsGroup() bool { return strings.HasPrefix(string(id), "g") }
+
+// Dir is the folder that holds the scope's MEMORY.md and workspace.
+func (id ID) Dir(home string) string {
+	switch {
+	case id == "":
+		panic("a folder was asked for without a scope")
+	case id == Owner:
+		return home
+	case id == Household:
+		return filepath.Join(home, "household")
+	case id.IsGroup():
+		return filepath.Join(home, "groups", string(id))
+	}
+	return filepath.Join(home, "people", string(id))
+}
+
+// Workspace is the only folder that the scope's tools can reach.
+func (id ID) Workspace(home string) string { return filepath.Join(id.Dir(home), "workspace") }

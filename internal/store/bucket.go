@@ -1,0 +1,164 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+
+	"brolly/internal/scope"
+)
+
+var errNoScope = errors.New("storage was used without a scope")
+
+// Key writes a number so that keys sort as numbers do.
+func Key(n uint64) string { return fmt.Sprintf("%012x", n) }
+
+// Bucket holds raw bytes, for records too many or too small for JSON. The
+// bytes that it returns are valid only within the transaction.
+type Bucket struct{ name string }
+
+// NewBucket names a bucket, which is created by its first write.
+func NewBucket(name string) Bucket { return Bucket{name} }
+
+// Ref locates a record.
+type Ref struct {
+	Scope scope.ID
+	Key   string
+}
+
+func fullKey(tx *Tx, s scope.ID, key string) []byte {
+	if s == "" {
+		tx.fail(errNoScope)
+	}
+	return []byte(string(s) + "\x00" + key)
+}
+
+func (b Bucket) open(tx *Tx) *bolt.Bucket { return tx.bolt.Bucket([]byte(b.name)) }
+
+func (b Bucket) change(tx *Tx, f func(*bolt.Bucket) error) {
+	bucket, err := b.open(tx), error(nil)
+	if bucket == nil {
+		bucket, err = tx.bolt.CreateBucket([]byte(b.name))
+	}
+	if err == nil {
+		err = f(bucket)
+	}
+	if err != nil {
+		tx.fail(fmt.Errorf("writing %s: %w", b.name, err))
+	}
+}
+
+// Get returns the value at key, or nil.
+func (b Bucket) Get(tx *Tx, s scope.ID, key string) []byte {
+	full := fullKey(tx, s, key)
+	if bucket := b.open(tx); bucket != nil {
+		return bucket.Get(full)
+	}
+	return nil
+}
+
+// Put stores value, which must not change until the transaction ends.
+func (b Bucket) Put(tx *Tx, s scope.ID, key string, value []byte) {
+	b.change(tx, func(bucket *bolt.Bucket) error { return bucket.Put(fullKey(tx, s, key), value) })
+}
+
+// Delete removes the record at key, if there is one.
+func (b Bucket) Delete(tx *Tx, s scope.ID, key string) {
+	full := fullKey(tx, s, key)
+	if bucket := b.open(tx); bucket != nil {
+		tx.fail(bucket.Delete(full))
+	}
+}
+
+// Clear removes the scope's records whose keys start with prefix.
+func (b Bucket) Clear(tx *Tx, s scope.ID, prefix string) {
+	var keys []string
+	for key := range b.Scan(tx, s, prefix, "") {
+		keys = append(keys, key)
+	}
+	for _, key := range keys {
+		b.Delete(tx, s, key)
+	}
+}
+
+// NextID returns a number above all that the bucket has given before.
+func (b Bucket) NextID(tx *Tx) (id uint64) {
+	b.change(tx, func(bucket *bolt.Bucket) (err error) {
+		id, err = bucket.NextSequence()
+		return err
+	})
+	return id
+}
+
+// Scan yields, in order, the scope's records whose keys start with prefix,
+// from prefix+from on. The bucket must not be changed during a scan.
+func (b Bucket) Scan(tx *Tx, s scope.ID, prefix, from string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		bucket, within := b.open(tx), fullKey(tx, s, prefix)
+		if bucket == nil {
+			return
+		}
+		c := bucket.Cursor()
+		for k, v := c.Seek(fullKey(tx, s, prefix+from)); bytes.HasPrefix(k, within); k, v = c.Next() {
+			if !yield(string(k[len(s)+1:]), v) {
+				return
+			}
+		}
+	}
+}
+
+// Backward is Scan from the last key to the first.
+func (b Bucket) Backward(tx *Tx, s scope.ID, prefix string) iter.Seq2[string, []byte] {
+	return func(yield func(string, []byte) bool) {
+		bucket, within := b.open(tx), fullKey(tx, s, prefix)
+		if bucket == nil {
+			return
+		}
+		c := bucket.Cursor()
+		k, v := c.Seek(fullKey(tx, s, prefix+"\xff"))
+		if k == nil {
+			k, v = c.Last()
+		} else {
+			k, v = c.Prev()
+		}
+		for ; bytes.HasPrefix(k, within); k, v = c.Prev() {
+			if !yield(string(k[len(s)+1:]), v) {
+				return
+			}
+		}
+	}
+}
+
+// Everywhere yields the records of all scopes that come after one, or all of
+// them after the zero Ref. It is for recovery and housekeeping, never for a turn.
+func (b Bucket) Everywhere(tx *Tx, after Ref) iter.Seq2[Ref, []byte] {
+	return func(yield func(Ref, []byte) bool) {
+		bucket := b.open(tx)
+		if bucket == nil {
+			return
+		}
+		c := bucket.Cursor()
+		for k, v := c.Seek([]byte(string(after.Scope) + "\x00" + after.Key + "\x00")); k != nil; k, v = c.Next() {
+			s, key, _ := strings.Cut(string(k), "\x00")
+			if !yield(Ref{scope.ID(s), key}, v) {
+				return
+			}
+		}
+	}
+}
+
+// Erase removes a scope's records from every bucket.
+func Erase(tx *Tx, s scope.ID) {
+	var all []Bucket
+	tx.fail(tx.bolt.ForEach(func(name []byte, _ *bolt.Bucket) error {
+		all = append(all, Bucket{string(name)})
+		return nil
+	}))
+	for _, b := range all {
+		b.Clear(tx, s, "")
+	}
+}
