@@ -60,6 +60,13 @@ func bubblewrap(c Command, limit limits, fileSize int64) (args, env []string, er
 	if c.Network {
 		args = append(args, "--share-net")
 	}
+	if c.Cache != "" {
+		cache, err := filepath.Abs(c.Cache)
+		if err != nil || passesThrough(cache, c.Dir) {
+			return nil, nil, errors.New("the cache folder is inside the working folder; choose one outside it")
+		}
+		args = append(args, "--bind", cache, home+"/.cache")
+	}
 	args = append(args, v.args...)
 	env, links := sandboxEnv(c, v.shown)
 	args = append(args, links...)

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -24,9 +25,13 @@ const (
 // Command is a script for bash, or for sh where there is no bash.
 type Command struct {
 	Script string
-	// Dir is the working folder and the only lasting one that can be written.
-	// It is made if missing.
+	// Dir is the working folder and, but for Cache, the only lasting one that can
+	// be written. It is made if missing.
 	Dir string
+	// Cache, if set, is a second lasting folder, mounted as ~/.cache so that
+	// compilers need not start afresh. Give each Dir its own, outside Dir. It is
+	// made if missing, and does not count towards Quota.
+	Cache string
 	// Network shares the host's network, its loopback services included.
 	Network bool
 	// Host leaves the sandbox. Of the limits, only time and output then apply.
@@ -83,6 +88,7 @@ func run(parent context.Context, c Command, limit limits) (Result, error) {
 	if err := c.prepare(); err != nil {
 		return Result{}, err
 	}
+	sealDescriptors()
 	timeout := cmp.Or(c.Timeout, defaultTimeout)
 	ctx, end := context.WithCancelCause(parent)
 	defer end(nil)
@@ -127,10 +133,24 @@ func (c *Command) prepare() (err error) {
 	if err = os.MkdirAll(c.Dir, 0o700); err == nil {
 		c.Dir, err = realPath(c.Dir)
 	}
+	if err == nil && c.Cache != "" {
+		err = os.MkdirAll(c.Cache, 0o700)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot use the working folder: %w", err)
 	}
 	return nil
+}
+
+// sealDescriptors keeps from commands the open files that this process inherited.
+// Go does so only for the files that it opens itself.
+func sealDescriptors() {
+	entries, _ := os.ReadDir("/dev/fd")
+	for _, entry := range entries {
+		if fd, _ := strconv.Atoi(entry.Name()); fd > syscall.Stderr {
+			syscall.CloseOnExec(fd)
+		}
+	}
 }
 
 func realPath(name string) (string, error) {

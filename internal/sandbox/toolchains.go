@@ -68,7 +68,7 @@ func Toolchains() (readOnly, path []string) {
 			case "go":
 				add(cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(goPath, "pkg/mod")), ".")
 			case "cargo":
-				add(cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")), "settings.toml toolchains")
+				add(cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(userHome, ".rustup")), "settings.toml toolchains update-hashes")
 			}
 		}
 		if wanted {

@@ -38,7 +38,7 @@ func (d Dir) Save(name string, r io.Reader, limit int64) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot save %q: %w; ask for it again", name, cause(err))
 	}
-	defer root.Remove(temp)
+	defer func() { _ = root.Remove(temp) }()
 	switch {
 	case written > limit:
 		return "", fmt.Errorf("%q is over the limit of %s; ask for a smaller file", name, size(limit))

@@ -174,7 +174,7 @@ func store(root *os.Root, name string, data []byte, old fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	defer root.Remove(temp)
+	defer func() { _ = root.Remove(temp) }()
 	return publish(root, temp, name)
 }
 
