@@ -14,16 +14,12 @@ import (
 	"github.com/mmcdole/gofeed/atom"
 	"github.com/mmcdole/gofeed/rss"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/charset"
 
 	"brolly/internal/clip"
 	"brolly/internal/say"
 )
 
-const (
-	maxItems     = 1000
-	maxFeedDepth = 64
-)
+const maxItems = 1000
 
 // entry is an item as its feed words it.
 type entry struct{ id, title, link, summary, date string }
@@ -52,9 +48,8 @@ func feedRoot(head []byte) string {
 }
 
 func parseFeed(doc *document) (Snapshot, error) {
-	// Control characters are common in feeds and fatal in XML.
-	body := slices.DeleteFunc(doc.body, func(b byte) bool { return b < ' ' && b != '\t' && b != '\n' && b != '\r' })
-	if err := checkFeed(body); err != nil {
+	body, err := slimFeed(doc.body)
+	if err != nil {
 		return Snapshot{}, err
 	}
 	parse := parseRSS
@@ -78,28 +73,6 @@ func parseFeed(doc *document) (Snapshot, error) {
 	}
 	feed.Text = strings.Join(lines, "\n")
 	return feed, nil
-}
-
-// checkFeed bounds the work of the parser, which recurses without a limit.
-func checkFeed(body []byte) error {
-	decoder := xml.NewDecoder(bytes.NewReader(body))
-	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel
-	for depth, size := 0, 0; depth <= maxFeedDepth && size <= maxTokens; {
-		token, err := decoder.Token()
-		if err != nil {
-			return say.WebBadFeed.Err()
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			depth++
-			size += 1 + len(token.Attr)
-		case xml.EndElement:
-			if depth--; depth == 0 {
-				return nil
-			}
-		}
-	}
-	return say.WebTooComplex.Err()
 }
 
 func parseRSS(body io.Reader) (title string, entries []entry, err error) {

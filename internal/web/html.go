@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxTokens = 200_000 // elements, attributes of a feed and runs of text
+	maxTokens = 200_000 // elements and runs of text
 
 	// disguise hides a formatting element from the parser, which would reopen
 	// every unclosed one in each later block: a small page could fill the memory.
