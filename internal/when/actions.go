@@ -52,6 +52,7 @@ var actions = sync.OnceValue(func() map[string]action {
 		"hourly":   func(s *slots, n int) bool { s.hourly, s.clock.minute = true, n; return s.claim(slotEvery | slotClock) },
 		"starting": func(s *slots, _ int) bool { s.starting = true; return s.claim(slotStart) },
 		"started":  (*slots).endStart,
+		"window":   func(s *slots, _ int) bool { s.window = true; return true },
 
 		// Days.
 		"offset":   func(s *slots, n int) bool { s.days().offset = n; return s.days().claim(slotOffset) },
@@ -84,6 +85,8 @@ var actions = sync.OnceValue(func() map[string]action {
 		"midnight": func(s *slots, _ int) bool { s.clock.midnight, s.clock.hour = true, 0; return s.claim(slotClock) },
 		"day-part": (*slots).setDayPart,
 		"and":      (*slots).listClock,
+
+		"morning-and-night": (*slots).listMorningAndNight,
 	}
 })
 
@@ -170,6 +173,15 @@ func (s *slots) setDayPart(n int) bool {
 	repeated := s.clock.part == part || s.clock.part >= evening && part >= evening
 	s.clock.part = part
 	return s.claim(slotDayPart) || repeated
+}
+
+// listMorningAndNight reads the one clock time of 早晚八点 as two.
+func (s *slots) listMorningAndNight(n int) bool {
+	said := s.clock
+	s.clock.part = morning
+	ok := s.claim(slotDayPart) && s.listClock(n)
+	s.clock, s.clock.part = said, night
+	return ok
 }
 
 // listClock puts a clock time aside to make room for another.

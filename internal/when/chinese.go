@@ -3,6 +3,7 @@ package when
 // chineseGrammar is written in simplified characters, to which tokens are folded.
 const chineseGrammar = `
 part = [在 | 于 | 的 | 大约 | 大概 | 约] (<zh-later> | <zh-repeat> | <zh-day> | <zh-part-of-day> | <zh-clock> [左右] [的时候])
+	| {has-day} {no-clock} <zh-remind> [在] (<zh-part-of-day> | !(一点 | 两点)) <zh-clock> | <zh-window>
 	| [自] 从 {starting} | (开始 | 起) {started}
 and = <zh-and> | 以及 | 还有
 zh-and = 和 | 、 | 与 | 及 | 跟 | , | /
@@ -12,6 +13,7 @@ zh-and = 和 | 、 | 与 | 及 | 跟 | , | /
 zh-later = <zh-span> [左右] (后 | 以后 | 之后 | 过后) {later=1}
 	| ([再] 过 | 等) <zh-span> [后 | 以后 | 之后] {later=1}
 	| <zh-span> (前 | 以前 | 之前) {later=-1} {weak}
+	| (明天 {amount=1} | 后天 {amount=2}) [的] (这 [个] (时候 | 时间) | 这个点 | 同一时间 | 此时) {unit=day} {later=1}
 	| <first> <zh-span> {later=1} &(<edge> | !~)
 zh-span = <zh-piece> ([零 | 又] <zh-piece>)* [半 {and-half}]
 zh-piece = !(<n> 月) <zh-amount> <zh-unit> {unit} | <n> {amount=0} {max=3} 刻钟 {quarters} {unit=hour}
@@ -29,21 +31,24 @@ zh-repeat = <zh-every> {each} (<zh-weekdays> | <zh-weekend> | <zh-workday>)
 	| [每] 隔 (天 | 日) {amount=2} {unit=day} {every} {weak}
 	| [每] 隔 {amount=2} {unit=week} {every} (<zh-weekdays> | <zh-week>)
 	| <zh-every> !(<zh-week> <n>) {amount=1} (<zh-unit> | 日 {n=day}) {unit} {every} [都 | 一次]
+	| <zh-every> <zh-week> 一次 {amount=1} {unit=week} {every}
 	| 天天 {amount=1} {unit=day} {every}
 	| 每 {each} (晚 {day-part=night} | 早 {day-part=morning}) [上 &<n>]
 	| (<zh-every> 小时 [的] (整点 {hourly=0} | [第] <n> 分 [钟] {hourly}) | <zh-every> (整点 {hourly=0} | 半点 {hourly=30}))
 	| {each} <zh-workday>
 	| <zh-every> 月 {amount=1} {unit=month} {every} (底 | 末) {last-day}
+zh-window = [每天] [从] [<zh-day-part>] <zh-clock> {and} (到 | 至 | - | ～) [<zh-day-part>] <zh-clock> [之间] {window}
 
 # Days
 
-zh-day = <zh-named-day> | [阳历 | 公历] <zh-date>
+zh-day = <zh-named-day> | [阳历 | 公历] <zh-date> | <zh-holiday> [当天 | 那天] &(<zh-day-part> | <zh-clock>)
 	| [<zh-which-week> [<zh-week> [的]]] (<zh-weekdays> | <zh-weekend>)
 	| <zh-which-week> <zh-week>
 	| （ <zh-weekdays> ）
 zh-named-day = (今天 | 今日 | 今儿 [个]) {offset=0} | (明天 | 明日 | 明儿 [个]) {offset=1} | (后天 | 后日) {offset=2}
 	| 大后天 {offset=3} | 大大后天 {offset=4} | (昨天 | 昨日) {offset=-1} | 前天 {offset=-2}
 	| (今 {offset=0} | 明 {offset=1} | 昨 {offset=-1}) ((晚 | 夜) {day-part=night} | (早 | 晨) {day-part=morning}) [上 &<n>]
+zh-holiday = 元旦 {month=1} {date=1} | 平安夜 {month=12} {date=24} {day-part=night} | 圣诞节 {month=12} {date=25}
 zh-which-week = ((这 | 本) {weeks=0} | 下 [一] {weeks=1} | 下下 {weeks=2} | 上 {weeks=-1}) [个]
 zh-week = 周 | 星期 | 礼拜
 zh-weekend = (周末 | 双休日) {weekend}
@@ -70,15 +75,17 @@ zh-month-days = <zh-dates> | 最后 (一天 | 一日 | 1天) {last-day} | 第 <n
 zh-dates = (<n> {date} [号 | 日] <zh-and>)* (<n> {date} (号 | 日) !<zh-numbered-thing> | {repeats} 最后一天 {last-day}) [（没有则为月底）]
 zh-nth = 第 <n> {min=1} {nth} [个] | 最后 [一] 个 {nth=0}
 zh-numbered-thing = 楼 | 线 | 门 | 口 | 房 | 床 | 桌 | 厅 | 馆 | 机 | 柜 | 窗 | 电池 | 会议室 | 车 | 站台 | 航站楼 | 院 | 店 | 位 | 球
+	| 锅 | 箱 | 车间 | 病房 | 教室 | 仓库
 
 # Clock times
 
 zh-clock = <n> {hour} (点 | 时) [钟] [整 !(理 | 合 | 改) | <zh-minutes>]
-	| 差 (<n> 分 [钟] {to} | 一刻 {to=15}) <n> {hour} 点 [钟]
+	| 差 (<n> 分 [钟] {to} | 一刻 {to=15}) [<zh-day-part>] <n> {hour} 点 [钟]
+	| {repeats} 早晚 [各] <n> {min=5} {max=11} {hour} 点 [钟 | <zh-minutes>] {morning-and-night}
 	| <time> [分]
 	| (正午 {hour=12} {half=pm} | 午夜 {midnight}) !<n>
-zh-minutes = 半 [钟] {minute=30} | [过] (一刻 {minute=15} | 三刻 {minute=45}) [钟]
-	| [过 | 零] <n> {minute} 分 [<n> {second} 秒]
+zh-minutes = 半 !(价 | 决赛 | 程 | 场) [钟] {minute=30} | [过] (一刻 {minute=15} | 三刻 {minute=45}) [钟]
+	| [过 | 零] !(十分 (重要 | 紧急 | 关键)) <n> {minute} 分 [<n> {second} 秒]
 	| (<dd> | <han-number> {min=10} | 零 <n> {max=9}) {minute}
 	| 差 (<n> [分] {to} | 一刻 {to=15})
 zh-part-of-day = {no-clock} (<zh-day-part> | (早 {day-part=morning} | 晚 {day-part=night}) &<zh-clock> !(一点 | 两点 !<edge>))

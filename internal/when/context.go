@@ -12,12 +12,12 @@ remind = [please] [remind | tell | ping] (me | us) !(~ <ascii> ~) | <zh-remind>
 zh-remind = [请 | 麻烦] [你] [到时候 | 到时] [记得 | 帮我 | 帮忙] [再 | 准时]
 	((提醒 | 叫 | 喊 | 通知 | 告诉) [一下 | 下] (我们 | 我 !<zh-relative>) [一下 | 一次 | 一声] | 提醒 [一下] &(<end> | <mark> | !~))
 zh-relative = 妈 | 爸 | 爷 | 奶 | 哥 | 姐 | 弟 | 妹 | 老婆 | 老公 | 儿子 | 女儿 | 朋友 | 同事 | 的
-opening = [please | can you | could you] [<remind> | [set | add] [a] reminder [for] | 请 | 我 &<part>] [<marks>]
+opening = [please | can you | could you] [<remind> | [set | add] [a] reminder [for] | 请 | 麻烦 [你] | (我 | 记得 | 别忘了) &<part>] [<marks>]
 lead-in = (to | about) !~ | that &(i | we | the | my | it | there)
 link = [<marks>] [<remind> [<marks>] [that | of] | please] [<lead-in>]
 closing = [<marks>] [<remind> | please | thanks | 谢谢] [吧 | 哦 | 啊 | 哈] [<marks>] <end>
 sign-off = [<marks>] <zh-remind> <closing>
-before-phrase = [<marks>] [<remind>]
+before-phrase = [<marks>] [!(me | us) <remind>]
 
 # Words that continue the phrase that they follow
 
@@ -30,13 +30,13 @@ en-joins-after = before | after | past | ago | later | earlier | early | late | 
 	| am | pm | <oclock> | half | quarter | hundred | <unit> !(~ <ascii>) | <month> <edge> | <span> | only | ＋
 zh-joins-after = 前 !(往 | 台 | 端) | 后 !(端 | 勤) | (之 | 以) (前 | 后 | 内 | 间) | 内 !(部 | 容) | 多 !(喝 | 吃 | 穿 | 带 | 买 | 看) | 几
 	| 半 | 钟 | 刻 | 差 !旅 | 过 !(去 | 来 | 滤) | 或 | 还是 | 如果 | 的 | 起 !(床 | 来 | 飞 | 草 | 身) | 次 | 初 | 末 | 底 | 旬 | 中旬
-	| 点 !(外卖 | 餐 | 名 | 菜 | 评 | 击 | 奶茶 | 咖啡) | 分钟 | 秒 | 小时 | 号 | 日 | <zh-span> | (到 | 至) (<end> | <mark>)
-	| ~ (气 | 常 | 程 | 台 | 岛 | 享 | 析 | 期 | 级)  # The phrase took half of 天气, 日常, 日程, 后台, 半岛, 分享…
+	| 点 !(外卖 | 餐 | 名 | 菜 | 评 | 击 | 奶茶 | 咖啡) | 分钟 | 分 (重要 | 紧急 | 关键) | 秒 | 小时 | 号 | 日 | <zh-span> | (到 | 至) (<end> | <mark>)
+	| ~ (气 | 常 | 程 | 台 | 岛 | 享 | 析 | 期 | 级 | 档 | 游 !(泳 | 戏))  # The phrase took half of 天气, 日常, 日程, 后台, 半岛, 分享…
 
 # Words that show a number at the end of a phrase to be a count
 measure = % | ° | percent | degrees | dollars | euros | pounds | miles | km | kg | mg | ml | people | times | <word> (street | st | road | rd | avenue | ave)
 	| 个 | 次 | 遍 | 块 | 元 | 人 | 位 | 名 | 楼 | 层 | 路 | 片 | 粒 | 颗 | 杯 | 瓶 | 斤 | 公里 | 米 | 页 | 篇 | 本 | 张 | 件 | 份 | 组 | 节 | 条 | 只
-	| 度 | 岁 | 天 | 年 | 月 | 周 !(会 | 报) | 百 | 千 | 万 | 定 | 样 | 直 | 共 | 般 | 些 | 下 | 对
+	| 度 | 岁 | 天 | 年 | 月 | 周 !(会 | 报) | 百 | 千 | 万 | 定 | 样 | 直 | 共 | 般 | 些 | 下 !(班 | 课 | 楼 | 单 | 车) | 对
 
 # Words that begin the phrase that they precede
 
@@ -54,7 +54,7 @@ doubtful-ending = (~ <han-number> 点 | 一点 | at <digits> {min=13} | <ordinal
 changes-any = except | excluding | unless | until | till | til | onwards | onward | beforehand | in advance | whichever | lunar | biweekly | bimonthly
 	| (<unit> | <day-part>) (before | after | earlier | early | prior | ahead | later) | (before | after) <closing> | or (so | later | earlier)
 	| (every | each) (few | other | couple | quarter | <n> | <unit>) | (the next | the following | the same | the previous | that) (<calendar-unit> | <day-part>)
-	| 农历 | 阴历 | 旧历 | 腊月 | 正月 | 冬月 | 闰 | 初 <han-number> | 廿 | 大年 | <han-number> 月 <han-number> !(号 | 日)
+	| 农历 | 阴历 | 旧历 | 老历 | 夏历 | 古历 | 藏历 | 腊月 | 正月 | 冬月 | 闰 | 初 <han-number> | 廿 | 大年 | <han-number> 月 <han-number> !(号 | 日)
 	| 提前 | 推迟 | 延后 | 除了 | 除外 | 除非 | 除去 | 直到 | 为止 | 截至 | 那天 | 当天 | 当晚 | 次日 | 第二天 | 前一天 | 后一天 | 每隔 | 每逢 | 每季 | 每个季
 	| (前 | 后 | 时) [<marks>] <zh-remind> | 再 (提醒 | 叫)
 changes-repeat = (for | this | next | the | last | per | a | <n>) [<n>] (<calendar-unit> | days | weeks | months | years) | holiday | holidays
@@ -83,15 +83,22 @@ names-day = <typo> | (in | of | next | this | early | late | mid [-]) <month> | 
 names-half = <day-part> | overnight | pm | p.m | <zh-day-part> | 下午 | 夜 | 晚 !(饭 | 餐 | 会 | 宴)
 names-time = (before | after | during | when | whenever | once | while) | first thing | as soon as | bedtime | sunrise | sunset | dawn | dusk | eod | later
 	| (at | around | over | by) (breakfast | lunch | dinner | supper | work | <n>) | (end | start | close) of | early | late | <n> <closing>
-	| 的时候 | 之前 | 之后 | 以前 | 以后 | (饭 | 餐 | 班 | 睡 | 觉 | 床 | 课 | 学 | 会 | 门 | 家 | 醒) (前 | 后 | 时) | 早点 | 晚点 | 晚些 | 早些 | 白天 | 晚饭 | 晚餐
+	| 的时候 | 之前 | 之后 | 以前 | 以后 | (饭 | 餐 | 班 | 睡 | 觉 | 床 | 课 | 学 | 会 | 门 | 家 | 醒) (前 | 后 | 时) | (早 | 晚) [一] 点 | 这 [个] (时候 | 时间 | 点) | 同一时间 | same time | 晚些 | 早些 | 白天 | 晚饭 | 晚餐
 	| <n> 点 <closing>
 
 # Words in the text that only look like a time
 
 ordinary = (一起 | 一定 | 一块 | 一下 | 一些 | 一点点 | 一点儿 | 一对一 | 十分 !(钟 | 后))
 	| (买 | 喝 | 吃 | 多 | 少 | 带 | 加 | 快 | 慢 | 早 | 晚 | 有 | 做 | 拿 | 放 | 小心 | 用) 一点 !(钟 | 半 | <n>)
+	| <n> {max=9} (楼 | 层) | (call | ring | phone | text | email | meet | ask | tell) (april | may | june) !<n>
 	| for <span> | [on] [the] <ordinal> <counted-noun> | <n> 号 <zh-numbered-thing> | <digits> ~ / ~ <digits> (cup | cups | inch | tsp | tbsp | of | tablet | pill)
 adjective = (daily | weekly | monthly | yearly | nightly | 每日 | 每周 !<zh-weekday>) !(<part> | <edge> | <en-joins-after>) <word>
+# These make a later time the subject of the text, where "join Friday's call" may be dating the reminder.
+prepares = (prepare | prep | pack | study | revise | get ready) [for] | (book | reserve | set) [a | an | the] <word> for | 准备
+# With these, a clock time at the end may belong to the text and not to the day at the start.
+reports = that | is | are | 's | will | starts | begins | ends | leaves | arrives | opens | closes | book | reserve | schedule | arrange | confirm | set | move | about | for
+	| before | after
+closing-clock = at (<time> | <relative-time> | <bare-time> {max=12})
 mention-before = for | about | the | my | our
 mention-after = ~ 's <word> | 的 <word>
 `

@@ -2,9 +2,11 @@ package when
 
 // englishGrammar also holds the shape of a phrase and the forms in digits that
 // both languages use. The notation is described in pattern.go.
+//
+//nolint:misspell // It reads common misspellings.
 const englishGrammar = `
 phrase = <part> ([, | . !(~ <digits>)] {part} <part> | {part} <and> {and} {part} <part>)* {complete} ({strong} | &<edge>)
-part = <later> | <repeat> | <day> | <part-of-day> | <clock> | <start>
+part = <later> | <repeat> | <day> | <part-of-day> | <clock> | <start> | <window>
 and = and | , [and] | ＆
 
 n = <digits> | <number-word> | <han-number>
@@ -17,9 +19,11 @@ ordinal = <digits> ~ (st | nd | rd | th) | <ordinal-word>
 later = (in | after) [about | around | another | exactly] <span> [time | ' time | 's time | from now] {later=1}
 	| <span> (from now | later) {later=1}
 	| <span> ago {later=-1}
-	| <first> [＋] <span> {later=1} {weak}
+	| [at] (this | [the] same) time (<tomorrow> {amount=1} {unit=day} | next week {amount=1} {unit=week}) {later=1}
+	| <tomorrow> at (this | the same) time {amount=1} {unit=day} {later=1}
+	| <first> [＋] <span> !on {later=1} {weak}
 	| <first> [＋] <decimal> <units> {unit} (<decimal> <units> {unit})* {later=1}
-span = <piece> ([,] [and] <piece>)* [and a half {and-half} | {in-hours} ~ <dd> {amount} {unit=minute}]
+span = <piece> ([,] [and] <piece>)* [and a half {and-half} | {in-hours} and a quarter {amount=15} {unit=minute} | {in-hours} ~ <dd> {amount} {unit=minute}]
 piece = <amount> [-] [more] <unit> {unit} | (a | one) fortnight {amount=2} {unit=week}
 decimal = <digits> {amount} [~ . ~ <digits> {fraction}]
 amount = (<decimal> | <number-word> {amount}) [and a half {quarters=2} | ½ {quarters=2} | 1/2 {quarters=2}]
@@ -36,18 +40,22 @@ calendar-unit = day {n=day} | week {n=week} | month {n=month} | year {n=year}
 every = (every | each) [single]
 repeat = [once] <every> <span> {every}
 	| ([once] <every> | once (a | an | per)) {amount=1} <unit> {unit} {every}
-	| <every> (other {amount=2} | alternate {amount=2} | <ordinal> {amount}) <unit> {unit} {every} !of
+	| <every> (other {amount=2} | alternate {amount=2} | <ordinal> {amount}) <unit> {unit} {every} !(of | <weekday>)
 	| [on] (<every> (other | alternate) | alternate) {amount=2} ({unit=week} {every} (<weekdays> | <plural-weekday>) | days {unit=day} {every})
 	| (fortnightly | <every> fortnight) {amount=2} {unit=week} {every}
 	| ({has-day} {weak} | !{has-day}) <adverb> {amount=1} {unit} {every}
 	| (<every> hour | hourly) (on the hour {hourly=0} | at : ~ <dd> {hourly} | at <past-hour>)
 	| (nightly {day-part=night} | <every> <day-part>) {each}
-	| [on] <every> {each} (<weekdays> | <workday> | weekend [day] {weekend} | <date> | <month-days> [<of-month>])
+	| [on] <every> {each} (<weekdays> | <workday> | weekend [day] {weekend} | <date> | <month-days> <of-month> | !<unclear-nth> <month-days>)
 	| <every> {each} (first {nth=1} | last {nth=0}) <weekday> {weekday}
 	| [on] {each} (<plural-weekday> ([<and>] <plural-weekday>)* | <workdays> | [at] [the] weekends {weekend}) [only]
 	| {each} (weekday {workdays=0} | weekend {weekend}) &(mornings | afternoons | evenings | nights)
 	| [in the] {each} (mornings {day-part=morning} | afternoons {day-part=afternoon} | evenings {day-part=evening} | nights {day-part=night})
 	| [on | from] <weekday> {weekday} <through> <weekday> {through}
+# "Every 3rd Friday" is said both of a month's third and of one in three.
+unclear-nth = !(first | 1st) <ordinal> <weekday>
+window = (from <window-edge> {and} (<through> | until | till) | between <window-edge> {and} and) <window-edge> {window}
+window-edge = <time> | <bare-time>
 adverb = hourly {n=hour} | (daily | everyday) {n=day} | weekly {n=week} | monthly {n=month} | (yearly | annually) {n=year}
 past-hour = half past {hourly=30} | [a] quarter past {hourly=15} | <n> [minutes] past [the hour] {hourly}
 through = to | through | thru | - | ～
@@ -57,7 +65,9 @@ start = (starting | beginning | starts) [from] {starting} | from {starting}
 
 # Days
 
-day = <named-day> | [on] <date> | <month-day>
+day = <named-day> | [on] <date> | <month-day> | on <holiday>
+	| (<tomorrow> {offset=1} | [on] <weekday> {weekday}) <day-part>
+	| first thing (<tomorrow> {offset=1} | [on] <weekday> {weekday}) [morning] {day-part=morning}
 	| (on | [on] (this [coming] | [the] coming) {which=this} | [on] next {which=next}) <weekday> {weekday}
 	| !<wordlike-weekday> <weekday> {weekday}
 	| <weekday> {weekday} {weak}
@@ -70,6 +80,8 @@ day = <named-day> | [on] <date> | <month-day>
 	| [in] <span> (from | on) {shift} (<named-day> | [this] <weekday> {weekday})
 named-day = today {offset=0} | <tomorrow> {offset=1} | [the] day after <tomorrow> {offset=2} | yesterday {offset=-1}
 	| (tonight | tonite) {offset=0} {day-part=night} | this <day-part> {offset=0} | last night {offset=-1} {day-part=night}
+holiday = christmas (eve {date=24} | day {date=25}) {month=12} | halloween {month=10} {date=31} | valentine ['s] day {month=2} {date=14}
+	| new (year 's | years) (eve {month=12} {date=31} | day {month=1} {date=1})
 tomorrow = tomorrow | tmr | tmrw | tmw | tomoz | tommorow | tomorow | tommorrow
 weekday = (monday | mon) {n=1} | (tuesday | tues | tue) {n=2} | (wednesday | weds | wed) {n=3} | (thursday | thurs | thur | thu) {n=4}
 	| (friday | fri) {n=5} | (saturday | sat) {n=6} | (sunday | sun) {n=0}
@@ -106,7 +118,7 @@ counted-noun = floor | dose | time | try | attempt | page | street | st | avenue
 # Clock times
 
 at = at [about | around | exactly] | @ | around
-clock = [<at>] (<time> | <relative-time>) [sharp]
+clock = [<at>] (<time> | <relative-time>) [sharp | on the dot]
 	| <at> (<bare-time> | <digits> {hhmm} | <digits> {hour} ~ h [~ <dd> {minute}] {colon}) [sharp]
 	| ({has-day} | <first>) <bare-time> &(<edge> | in the <day-part> | at night)
 	| <first> <bare-time> &(<tomorrow> | tonight | this <day-part>)

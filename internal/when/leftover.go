@@ -1,6 +1,7 @@
 package when
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -73,9 +74,21 @@ func (s *slots) hazards() []string {
 // as in "prepare for Friday" or 周五的会, and adds nothing that the first lacks.
 func (m *matcher) onlyMentions(sp split, at stretch, other *slots) bool {
 	s := &sp.slots
+	if other.has(slotLater | slotsOfRepeat) {
+		return false
+	}
+	if s.hasClock() && s.knowsHalfOfDay() && m.prepares(sp, at) {
+		return true
+	}
 	mentioned := at.start > sp.text.start && m.has("mention-before", at.start-1) || m.has("mention-after", at.end)
-	return mentioned && s.hasDay() && !other.has(slotLater|slotsOfRepeat) &&
-		(s.hasClock() || !other.has(slotClock|slotDayPart))
+	return mentioned && s.hasDay() && (s.hasClock() || !other.has(slotClock|slotDayPart))
+}
+
+// prepares reports whether the text after a leading phrase opens by getting ready
+// for the time at.
+func (m *matcher) prepares(sp split, at stretch) bool {
+	return sp.phrase.start < sp.text.start && m.spans("prepares", sp.text.start, at.start) &&
+		(m.text(at.start-1) == "for" || m.has("mention-after", at.end))
 }
 
 // runsOn reports whether the words after a leading phrase may be part of it.
@@ -118,10 +131,11 @@ func (m *matcher) runsBack(sp split) bool {
 
 // isMistypedDay reports whether t is a slip away from the name of a day.
 func isMistypedDay(t token) bool {
-	if len(t.text) < 5 || len(t.text) > 12 {
+	names := strings.Fields("today tonight tomorrow monday tuesday wednesday thursday friday saturday sunday")
+	if len(t.text) < 5 || len(t.text) > 12 || slices.Contains(names, t.text) {
 		return false
 	}
-	for name := range strings.FieldsSeq("today tonight tomorrow monday tuesday wednesday thursday friday saturday sunday") {
+	for _, name := range names {
 		swapped := len(name) == len(t.text) && strings.Trim(t.text, name) == ""
 		if distance := levenshtein.ComputeDistance(t.text, name); distance <= 1 || distance == 2 && (swapped || len(name) > 7) {
 			return true

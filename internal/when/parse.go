@@ -78,6 +78,9 @@ func (m *matcher) findSplit() (split, bool) {
 		if m.clean(sp) {
 			return sp, true
 		}
+		if whole, found := m.withClosingClock(sp); found {
+			return whole, true
+		}
 	}
 	start = m.skip("lead-in", start)
 	for at := max(start+1, size-maxClosingPhrase); at < size; at++ {
@@ -85,6 +88,28 @@ func (m *matcher) findSplit() (split, bool) {
 			sp := split{stretch{at, end}, stretch{start, m.firstSpanning("before-phrase", start+1, at)}, filled}
 			return sp, m.clean(sp)
 		}
+	}
+	return split{}, false
+}
+
+// withClosingClock joins a day that leads the text to a clock time that closes
+// it, as in "tomorrow call Ann at 5pm".
+func (m *matcher) withClosingClock(lead split) (split, bool) {
+	if !lead.slots.hasDay() || lead.slots.hasClock() || m.runsOn(lead) || m.has("adjective", lead.phrase.start) {
+		return split{}, false
+	}
+	size := len(m.tokens)
+	for at := lead.text.start + 1; at < size && !m.has("reports", at-1); at++ {
+		if !m.has("closing-clock", at) {
+			continue
+		}
+		lead.slots.settle()
+		lead.slots.on.settle()
+		m.slots = lead.slots
+		end, filled := m.longest("phrase", at)
+		m.slots = slots{}
+		sp := split{stretch{at, end}, stretch{lead.text.start, at}, filled}
+		return sp, end > at && filled.on == lead.slots.on && m.spans("closing", end, size) && m.clean(sp)
 	}
 	return split{}, false
 }

@@ -2,6 +2,7 @@ package when
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -132,7 +133,7 @@ func (c *compiler) choice() *pattern {
 
 func (c *compiler) sequence() *pattern {
 	var parts []*pattern
-	for !strings.Contains("|)]", c.peek()) {
+	for !slices.Contains([]string{"", "|", ")", "]"}, c.peek()) {
 		part := c.element()
 		if c.peek() == "*" {
 			c.take()

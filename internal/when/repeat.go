@@ -15,6 +15,31 @@ func (s *slots) hourlyRule(now time.Time) (Rule, error) {
 	return Cron(fmt.Sprintf("%d * * * *", s.clock.minute), now)
 }
 
+// maxWindowClocks keeps a window's receipt, which lists every time, readable.
+const maxWindowClocks = 25
+
+// windowRule spells "every 2 hours from 9am to 5pm" out as a day's clock times.
+func (s *slots) windowRule(now time.Time) (Rule, error) {
+	if s.listedSize != 1 || s.every.days+s.every.months != 0 || s.on.has(slotsOfDay) && !s.has(slotEach) {
+		return Rule{}, ErrNotUnderstood
+	}
+	edges, err := readClockList([]clock{s.listed[0], s.clock})
+	if err != nil {
+		return Rule{}, err
+	}
+	from, to, step := edges[0], edges[1], s.every.elapsed
+	if to <= from || (to-from)/step >= maxWindowClocks {
+		return Rule{}, ErrNotUnderstood
+	}
+	var clocks []time.Duration
+	for at := from; at <= to; at += step {
+		clocks = append(clocks, at)
+	}
+	daily := *s
+	daily.every, daily.earlier, daily.current = span{}, s.earlier&^slotEvery, s.current&^slotEvery
+	return daily.calendarRule(s.on, clocks, 0, now)
+}
+
 func (s *slots) resolveCalendar(now time.Time, out *outcomes) {
 	readings, err := s.clockReadings()
 	if err != nil {

@@ -46,6 +46,8 @@ func (s *slots) resolve(now time.Time) ([]Rule, error) {
 		return nil, ErrNotUnderstood
 	case s.has(slotLater):
 		s.resolveLater(now, &out)
+	case s.window:
+		out.add(s.windowRule(now))
 	case s.hourly:
 		out.add(s.hourlyRule(now))
 	case s.has(slotEvery) && (s.every.elapsed != 0 || s.every.unit < dayUnit):

@@ -51,6 +51,7 @@ type slots struct {
 	every    span
 	orLonger bool // the repeat may also mean one unit more
 	hourly   bool // every hour, at clock.minute
+	window   bool // the two clock times bound a repeat: from 9am to 5pm
 	workdays bool
 
 	on, start days
@@ -143,5 +144,5 @@ func (s *slots) knowsHalfOfDay() bool {
 
 // complete reports whether the phrase may end here.
 func (s *slots) complete() bool {
-	return (!s.has(slotStart) || s.repeats()) && (s.listedSize == 0 || s.has(slotClock))
+	return (!s.has(slotStart) || s.repeats()) && (s.listedSize == 0 || s.has(slotClock)) && (!s.window || s.every.elapsed != 0)
 }
