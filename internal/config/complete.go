@@ -12,6 +12,8 @@ func (d *decoder) complete(c *Config) error {
 	search, voice, embeddings := c.Web.Search, c.Voice, c.Embeddings
 	return cmp.Or(
 		d.completeModels(c.Models),
+		d.checkSummaryModel(c),
+		d.checkMoney(c),
 		d.checkHooks(c.HTTP),
 		d.require(search != Search{}, "web.search", "provider", search.Provider),
 		d.require(search.Provider == "searxng", "web.search", "url", search.URL),
@@ -42,24 +44,6 @@ func (d *decoder) claim(names map[string]int, item, name string) error {
 		return d.failAt(item, "name", fmt.Sprintf("the entry on line %d has the same name; give each a name of its own", line))
 	}
 	names[name] = d.lines[item]
-	return nil
-}
-
-func (d *decoder) completeModels(models []Model) error {
-	names := map[string]int{}
-	for i := range models {
-		m, item := &models[i], indexed("models", i)
-		m.Name = cmp.Or(m.Name, m.Model)
-		m.API = cmp.Or(m.API, defaultAPI)
-		m.ContextTokens = cmp.Or(m.ContextTokens, defaultContextTokens)
-		if err := cmp.Or(
-			d.require(true, item, "model", m.Model),
-			d.require(true, item, "base_url", m.BaseURL),
-			d.claim(names, item, m.Name),
-		); err != nil {
-			return err
-		}
-	}
 	return nil
 }
 

@@ -15,21 +15,26 @@ type Config struct {
 	Proxy    string `key:"proxy" is:"proxy"`
 	Language string `key:"language" of:"en zh"`
 	// Models holds the default first, then its fallbacks.
-	Models     []Model    `key:"models"`
-	Telegram   Telegram   `key:"telegram"`
-	Discord    Discord    `key:"discord"`
-	Weather    Weather    `key:"weather"`
-	Web        Web        `key:"web"`
-	Voice      Voice      `key:"voice"`
-	Embeddings Embeddings `key:"embeddings"`
-	Limits     Limits     `key:"limits"`
-	HTTP       HTTP       `key:"http"`
-	LogLevel   string     `key:"log_level" of:"debug info warn error"`
+	Models []Model `key:"models"`
+	// SummaryModel is the name of one of Models, or empty.
+	SummaryModel string     `key:"summary_model"`
+	Telegram     Telegram   `key:"telegram"`
+	Discord      Discord    `key:"discord"`
+	Weather      Weather    `key:"weather"`
+	Web          Web        `key:"web"`
+	Voice        Voice      `key:"voice"`
+	Embeddings   Embeddings `key:"embeddings"`
+	Limits       Limits     `key:"limits"`
+	HTTP         HTTP       `key:"http"`
+	TraceDays    int        `key:"trace_days"`
+	LogLevel     string     `key:"log_level" of:"debug info warn error"`
 }
 
 // Model is a language model and the server that runs it.
 type Model struct {
-	Name          string `key:"name"`
+	Name string `key:"name"`
+	// Provider names the preset that filled in the fields left unset.
+	Provider      string `key:"provider" is:"preset"`
 	API           string `key:"api" is:"api"`
 	BaseURL       string `key:"base_url" is:"url"`
 	APIKey        string `key:"api_key" is:"secret"`
@@ -39,6 +44,14 @@ type Model struct {
 	// Vision is nil when the only way to know is to send a picture.
 	Vision    *bool                      `key:"vision"`
 	ExtraBody map[string]json.RawMessage `key:"extra_body"`
+	Price     Price                      `key:"price"`
+}
+
+// Price is money per million tokens. It is zero for a model that is free or unpriced.
+type Price struct {
+	Input  float64 `key:"input"`
+	Cached float64 `key:"cached"`
+	Output float64 `key:"output"`
 }
 
 // Telegram is off while Token is empty.
@@ -100,12 +113,19 @@ type Embeddings struct {
 	Proxy   string `key:"proxy" is:"proxy"`
 }
 
-// Limits apply to each person or group. All are positive.
+// Limits apply to each person or group, but the monthly ones to all together.
+// The counts are positive; an amount of money is zero for no limit.
 type Limits struct {
-	DailyTokens   int `key:"daily_tokens"`
-	WorkingTokens int `key:"working_tokens"`
-	JobsPerScope  int `key:"jobs"`
-	WorkspaceMB   int `key:"workspace_mb"`
+	TurnTokens    int     `key:"turn_tokens"`
+	DailyTokens   int     `key:"daily_tokens"`
+	MonthlyTokens int     `key:"monthly_tokens"`
+	TurnMoney     float64 `key:"turn_money"`
+	DailyMoney    float64 `key:"daily_money"`
+	MonthlyMoney  float64 `key:"monthly_money"`
+	Currency      string  `key:"currency"`
+	WorkingTokens int     `key:"working_tokens"`
+	JobsPerScope  int     `key:"jobs"`
+	WorkspaceMB   int     `key:"workspace_mb"`
 }
 
 // HTTP is off while Listen is empty.
@@ -131,8 +151,12 @@ func defaults() *Config {
 			ForecastURL:  "https://api.open-meteo.com/v1/forecast",
 			GeocodingURL: "https://geocoding-api.open-meteo.com/v1/search",
 		},
-		Limits:   Limits{DailyTokens: 2_000_000, WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200},
-		LogLevel: "info",
+		Limits: Limits{
+			TurnTokens: 500_000, DailyTokens: 2_000_000, MonthlyTokens: 100_000_000, Currency: "$",
+			WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200,
+		},
+		TraceDays: 14,
+		LogLevel:  "info",
 	}
 }
 

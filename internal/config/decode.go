@@ -24,7 +24,9 @@ type decoder struct {
 	file, text string
 	env        variables
 	// lines has the line of each key and list item, by its path.
-	lines   map[string]int
+	lines map[string]int
+	// given has the paths of the single values that were set, if only to zero.
+	given   map[string]bool
 	decoded int
 }
 
@@ -82,6 +84,7 @@ func (d *decoder) decode(node *yaml.Node, path string, target reflect.Value, tag
 	if err := store(target, text, tag); err != nil {
 		return d.fail(node, path, err.Error())
 	}
+	d.given[path] = true
 	return nil
 }
 
@@ -109,6 +112,12 @@ func store(target reflect.Value, text string, tag reflect.StructTag) error {
 			return errors.New("expected a whole number from 1 to 2147483647, in digits alone; leave the key out for its default")
 		}
 		target.SetInt(number)
+	case reflect.Float64:
+		amount, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
+		if err != nil || strings.Trim(text, "0123456789._") != "" {
+			return errors.New("expected an amount such as 2 or 0.15, with no currency sign or comma")
+		}
+		target.SetFloat(amount)
 	case reflect.Pointer:
 		switch strings.ToLower(text) {
 		case "true", "yes", "on":

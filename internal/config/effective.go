@@ -60,6 +60,8 @@ func (l *listing) value(value reflect.Value, k kind) string {
 	switch value.Kind() {
 	case reflect.Int:
 		return strconv.FormatInt(value.Int(), 10)
+	case reflect.Float64:
+		return strconv.FormatFloat(value.Float(), 'f', -1, 64)
 	case reflect.Pointer:
 		if value.IsNil() {
 			return "null"

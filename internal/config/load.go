@@ -44,7 +44,7 @@ func Load(home string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{file: file, text: text, env: env, lines: map[string]int{}}
+	d := &decoder{file: file, text: text, env: env, lines: map[string]int{}, given: map[string]bool{}}
 	root, err := d.parse()
 	if err != nil {
 		return nil, err

@@ -23,6 +23,7 @@ const (
 	kindGuild  kind = "guild"
 	kindHost   kind = "host"
 	kindListen kind = "listen"
+	kindPreset kind = "preset"
 	kindProxy  kind = "proxy"
 	kindSecret kind = "secret"
 	kindSlug   kind = "slug"
@@ -51,6 +52,8 @@ func check(text string, tag reflect.StructTag) (string, error) {
 			return "", fmt.Errorf("%s is not supported by this version; use openai with the provider's Chat Completions address", api)
 		}
 		return choose(text, []string{defaultAPI})
+	case kindPreset:
+		return choose(text, presetNames())
 	case kindProxy:
 		if strings.EqualFold(text, outbound.Direct) {
 			return outbound.Direct, nil

@@ -20,6 +20,9 @@ type Request struct {
 	System   string
 	Tools    []Tool
 	Messages []Message
+	// Think is how hard the model should reason: "off", "low", "medium" or "high".
+	// It is left to the provider when empty, or when the server refuses it.
+	Think string
 }
 
 // Tool describes a function that the model may call.
@@ -77,7 +80,9 @@ type Reply struct {
 	Cut bool
 }
 
-// Usage counts tokens as the provider reported them; Input includes Cached.
+// Usage counts tokens as the provider reported them. Input includes Cached, which
+// were read from the provider's cache, and CacheWrite, which were added to it.
 type Usage struct {
 	Input, Cached, Output int
+	CacheWrite            int
 }

@@ -1,0 +1,82 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+func (d *decoder) completeModels(models []Model) error {
+	names := map[string]int{}
+	for i := range models {
+		m, item := &models[i], indexed("models", i)
+		presetNamed(m.Provider).fill(m)
+		m.Name = cmp.Or(m.Name, m.Model)
+		m.API = cmp.Or(m.API, defaultAPI)
+		m.ContextTokens = cmp.Or(m.ContextTokens, defaultContextTokens)
+		if err := cmp.Or(
+			d.require(true, item, "model", m.Model),
+			d.require(true, item, "base_url", m.BaseURL),
+			d.claim(names, item, m.Name),
+			d.completePrice(&m.Price, join(item, "price")),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// completePrice refuses half a price, which would make a limit of money too lax.
+func (d *decoder) completePrice(price *Price, section string) error {
+	given := func(key string) bool { return d.given[join(section, key)] }
+	for _, key := range []string{"input", "output"} {
+		if !given(key) && slices.ContainsFunc([]string{"input", "cached", "output"}, given) {
+			return d.failAt(section, key, "missing; a price needs both input and output, per million tokens")
+		}
+	}
+	if !given("cached") {
+		price.Cached = price.Input
+	}
+	return nil
+}
+
+func (d *decoder) checkSummaryModel(c *Config) error {
+	if c.SummaryModel == "" {
+		return nil
+	}
+	var names []string
+	for _, m := range c.Models {
+		names = append(names, m.Name)
+	}
+	switch near := nearest(c.SummaryModel, names); {
+	case slices.Contains(names, c.SummaryModel):
+		return nil
+	case len(names) == 0:
+		return d.failAt("", "summary_model", "there are no models; add one under models, or remove this key")
+	case near != "":
+		return d.failAt("", "summary_model", fmt.Sprintf("no model has this name; did you mean %q?", near))
+	}
+	return d.failAt("", "summary_model", "no model has this name; the names are "+strings.Join(names, ", "))
+}
+
+func (d *decoder) checkMoney(c *Config) error {
+	var key string
+	switch {
+	case c.Limits.TurnMoney > 0:
+		key = "turn_money"
+	case c.Limits.DailyMoney > 0:
+		key = "daily_money"
+	case c.Limits.MonthlyMoney > 0:
+		key = "monthly_money"
+	default:
+		return nil
+	}
+	for i, m := range c.Models {
+		if item := indexed("models", i); !d.given[join(item, "price.input")] {
+			return d.failAt("limits", key, fmt.Sprintf("the model %q on line %d has no price, so its cost cannot be counted; "+
+				"give it one per million tokens, as in price: {input: 1, output: 4}, with zeros if it is free", m.Name, d.lines[item]))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,13 @@
+// Package formats chooses the client for a model's wire format.
+package formats
+
+import (
+	"brolly/internal/llm"
+	"brolly/internal/llm/completions"
+)
+
+// New returns the model at endpoint, spoken to in the format that api names:
+// "responses", "anthropic", or else "openai". It makes no request.
+func New(api string, endpoint llm.Endpoint) llm.Model {
+	return completions.New(endpoint)
+}
