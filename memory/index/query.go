@@ -1,0 +1,102 @@
+package index
+
+import (
+	"math"
+
+	"brolly/internal/clip"
+)
+
+const (
+	// A long message is mostly something pasted, with the request at one end.
+	queryEndBytes = 600
+	// maxTerms is also the number of bits in a termSet.
+	maxTerms = 32
+
+	// The usual BM25 parameters: how soon repeats stop counting, and how much length counts against.
+	saturation   = 1.2
+	lengthWeight = 0.5
+
+	fragmentWeight = 0.5
+)
+
+var smallTalkWeight = 0.6
+
+// termSet has a bit for each term of a query.
+type termSet uint32
+
+// term is one of a query's distinct terms.
+type term struct {
+	postings
+	weight  float64
+	topical bool
+}
+
+func shorten(query string) string {
+	if len(query) <= 2*queryEndBytes {
+		return query
+	}
+	return clip.Head(query, queryEndBytes) + " " + clip.Tail(query, queryEndBytes)
+}
+
+func (t tokenizer) query(text string) (terms []term) {
+	seen := map[string]bool{}
+	for _, word := range t.terms(nil, text) {
+		if seen[word] {
+			continue
+		}
+		seen[word] = true
+		next := term{postings: postings{term: word}, weight: 1, topical: isTopical(word)}
+		if isFragment(word) {
+			next.weight *= fragmentWeight
+		}
+		if !next.topical {
+			next.weight *= smallTalkWeight
+		}
+		terms = append(terms, next)
+	}
+	return terms
+}
+
+// rarity is BM25's inverse document frequency.
+func rarity(holding, docs int) float64 {
+	return math.Log(1 + (float64(docs-holding)+0.5)/(float64(holding)+0.5))
+}
+
+// saturate is BM25's worth of count uses in a text of the given length, where 1 is the mean.
+func saturate(count, length float64) float64 {
+	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*length))
+}
+
+const (
+	// A match is rare if chance would give it to no more than a few docs, or a small share of them.
+	fewDocs   = 5
+	rareShare = 0.02
+	// minCoverage is how much of a query's topic a rare match must cover.
+	minCoverage = 0.4
+	// A match of whole words that is as rare as tellingShare needs to cover no more.
+	tellingShare = 0.001
+)
+
+// isStrong judges a doc, among so many docs, by the terms that its own words match.
+func isStrong(terms []term, matched termSet, docs int) bool {
+	var topic, covered float64
+	chance, wordChance := 1.0, 1.0
+	for i, t := range terms {
+		worth := 0.0
+		if t.topical {
+			worth = t.weight * rarity(max(t.docs, 1), docs)
+		}
+		topic += worth
+		if i >= maxTerms || matched&(1<<i) == 0 {
+			continue
+		}
+		covered += worth
+		share := float64(t.docs) / float64(docs)
+		chance *= share
+		if t.topical && !isFragment(t.term) {
+			wordChance *= share
+		}
+	}
+	rare := chance <= max(rareShare, fewDocs/float64(docs))
+	return covered > 0 && rare && (covered >= minCoverage*topic || wordChance <= tellingShare)
+}

@@ -1,0 +1,77 @@
+package index
+
+import (
+	"container/heap"
+	"strconv"
+)
+
+type candidate struct {
+	doc   int32
+	score float32
+}
+
+// ranking is a heap, since few of the many candidates are ever taken.
+type ranking []candidate
+
+func (r ranking) Len() int      { return len(r) }
+func (r ranking) Swap(i, j int) { r[i], r[j] = r[j], r[i] }
+func (r ranking) Less(i, j int) bool {
+	return r[i].score > r[j].score || r[i].score == r[j].score && r[i].doc > r[j].doc
+}
+func (r *ranking) Push(c any) { *r = append(*r, c.(candidate)) }
+func (r *ranking) Pop() any {
+	last := (*r)[len(*r)-1]
+	*r = (*r)[:len(*r)-1]
+	return last
+}
+func (r *ranking) take() candidate { return heap.Pop(r).(candidate) }
+
+// Rank searches up to a few thousand short texts that are held in memory. It
+// returns those that match, best first, with their position as Ref.
+func Rank(texts []string, query string) []Hit {
+	words := newTokenizer()
+	terms := words.query(shorten(query))
+	if len(terms) == 0 {
+		return nil
+	}
+	counts := make(map[string]map[int]int, len(terms))
+	for _, t := range terms {
+		counts[t.term] = map[int]int{}
+	}
+	lengths, total := make([]int, len(texts)), 0
+	var scratch []string
+	for doc, text := range texts {
+		scratch = words.terms(scratch[:0], text)
+		lengths[doc], total = len(scratch), total+len(scratch)
+		for _, word := range scratch {
+			if byDoc := counts[word]; byDoc != nil {
+				byDoc[doc]++
+			}
+		}
+	}
+	for i := range terms {
+		terms[i].docs = len(counts[terms[i].term])
+	}
+	sortRarestFirst(terms)
+
+	scores, matched := make([]float64, len(texts)), make([]termSet, len(texts))
+	for i, t := range terms[:min(len(terms), maxTerms)] {
+		worth := t.weight * rarity(t.docs, len(texts))
+		for doc, count := range counts[t.term] {
+			scores[doc] += worth * saturate(float64(count), float64(lengths[doc])*float64(len(texts))/float64(total))
+			matched[doc] |= 1 << i
+		}
+	}
+	var best ranking
+	for doc, score := range scores {
+		if score > 0 {
+			heap.Push(&best, candidate{int32(doc), float32(score)})
+		}
+	}
+	var hits []Hit
+	for len(best) > 0 {
+		c := best.take()
+		hits = append(hits, Hit{Ref: strconv.Itoa(int(c.doc)), Score: float64(c.score), Strong: isStrong(terms, matched[c.doc], len(texts))})
+	}
+	return hits
+}

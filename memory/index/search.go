@@ -1,0 +1,246 @@
+package index
+
+import (
+	"cmp"
+	"container/heap"
+	"math"
+	"slices"
+	"time"
+
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// maxPostings bounds a search. The terms beyond it are the commonest, which say least.
+const maxPostings = 120_000
+
+// What the signals are worth, where a use of a term in the doc itself is 1.
+var (
+	questionWeight  = 0.7 // in a question just before, which the doc answers
+	neighbourWeight = 0.25
+	secondWeight    = 0.15 // two docs away
+	sittingWeight   = 0.4
+	// nameWeight is for a speaker's name in a text, which mostly just greets them.
+	nameWeight   = 0.2
+	speakerBoost = 1.6
+	dateBoost    = 2.0
+	// circumstanceScore lets a date or a speaker find docs that match no word.
+	circumstanceScore = 0.5
+)
+
+// Query is a search of one scope.
+type Query struct {
+	Text string
+	// Now is in the person's zone, for dates such as "yesterday" and "上个月".
+	Now   time.Time
+	Limit int
+	// Skip, if set, leaves docs out. They do not count towards Limit.
+	Skip func(ref string) bool
+}
+
+// Hit is a doc that was found. Scores compare only within one result.
+type Hit struct {
+	Ref   string
+	Score float64
+	// Strong means good enough to bring up unasked: the doc's own words match a
+	// rare part of the query.
+	Strong bool
+}
+
+// Search returns the best docs first, and the newer of two equals. Its only
+// error is ErrDamaged.
+func Search(tx *store.Tx, s scope.ID, q Query) ([]Hit, error) {
+	x := search{records: records{tx: tx, scope: s}}
+	var hits []Hit
+	if x.totals = x.header(); x.totals.docs > 0 && q.Limit > 0 {
+		hits = x.run(q)
+	}
+	if x.damaged {
+		return nil, ErrDamaged
+	}
+	return hits, nil
+}
+
+type search struct {
+	records
+	totals   header
+	chunks   [][]byte
+	docs     []docScore
+	sittings []tally
+	// The docs and sittings that the current term has reached.
+	reached, reachedSittings []int32
+}
+
+// tally holds a score, and the weighted uses of the current term.
+type tally struct{ score, uses float32 }
+
+type docScore struct {
+	tally
+	matched termSet
+	named   bool
+}
+
+func (x *search) run(q Query) []Hit {
+	text := shorten(q.Text)
+	terms, speakers := x.lookUp(newTokenizer().query(text))
+	dates := namedDates(text, q.Now)
+	if len(dates) == 0 && len(speakers) == 0 && (len(terms) == 0 || terms[0].docs == 0) {
+		return nil
+	}
+	// The last chunk vouches for the totals before they size anything.
+	x.entries(x.totals, (x.totals.docs-1)/chunkDocs)
+	if x.damaged = x.damaged || x.totals.sittings > x.totals.docs; x.damaged {
+		return nil
+	}
+	x.chunks = make([][]byte, (x.totals.docs-1)/chunkDocs+1)
+	x.docs, x.sittings = make([]docScore, x.totals.docs), make([]tally, x.totals.sittings)
+	for i, spent := 0, 0; i < min(len(terms), maxTerms) && terms[i].docs > 0; i++ {
+		if spent += terms[i].docs; i > 0 && spent > maxPostings {
+			break
+		}
+		x.spread(terms[i], 1<<i)
+		x.settle(terms[i])
+	}
+	for _, speaker := range speakers[:min(len(speakers), maxTerms)] {
+		for doc := range x.each(speaker, x.totals.docs) {
+			x.docs[doc].named = true
+		}
+	}
+
+	var hits []Hit
+	for best := x.candidates(dates); len(best) > 0 && len(hits) < q.Limit; {
+		c := best.take()
+		ref := x.ref(int(c.doc))
+		if x.damaged {
+			return nil
+		}
+		if q.Skip == nil || !q.Skip(ref) {
+			hits = append(hits, Hit{Ref: ref, Score: float64(c.score), Strong: isStrong(terms, x.docs[c.doc].matched, x.totals.docs)})
+		}
+	}
+	return hits
+}
+
+// lookUp finds the postings of the terms, and of the speakers that they name.
+func (x *search) lookUp(terms []term) (_ []term, speakers []postings) {
+	for i := range terms {
+		t := &terms[i]
+		t.postings = x.postings(t.term)
+		if speaker := x.postings(speakerMark + t.term); speaker.docs > 0 {
+			speakers = append(speakers, speaker)
+			t.weight, t.topical = t.weight*nameWeight, false
+		}
+	}
+	sortRarestFirst(terms)
+	return terms, speakers
+}
+
+// sortRarestFirst puts the terms that no doc holds last.
+func sortRarestFirst(terms []term) {
+	slices.SortStableFunc(terms, func(a, b term) int {
+		return cmp.Compare(cmp.Or(a.docs, math.MaxInt), cmp.Or(b.docs, math.MaxInt))
+	})
+}
+
+func (x *search) entry(doc int) entry {
+	chunk := doc / chunkDocs
+	if x.chunks[chunk] == nil {
+		x.chunks[chunk] = x.entries(x.totals, chunk)
+	}
+	return entryIn(x.chunks[chunk], doc)
+}
+
+// spread counts the uses of a term for its docs, their neighbours and their sittings.
+func (x *search) spread(t term, bit termSet) {
+	for doc, count := range x.each(t.postings, x.totals.docs) {
+		e, uses := x.entry(doc), float64(count)
+		x.docs[doc].matched |= bit
+		x.reach(doc, uses)
+		forward := neighbourWeight
+		if e.asks() {
+			forward = questionWeight
+		}
+		if next := doc + e.after(); next != doc && x.reach(next, uses*forward) {
+			if step := x.entry(next).after(); step > 0 {
+				x.reach(next+step, uses*secondWeight)
+			}
+		}
+		if previous := doc - e.before(); previous != doc && x.reach(previous, uses*neighbourWeight) {
+			if step := x.entry(previous).before(); step > 0 {
+				x.reach(previous-step, uses*secondWeight)
+			}
+		}
+		sitting := x.sitting(e)
+		if sitting.uses == 0 {
+			x.reachedSittings = append(x.reachedSittings, int32(e.sitting()))
+		}
+		sitting.uses += float32(uses)
+	}
+}
+
+func (x *search) reach(doc int, uses float64) bool {
+	if doc < 0 || doc >= len(x.docs) {
+		x.damaged = true
+		return false
+	}
+	if x.docs[doc].uses == 0 {
+		x.reached = append(x.reached, int32(doc))
+	}
+	x.docs[doc].uses += float32(uses)
+	return true
+}
+
+func (x *search) sitting(e entry) *tally {
+	if n := e.sitting(); n >= 0 && n < len(x.sittings) {
+		return &x.sittings[n]
+	}
+	x.damaged = true
+	return new(tally)
+}
+
+// settle turns the uses of a term into score.
+func (x *search) settle(t term) {
+	if x.damaged {
+		return
+	}
+	worth := t.weight * rarity(t.docs, x.totals.docs)
+	perTerm := float64(x.totals.docs) / float64(max(x.totals.terms, 1))
+	for _, doc := range x.reached {
+		x.docs[doc].settle(worth, float64(x.entry(int(doc)).length())*perTerm)
+	}
+	worth = t.weight * rarity(len(x.reachedSittings), x.totals.sittings)
+	for _, sitting := range x.reachedSittings {
+		x.sittings[sitting].settle(worth, 1)
+	}
+	x.reached, x.reachedSittings = x.reached[:0], x.reachedSittings[:0]
+}
+
+func (t *tally) settle(worth, length float64) {
+	t.score += float32(worth * saturate(float64(t.uses), length))
+	t.uses = 0
+}
+
+// candidates gives the final score to each doc that the query has touched.
+func (x *search) candidates(dates spans) ranking {
+	best := make(ranking, 0, len(x.docs))
+	for doc, d := range x.docs {
+		if d.score == 0 && !d.named && len(dates) == 0 {
+			continue
+		}
+		e := x.entry(doc)
+		dated := dates.hold(e.day())
+		if d.score == 0 && !d.named && !dated {
+			continue
+		}
+		score := float64(d.score) + sittingWeight*float64(x.sitting(e).score)
+		if dated {
+			score = (score + circumstanceScore) * dateBoost
+		}
+		if d.named {
+			score = (score + circumstanceScore) * speakerBoost
+		}
+		best = append(best, candidate{int32(doc), float32(score)})
+	}
+	heap.Init(&best)
+	return best
+}
