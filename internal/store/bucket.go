@@ -85,6 +85,12 @@ func (b Bucket) Clear(tx *Tx, s scope.ID, prefix string) {
 	}
 }
 
+// MoveTo moves a record to another bucket, under the same key.
+func (b Bucket) MoveTo(tx *Tx, s scope.ID, key string, to Bucket) {
+	to.Put(tx, s, key, bytes.Clone(b.Get(tx, s, key)))
+	b.Delete(tx, s, key)
+}
+
 // NextID returns a number above all that the bucket has given before.
 func (b Bucket) NextID(tx *Tx) (id uint64) {
 	b.change(tx, func(bucket *bolt.Bucket) (err error) {

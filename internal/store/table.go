@@ -62,6 +62,32 @@ func (t Table[T]) List(tx *Tx, s scope.ID, prefix string) (values []T) {
 	return values
 }
 
+// DeleteIf removes the scope's records for which doomed is true.
+func (t Table[T]) DeleteIf(tx *Tx, s scope.ID, doomed func(T) bool) {
+	var keys []string
+	for key, value := range t.Scan(tx, s, "", "") {
+		if doomed(value) {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range keys {
+		t.Delete(tx, s, key)
+	}
+}
+
+// Revise stores again those of the scope's records that change says it has changed.
+func (t Table[T]) Revise(tx *Tx, s scope.ID, change func(*T) bool) {
+	changed := map[string]T{}
+	for key, value := range t.Scan(tx, s, "", "") {
+		if change(&value) {
+			changed[key] = value
+		}
+	}
+	for key, value := range changed {
+		t.Put(tx, s, key, value)
+	}
+}
+
 func (t Table[T]) decoded(tx *Tx, records iter.Seq2[string, []byte]) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for key, raw := range records {

@@ -1,0 +1,122 @@
+package people
+
+import (
+	"cmp"
+	"slices"
+
+	"brolly/internal/chat"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+var (
+	groups = store.NewTable[Group]("groups")
+	// firstIDs maps a supergroup to the id that it had as a plain group.
+	firstIDs = store.NewTable[string]("group_first_ids")
+)
+
+// Group is a Telegram group with its topics, or a Discord channel with its threads.
+type Group struct {
+	// Chat keeps the first id that brolly knew it by, so that its sessions and
+	// jobs need no change when it becomes the supergroup MovedTo.
+	Chat    chat.Address `json:"chat"`
+	MovedTo string       `json:"moved_to,omitempty"`
+	Scope   scope.ID     `json:"scope"`
+	Title   string       `json:"title,omitempty"`
+	Guild   string       `json:"guild,omitempty"`
+	// Enabled is true if the owner allowed it in chat rather than in the config.
+	Enabled bool `json:"enabled,omitempty"`
+	// Always wakes the bot for every message, not only for those addressed to it.
+	Always bool `json:"always,omitempty"`
+	// Open lets people who are not members wake it.
+	Open bool `json:"open,omitempty"`
+	// Household lets it read what the household shares.
+	Household bool `json:"household,omitempty"`
+}
+
+// Canonical returns the address under which brolly keeps a chat.
+func Canonical(tx *store.Tx, at chat.Address) chat.Address {
+	if at.Group {
+		first, _ := firstIDs.Get(tx, scope.System, at.WholeChat().String())
+		at.Chat = cmp.Or(first, at.Chat)
+	}
+	return at
+}
+
+// Actual returns the address by which the platform knows a chat now.
+func Actual(tx *store.Tx, at chat.Address) chat.Address {
+	if at.Group {
+		g, _ := groups.Get(tx, scope.System, at.WholeChat().String())
+		at.Chat = cmp.Or(g.MovedTo, at.Chat)
+	}
+	return at
+}
+
+// Group returns what is known of a group, and whether the bot may answer there.
+func (d *Directory) Group(tx *store.Tx, at chat.Address) (Group, bool) {
+	g, _ := groups.Get(tx, scope.System, at.WholeChat().String())
+	g.Chat = at.WholeChat()
+	return g, g.Enabled || d.GroupConfigured(g)
+}
+
+// GroupConfigured reports whether config.yaml names the group or its server.
+func (d *Directory) GroupConfigured(g Group) bool {
+	rules := d.access[g.Chat.Platform]
+	return slices.Contains(rules.groups, g.Chat.Chat) || slices.Contains(rules.groups, g.MovedTo) || slices.Contains(rules.guilds, g.Guild)
+}
+
+// Enter is Group for an event, whose title and server it records. With force it
+// gives even a group that is not allowed a scope, so that it can be answered.
+func (d *Directory) Enter(tx *store.Tx, e chat.Event, force bool) (Group, bool) {
+	stored, _ := d.Group(tx, e.Address)
+	g := stored
+	g.Title, g.Guild = cmp.Or(e.Title, g.Title), cmp.Or(e.Guild, g.Guild)
+	allowed := g.Enabled || d.GroupConfigured(g)
+	if (allowed || force) && (g != stored || g.Scope == "") {
+		g = PutGroup(tx, g)
+	}
+	return g, allowed
+}
+
+// PutGroup stores a group, giving it a scope if it has none.
+func PutGroup(tx *store.Tx, g Group) Group {
+	if g.Scope == "" {
+		g.Scope = scope.Group(groups.NextID(tx))
+	}
+	groups.Put(tx, scope.System, g.Chat.String(), g)
+	return g
+}
+
+// Move records that the group at a canonical address is now another chat.
+func (d *Directory) Move(tx *store.Tx, at chat.Address, to string) {
+	g, allowed := d.Group(tx, at)
+	if !allowed && g.Scope == "" {
+		return
+	}
+	g.MovedTo = to
+	PutGroup(tx, g)
+	firstIDs.Put(tx, scope.System, chat.Address{Platform: at.Platform, Chat: to}.String(), at.Chat)
+}
+
+// Groups lists the groups that the bot has met and may answer in.
+func (d *Directory) Groups(tx *store.Tx) []Group {
+	return slices.DeleteFunc(groups.List(tx, scope.System, ""), func(g Group) bool { return !g.Enabled && !d.GroupConfigured(g) })
+}
+
+// ReadsHousehold reports whether the caller's chat may see what the household shares.
+func (d *Directory) ReadsHousehold(tx *store.Tx, c chat.Caller) bool {
+	if !c.Address.Group {
+		return c.Trusted()
+	}
+	g, _ := d.Group(tx, c.Address)
+	return g.Household
+}
+
+// Speaker is the caller behind an event in a group: a guest, unless a has access.
+func Speaker(g Group, e chat.Event, a Account, known bool) chat.Caller {
+	c := chat.Caller{Scope: g.Scope, Role: chat.Guest, User: e.From, Address: e.Address}
+	if known {
+		c.Person, c.Role = a.Person, a.role()
+	}
+	return c
+}

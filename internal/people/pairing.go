@@ -1,0 +1,169 @@
+package people
+
+import (
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// Purpose says what a code is good for.
+type Purpose string
+
+// The purposes.
+const (
+	Claim  Purpose = "claim"
+	Invite Purpose = "invite"
+	Link   Purpose = "link"
+)
+
+// Life is how long a code of that purpose works.
+func (p Purpose) Life() time.Duration {
+	if p == Link {
+		return 10 * time.Minute
+	}
+	return 24 * time.Hour
+}
+
+const (
+	// codeLength gives 50 bits, which cannot be guessed at the rate allowed.
+	codeLength  = 10
+	requestLife = 7 * 24 * time.Hour
+	maxRequests = 20
+)
+
+var (
+	codes    = store.NewTable[code]("codes")
+	requests = store.NewTable[Request]("requests")
+)
+
+type code struct {
+	Purpose Purpose   `json:"purpose"`
+	Expires time.Time `json:"expires"`
+	// Maker is the account that a Link joins.
+	Maker Account `json:"maker,omitzero"`
+}
+
+// NewCode makes a code that works once. A Claim code that is still good is reused,
+// so that a restart does not void the one on the screen.
+func NewCode(tx *store.Tx, purpose Purpose, maker chat.Caller) string {
+	for text, c := range codes.Scan(tx, scope.System, "", "") {
+		if purpose == Claim && c.Purpose == Claim && time.Until(c.Expires) > time.Hour {
+			return text
+		}
+	}
+	text := rand.Text()[:codeLength]
+	codes.Put(tx, scope.System, text, code{purpose, time.Now().Add(purpose.Life()),
+		Account{Platform: maker.Address.Platform, User: chat.User{ID: maker.User.ID}, Person: maker.Person}})
+	return text
+}
+
+// CodeIn returns the code in a message that holds one and nothing else, apart
+// from /start or /link.
+func CodeIn(text string) (string, bool) {
+	words := strings.Fields(strings.ToUpper(text))
+	if len(words) == 2 && (words[0] == "/START" || words[0] == "/LINK") {
+		words = words[1:]
+	}
+	if len(words) != 1 || len(words[0]) != codeLength {
+		return "", false
+	}
+	return words[0], strings.Trim(words[0], "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
+
+// Redeem spends a code for a user. A Link is refused unless empty is true of the
+// scope that the user has now.
+func (d *Directory) Redeem(tx *store.Tx, text string, platform chat.Platform, user chat.User, empty func(scope.ID) bool) (Account, Purpose, error) {
+	c, found := codes.Get(tx, scope.System, text)
+	if !found || time.Now().After(c.Expires) || c.Purpose == Claim && !d.Unowned(tx) {
+		return Account{}, "", say.CodeWrong.Err()
+	}
+	a, allowed := d.find(tx, platform, user.ID)
+	a.User = user
+	switch c.Purpose {
+	case Claim:
+		a.Person, a.Paired, a.Sponsor = scope.Owner, true, ""
+	case Invite:
+		if allowed {
+			return a, "", say.CodeNotNeeded.Err()
+		}
+		a.Paired = true
+	case Link:
+		switch {
+		case platform == c.Maker.Platform || a.Person == c.Maker.Person && allowed:
+			return a, "", say.LinkSamePlatform.Err()
+		case a.Person == scope.Owner || c.Maker.Person == scope.Owner && d.access[platform].owner != "":
+			return a, "", say.LinkOwner.Err()
+		case a.Person != "" && a.Person != c.Maker.Person && !empty(a.Person):
+			return a, "", say.LinkNotEmpty.Err()
+		}
+		// The terminal needs no sponsor to vouch for it, so its link is a claim.
+		a.Person, a.Paired, a.Sponsor = c.Maker.Person, c.Maker.Platform == chat.Terminal, ""
+		if !a.Paired {
+			a.Sponsor = c.Maker.Key()
+		}
+	}
+	codes.Delete(tx, scope.System, text)
+	requests.Delete(tx, scope.System, a.Key())
+	return put(tx, a), c.Purpose, nil
+}
+
+// Request is a stranger's wish to be let in.
+type Request struct {
+	Account
+	Lang say.Lang  `json:"lang"`
+	At   time.Time `json:"at"`
+	// Refused requests stay until they expire, so that they cannot be repeated.
+	Refused bool `json:"refused,omitempty"`
+}
+
+// AskToJoin records a request. It reports false if the stranger has one already,
+// or if too many are waiting.
+func AskToJoin(tx *store.Tx, platform chat.Platform, user chat.User, lang say.Lang) (Request, bool) {
+	r := Request{Account: Account{Platform: platform, User: user}, Lang: lang, At: time.Now()}
+	if _, asked := requests.Get(tx, scope.System, r.Key()); asked || len(Requests(tx)) >= maxRequests {
+		return r, false
+	}
+	requests.Put(tx, scope.System, r.Key(), r)
+	return r, true
+}
+
+// Requests lists those that have no answer yet.
+func Requests(tx *store.Tx) (waiting []Request) {
+	for _, r := range requests.List(tx, scope.System, "") {
+		if !r.Refused {
+			waiting = append(waiting, r)
+		}
+	}
+	return waiting
+}
+
+// Answer settles the request of an account, given by its key or its user id.
+func (d *Directory) Answer(tx *store.Tx, who string, admit bool) (Request, error) {
+	for _, r := range Requests(tx) {
+		switch {
+		case r.Key() != who && r.User.ID != who:
+			continue
+		case admit:
+			r.Account = d.Admit(tx, r.Platform, r.User)
+		default:
+			r.Refused = true
+			requests.Put(tx, scope.System, r.Key(), r)
+		}
+		return r, nil
+	}
+	return Request{}, say.RequestGone.Err()
+}
+
+// Expire removes old codes and requests.
+func Expire(db *store.DB) error {
+	return errors.Join(
+		codes.Expire(db, func(c code) bool { return time.Now().After(c.Expires) }),
+		requests.Expire(db, func(r Request) bool { return time.Since(r.At) > requestLife }),
+	)
+}

@@ -1,0 +1,217 @@
+// Package people knows who may use the bot, in which groups, and how each of
+// them likes things. It maps platform ids to the scopes that brolly mints.
+package people
+
+import (
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+var accounts = store.NewTable[Account]("accounts")
+
+// Account is a platform's user and the person it belongs to. The record outlasts
+// their access, so that someone who is let in again finds their things.
+type Account struct {
+	Platform chat.Platform `json:"platform"`
+	User     chat.User     `json:"user"`
+	Person   scope.ID      `json:"person"`
+	// Paired is true while a code or the owner's tap lets the account in.
+	Paired bool `json:"paired,omitempty"`
+	// Sponsor is the key of the account that it is linked to, whose access it shares.
+	Sponsor string `json:"sponsor,omitempty"`
+}
+
+// Key identifies the account among all platforms.
+func (a Account) Key() string { return accountKey(a.Platform, a.User.ID) }
+
+func accountKey(platform chat.Platform, id string) string { return string(platform) + ":" + id }
+
+// Chat is the account's private chat with the bot.
+func (a Account) Chat() chat.Address { return chat.Address{Platform: a.Platform, Chat: a.User.ID} }
+
+func (a Account) role() chat.Role {
+	if a.Person == scope.Owner {
+		return chat.Owner
+	}
+	return chat.Member
+}
+
+// Directory joins what config.yaml allows with what was allowed in chat.
+type Directory struct {
+	cfg    *config.Config
+	access map[chat.Platform]access
+}
+
+type access struct {
+	owner          string
+	allow, groups  []string
+	guilds         []string
+	allowed        map[string]bool
+	hasCredentials bool
+}
+
+// New returns the directory for a configuration.
+func New(cfg *config.Config) *Directory {
+	t, d := cfg.Telegram, cfg.Discord
+	dir := &Directory{cfg, map[chat.Platform]access{}}
+	for platform, a := range map[chat.Platform]access{
+		chat.Telegram: {owner: t.Owner, allow: t.Allow, groups: t.Groups, hasCredentials: t.Token != ""},
+		chat.Discord:  {owner: d.Owner, allow: d.Allow, guilds: d.Guilds, hasCredentials: d.Token != ""},
+	} {
+		a.allowed = map[string]bool{}
+		for _, id := range a.allow {
+			a.allowed[id] = true
+		}
+		dir.access[platform] = a
+	}
+	return dir
+}
+
+// find returns the account if it has access. Its Person is empty if the config
+// allows it and it has no scope yet.
+func (d *Directory) find(tx *store.Tx, platform chat.Platform, id string) (Account, bool) {
+	a, _ := accounts.Get(tx, scope.System, accountKey(platform, id))
+	a.Platform, a.User.ID = platform, id
+	rules := d.access[platform]
+	switch {
+	case platform == chat.Terminal || id == rules.owner && id != "":
+		a.Person = scope.Owner
+		return a, true
+	case a.Sponsor != "":
+		sponsorPlatform, sponsorID, _ := strings.Cut(a.Sponsor, ":")
+		sponsor, ok := d.find(tx, chat.Platform(sponsorPlatform), sponsorID)
+		// The config's owner has the last word on who the owner is here.
+		if ok && sponsor.Person == a.Person && (a.Person != scope.Owner || rules.owner == "") {
+			return a, true
+		}
+		a.Person, a.Sponsor = "", ""
+	case a.Person == scope.Owner && (!a.Paired || rules.owner != ""):
+		a.Person, a.Paired = "", false // a former owner
+	}
+	return a, a.Paired || rules.allowed[id]
+}
+
+// Identify returns the account of a user who has access, and keeps its name current.
+func (d *Directory) Identify(tx *store.Tx, platform chat.Platform, user chat.User) (Account, bool) {
+	a, ok := d.find(tx, platform, user.ID)
+	if user.Language = ""; !ok || platform == chat.Terminal {
+		return a, ok
+	}
+	if a.Person == "" || a.User != user && user.Name != "" {
+		a.User = user
+		a = put(tx, a)
+	}
+	return a, true
+}
+
+func put(tx *store.Tx, a Account) Account {
+	if a.Person == "" {
+		a.Person = scope.Person(accounts.NextID(tx))
+	}
+	accounts.Put(tx, scope.System, a.Key(), a)
+	return a
+}
+
+// Admit lets a user in as a member.
+func (d *Directory) Admit(tx *store.Tx, platform chat.Platform, user chat.User) Account {
+	a, _ := d.find(tx, platform, user.ID)
+	a.User, a.Paired = user, true
+	requests.Delete(tx, scope.System, a.Key())
+	return put(tx, a)
+}
+
+// Accounts lists those that have access, the owner's first.
+func (d *Directory) Accounts(tx *store.Tx) (all []Account) {
+	listed := map[string]bool{}
+	add := func(platform chat.Platform, id string) {
+		if a, ok := d.find(tx, platform, id); ok && !listed[a.Key()] {
+			listed[a.Key()] = true
+			all = append(all, a)
+		}
+	}
+	for _, a := range accounts.List(tx, scope.System, "") {
+		add(a.Platform, a.User.ID)
+	}
+	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
+		for _, id := range append([]string{d.access[platform].owner}, d.access[platform].allow...) {
+			add(platform, id)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Account) int { return strings.Compare(string(b.role()), string(a.role())) })
+	return all
+}
+
+// Configured reports whether config.yaml names the account.
+func (d *Directory) Configured(a Account) bool {
+	rules := d.access[a.Platform]
+	return a.User.ID == rules.owner || rules.allowed[a.User.ID]
+}
+
+// Remove ends a member's access on every platform. What they stored stays.
+func (d *Directory) Remove(tx *store.Tx, person scope.ID) error {
+	for _, a := range d.Accounts(tx) {
+		if a.Person != person {
+			continue
+		}
+		if d.Configured(a) || person == scope.Owner {
+			return say.PeopleInConfig.Err(a.Platform)
+		}
+		a.Paired = false
+		put(tx, a)
+	}
+	return nil
+}
+
+// Unowned reports whether a platform is configured and no account on any
+// configured platform is the owner's.
+func (d *Directory) Unowned(tx *store.Tx) bool {
+	configured := false
+	for _, rules := range d.access {
+		if rules.hasCredentials && rules.owner != "" {
+			return false
+		}
+		configured = configured || rules.hasCredentials
+	}
+	return configured && !slices.ContainsFunc(d.Accounts(tx), func(a Account) bool {
+		return a.Person == scope.Owner && d.access[a.Platform].hasCredentials
+	})
+}
+
+// InPrivate is the account as a caller in its own chat with the bot.
+func (d *Directory) InPrivate(tx *store.Tx, a Account) chat.Caller {
+	return chat.Caller{Scope: a.Person, Person: a.Person, Role: a.role(), User: a.User, Address: a.Chat(), Lang: d.Prefs(tx, a.Person).Lang}
+}
+
+// Reach returns the owner in their latest private chat, or else at the terminal.
+func (d *Directory) Reach(tx *store.Tx) chat.Caller {
+	prefs := d.Prefs(tx, scope.Owner)
+	if home := prefs.Home; d.access[home.Platform].hasCredentials {
+		if a, ok := d.find(tx, home.Platform, home.Chat); ok && a.Person == scope.Owner {
+			return d.InPrivate(tx, a)
+		}
+	}
+	return d.AtTerminal(tx)
+}
+
+// AtTerminal is the owner as a caller in the ordinary terminal chat.
+func (d *Directory) AtTerminal(tx *store.Tx) chat.Caller {
+	return d.InPrivate(tx, Account{Platform: chat.Terminal, User: chat.User{ID: chat.TerminalAt("").Chat}, Person: scope.Owner})
+}
+
+// StillAllowed reports whether a caller stored earlier, in a job, has access now.
+func (d *Directory) StillAllowed(tx *store.Tx, c chat.Caller) bool {
+	if c.Address.Group {
+		g, ok := d.Group(tx, c.Address)
+		if !ok || c.Role == chat.Guest {
+			return ok && g.Open
+		}
+	}
+	a, ok := d.find(tx, c.Address.Platform, c.User.ID)
+	return ok && a.Person == c.Person
+}

@@ -1,0 +1,141 @@
+package people
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/when"
+)
+
+var profiles = store.NewTable[Profile]("profiles")
+
+// Profile is what a person or a group has chosen. Empty fields follow the config.
+type Profile struct {
+	Language say.Lang      `json:"language,omitempty"`
+	Zone     string        `json:"zone,omitempty"`
+	Units    string        `json:"units,omitempty"`
+	Place    weather.Place `json:"place,omitzero"`
+	Hour12   bool          `json:"hour12,omitempty"`
+	// Persona is the assistant's name and tone, in the person's words.
+	Persona string `json:"persona,omitempty"`
+	Voice   bool   `json:"voice,omitempty"`
+	// QuietHours is nil for the usual ones.
+	QuietHours *Hours `json:"quiet_hours,omitempty"`
+	Model      string `json:"model,omitempty"`
+	Think      string `json:"think,omitempty"`
+
+	// Spoke is the language that the person last wrote in.
+	Spoke say.Lang `json:"spoke,omitempty"`
+	// Home is the private chat in which they last wrote.
+	Home chat.Address `json:"home,omitzero"`
+}
+
+// Hours is a part of each day, in minutes from midnight. It may cross midnight.
+type Hours struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
+// Holds reports whether t's clock reading is within the hours.
+func (h Hours) Holds(t time.Time) bool {
+	const day = 24 * 60
+	return (t.Hour()*60+t.Minute()-h.From+day)%day < (h.To-h.From+day)%day
+}
+
+// Prefs is a profile with the config's defaults filled in.
+type Prefs struct {
+	Profile
+	Lang say.Lang
+	// Location is UTC while Zone is empty.
+	Location *time.Location
+	// City is where to look while Place is zero.
+	City  string
+	Quiet Hours
+}
+
+// Prefs returns the preferences of a person or a group.
+func (d *Directory) Prefs(tx *store.Tx, s scope.ID) Prefs {
+	profile, _ := profiles.Get(tx, s, "")
+	p := Prefs{Profile: profile, Location: time.UTC, City: d.cfg.City, Quiet: Hours{23 * 60, 7 * 60}}
+	p.Lang = cmp.Or(p.Language, p.Spoke, say.Lang(d.cfg.Language), say.English)
+	p.Units = cmp.Or(p.Units, d.cfg.Units)
+	if p.Zone = cmp.Or(p.Zone, d.cfg.Timezone); p.Zone != "" {
+		if location, err := when.Zone(p.Zone); err == nil {
+			p.Location = location
+		}
+	}
+	if p.QuietHours != nil {
+		p.Quiet = *p.QuietHours
+	}
+	return p
+}
+
+// For returns the preferences of the caller's chat, in the caller's language.
+func (d *Directory) For(tx *store.Tx, c chat.Caller) Prefs {
+	p := d.Prefs(tx, c.Scope)
+	p.Lang = cmp.Or(c.Lang, p.Lang)
+	return p
+}
+
+// Now is the time on the person's clock.
+func (p Prefs) Now() time.Time { return time.Now().In(p.Location) }
+
+// Times is how they like times written.
+func (p Prefs) Times() when.Style { return when.Style{Lang: p.Lang, Hour12: p.Hour12} }
+
+// Moment words a time as they see it now.
+func (p Prefs) Moment(t time.Time) string { return when.Moment(t.In(p.Location), p.Now(), p.Times()) }
+
+// Weather is how they like the weather written.
+func (p Prefs) Weather() weather.Style {
+	return weather.Style{Lang: p.Lang, Imperial: p.Units == "imperial", Hour12: p.Hour12}
+}
+
+// Change edits a profile, writing only if the edit changes it.
+func Change(tx *store.Tx, s scope.ID, edit func(*Profile)) {
+	before, _ := profiles.Get(tx, s, "")
+	after := before
+	if edit(&after); after != before {
+		profiles.Put(tx, s, "", after)
+	}
+}
+
+// Hear notes where and in which language a caller wrote, and returns the
+// language to answer in. A command or a lone Latin word says nothing about it.
+func (d *Directory) Hear(tx *store.Tx, c chat.Caller, e chat.Event) say.Lang {
+	var heard say.Lang
+	if e.ForwardedFrom == "" && say.Guess(e.Text, "") == say.Chinese {
+		heard = say.Chinese
+	} else if e.ForwardedFrom == "" && !strings.HasPrefix(e.Text, "/") && len(strings.Fields(e.Text)) > 2 {
+		heard = say.English
+	}
+	app := cmp.Or(say.Lang(d.cfg.Language), say.Guess("", e.From.Language))
+	if c.Person == "" {
+		return cmp.Or(heard, app)
+	}
+	Change(tx, c.Person, func(p *Profile) {
+		p.Spoke = cmp.Or(heard, p.Spoke, app)
+		if !c.Address.Group && c.Address.Platform != chat.Terminal {
+			p.Home = c.Address.WholeChat()
+		}
+	})
+	return d.Prefs(tx, c.Person).Lang
+}
+
+// Forget clears the parts of a profile that mention something.
+func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
+	Change(tx, s, func(p *Profile) {
+		if mentions(p.Persona) {
+			p.Persona = ""
+		}
+		if mentions(p.Place.Name + " " + p.Place.Region + " " + p.Place.Country) {
+			p.Place = weather.Place{}
+		}
+	})
+}

@@ -1,0 +1,73 @@
+package queue
+
+import (
+	"slices"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+const deliveryLife = 30 * 24 * time.Hour
+
+var (
+	deliveries = store.NewTable[Delivery]("deliveries")
+	// failures repeats the failed deliveries in the System scope, for the owner.
+	failures = store.NewTable[Delivery]("failures")
+)
+
+// Delivery is how a message ended. It holds none of the message's words.
+type Delivery struct {
+	Scope      scope.ID     `json:"scope"`
+	To         chat.Address `json:"to"`
+	At         time.Time    `json:"at"`
+	MessageIDs []string     `json:"message_ids,omitempty"`
+	// Failure is the platform's reason for refusing it for good.
+	Failure string `json:"failure,omitempty"`
+	Resent  int    `json:"resent,omitempty"`
+	Trace   uint64 `json:"trace,omitempty"`
+	Keep    bool   `json:"keep,omitempty"`
+}
+
+// Finish removes a message and records its delivery, or the failure that ended it.
+func (out *Outbox) Finish(tx *store.Tx, m Message, failure string) {
+	messages.Delete(tx, m.Scope, m.lane().key(m.ID))
+	d := Delivery{m.Scope, m.To, time.Now(), m.Sent, out.secrets.Clean(failure), m.Resent, m.Trace, m.Keep}
+	deliveries.Put(tx, m.Scope, store.Key(m.ID), d)
+	if failure != "" {
+		failures.Put(tx, scope.System, store.Key(m.ID), d)
+	}
+}
+
+// DeliveryOf returns how a message ended. It finds nothing while it is waiting.
+func DeliveryOf(tx *store.Tx, s scope.ID, id uint64) (Delivery, bool) {
+	return deliveries.Get(tx, s, store.Key(id))
+}
+
+// DeliveryAs finds the delivery that became a platform's message.
+func DeliveryAs(tx *store.Tx, in chat.Caller, messageID string) (Delivery, bool) {
+	for _, d := range deliveries.Backward(tx, in.Scope, "") {
+		if d.To == in.Address && slices.Contains(d.MessageIDs, messageID) {
+			return d, true
+		}
+	}
+	return Delivery{}, false
+}
+
+// DropDelivery removes the record of a message that was posted with Keep.
+func DropDelivery(tx *store.Tx, s scope.ID, id uint64) { deliveries.Delete(tx, s, store.Key(id)) }
+
+// Failures lists the latest failed deliveries since a time that the caller may
+// know of, newest first. The owner, in private, may know of everyone's.
+func Failures(tx *store.Tx, c chat.Caller, since time.Time, most int) (found []Delivery) {
+	for _, d := range failures.Backward(tx, scope.System, "") {
+		if len(found) == most {
+			break
+		}
+		if d.At.After(since) && (d.Scope == c.Scope || c.OwnerInPrivate()) {
+			found = append(found, d)
+		}
+	}
+	return found
+}

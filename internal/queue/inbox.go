@@ -1,0 +1,179 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+const (
+	maxStarts    = 3
+	inboxWorkers = 1024
+)
+
+var items = store.NewTable[Item]("inbox")
+
+// Handler works on an item and, in its last transaction, calls Done or Postpone.
+// An error, like a crash, means that the item is begun again.
+type Handler func(context.Context, Item) error
+
+// Inbox holds accepted work until it is done.
+type Inbox struct {
+	*runner
+	db  *store.DB
+	log *slog.Logger
+}
+
+// NewInbox returns an inbox that stores items at once and runs them after Start.
+func NewInbox(db *store.DB, log *slog.Logger) *Inbox {
+	return &Inbox{newRunner(inboxWorkers), db, log}
+}
+
+// Start runs the items for the platforms until ctx ends. It calls retire, in
+// the transaction that drops it, for an item that has failed three starts.
+func (in *Inbox) Start(ctx context.Context, platforms []chat.Platform, handle Handler, retire func(*store.Tx, Item)) error {
+	return in.start(ctx, in.db, items.Bucket, platforms, func(ctx context.Context, lane Lane) (time.Time, bool) {
+		item, found, err := head(in.db, items, lane, in.log)
+		switch {
+		case err != nil:
+		case !found:
+			return time.Time{}, false
+		case item.NotBefore.After(time.Now()):
+			return item.NotBefore, true
+		case item.Starts >= maxStarts:
+			in.log.Error("gave up on an item", "scope", lane.Scope, "kind", item.Kind, "id", item.ID)
+			err = in.db.Write(func(tx *store.Tx) { in.Done(tx, item); retire(tx, item) })
+		default:
+			err = in.attempt(ctx, handle, item)
+		}
+		if err != nil {
+			in.log.Error("cannot update the inbox", "error", err)
+			return time.Now().Add(storageRetry), true
+		}
+		return time.Time{}, true
+	})
+}
+
+func (in *Inbox) attempt(ctx context.Context, handle Handler, item Item) error {
+	err := guard(func() error { return handle(ctx, item) })
+	if err == nil {
+		return nil
+	}
+	return in.db.Write(func(tx *store.Tx) {
+		in.amend(tx, item, func(stored *Item) {
+			if ctx.Err() != nil {
+				stored.Starts = 0 // a shutdown is not the item's fault
+				return
+			}
+			in.log.Error("an item failed", "scope", item.Caller.Scope, "kind", item.Kind, "error", err)
+			stored.Starts, stored.NotBefore = item.Starts+1, time.Now().Add(time.Second)
+		})
+	})
+}
+
+// guard turns a panic into an error, so that one message cannot stop the daemon.
+func guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return f()
+}
+
+var damaged = store.NewBucket("damaged")
+
+// head returns a lane's first record. One that cannot be read is set aside, so
+// that it does not block the rest.
+func head[T any](db *store.DB, table store.Table[T], lane Lane, log *slog.Logger) (first T, found bool, err error) {
+	var key string
+	var damage error
+	err = db.View(func(tx *store.Tx) error {
+		for k, raw := range table.Bucket.Scan(tx, lane.Scope, lane.prefix(), "") {
+			key, found = k, true
+			first, damage = table.Decode(k, raw)
+			break
+		}
+		return nil
+	})
+	if err != nil || damage == nil {
+		return first, found, err
+	}
+	log.Error("set a record aside", "scope", lane.Scope, "error", damage)
+	if err := db.Write(func(tx *store.Tx) { table.MoveTo(tx, lane.Scope, key, damaged) }); err != nil {
+		return first, false, err
+	}
+	return head(db, table, lane, log)
+}
+
+// Add appends an item to a lane of its caller's scope.
+func (in *Inbox) Add(tx *store.Tx, lane Lane, item Item) Item {
+	item.ID, item.Lane, item.Queued = items.NextID(tx), lane.Name, time.Now()
+	items.Put(tx, lane.Scope, lane.key(item.ID), item)
+	tx.OnCommit(func() { in.wake(lane) })
+	return item
+}
+
+// Holds reports whether the item is still to be done.
+func (in *Inbox) Holds(tx *store.Tx, item Item) bool {
+	return items.Bucket.Get(tx, item.Caller.Scope, item.In().key(item.ID)) != nil
+}
+
+func (in *Inbox) amend(tx *store.Tx, item Item, change func(*Item)) {
+	lane := item.In()
+	if stored, found := items.Get(tx, lane.Scope, lane.key(item.ID)); found {
+		change(&stored)
+		items.Put(tx, lane.Scope, lane.key(item.ID), stored)
+	}
+}
+
+// Claim counts a start, so that an item which kills the process is retired.
+func (in *Inbox) Claim(tx *store.Tx, item Item) {
+	in.amend(tx, item, func(stored *Item) { stored.Starts++ })
+}
+
+// Progress forgives a claimed item's earlier starts.
+func (in *Inbox) Progress(tx *store.Tx, item Item) {
+	if item.Starts > 0 {
+		in.amend(tx, item, func(stored *Item) { stored.Starts = 1 })
+	}
+}
+
+// Release takes back a claim, for an item that was interrupted on purpose.
+func (in *Inbox) Release(tx *store.Tx, item Item) {
+	in.amend(tx, item, func(stored *Item) { stored.Starts = 0 })
+}
+
+// Postpone leaves the item, and its lane, until a later time.
+func (in *Inbox) Postpone(tx *store.Tx, item Item, until time.Time) {
+	in.amend(tx, item, func(stored *Item) { stored.Starts, stored.Retries, stored.NotBefore = 0, stored.Retries+1, until })
+}
+
+// Done removes an item.
+func (in *Inbox) Done(tx *store.Tx, item Item) {
+	items.Delete(tx, item.Caller.Scope, item.In().key(item.ID))
+}
+
+// Waiting lists a lane's items, the one under way first.
+func (in *Inbox) Waiting(tx *store.Tx, lane Lane) []Item {
+	return items.List(tx, lane.Scope, lane.prefix())
+}
+
+// All lists a scope's items, lane by lane.
+func (in *Inbox) All(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
+
+// Len counts the items of all scopes whose time has come.
+func (in *Inbox) Len(tx *store.Tx) (count int) {
+	for ref, raw := range items.Everywhere(tx, store.Ref{}) {
+		if item, err := items.Decode(ref.Key, raw); err != nil || !item.NotBefore.After(time.Now()) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,170 @@
+package queue
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/markup"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/secret"
+	"brolly/internal/store"
+)
+
+const outboxWorkers = 128
+
+var messages = store.NewTable[Message]("outbox")
+
+// Message is something to say. See chat.Part for the fields that it shares.
+type Message struct {
+	Segments []markup.Segment `json:"segments,omitempty"`
+	File     *File            `json:"file,omitempty"`
+	// Offer is stored apart by Post, which leaves its Buttons here.
+	Offer       *Offer      `json:"-"`
+	Replace     string      `json:"replace,omitempty"`
+	ReplyTo     string      `json:"reply_to,omitempty"`
+	Ping        []chat.User `json:"ping,omitempty"`
+	LinkPreview bool        `json:"link_preview,omitempty"`
+	Answers     []string    `json:"answers,omitempty"`
+	Failed      bool        `json:"failed,omitempty"`
+	// Speak asks for the first segment as a voice note too.
+	Speak bool `json:"speak,omitempty"`
+	// Trace is the turn that wrote it.
+	Trace uint64 `json:"trace,omitempty"`
+	// Keep exempts its Delivery from expiry, until DropDelivery.
+	Keep      bool      `json:"keep,omitempty"`
+	NotBefore time.Time `json:"not_before,omitzero"`
+
+	// Post and the sender fill in the rest.
+	ID      uint64          `json:"id"`
+	Scope   scope.ID        `json:"scope"`
+	To      chat.Address    `json:"to"`
+	Lang    say.Lang        `json:"lang,omitempty"`
+	Queued  time.Time       `json:"queued"`
+	OfferID uint64          `json:"offer,omitempty"`
+	Buttons [][]chat.Button `json:"buttons,omitempty"`
+	// Sent holds the platform's id for each part that has been delivered.
+	Sent []string `json:"sent,omitempty"`
+	// Unstyled is true while the next part is to go without formatting.
+	Unstyled bool `json:"unstyled,omitempty"`
+	Attempts int  `json:"attempts,omitempty"`
+	// Resent counts the repeats of sends whose outcome was unknown.
+	Resent int `json:"resent,omitempty"`
+}
+
+// File is an upload: Data, or else the file at Path in the workspace Dir.
+type File struct {
+	chat.File
+	Dir  string `json:"dir,omitempty"`
+	Path string `json:"path,omitempty"`
+}
+
+// Text returns a message of plain paragraphs.
+func Text(paragraphs ...string) (m Message) {
+	for _, text := range paragraphs {
+		m.Segments = append(m.Segments, markup.Segment{Text: text})
+	}
+	return m
+}
+
+// Words is the message's text as it was written.
+func (m Message) Words() string {
+	var paragraphs []string
+	for _, segment := range m.Segments {
+		if segment.Text != "" {
+			paragraphs = append(paragraphs, segment.Text)
+		}
+	}
+	return strings.Join(paragraphs, "\n\n")
+}
+
+func (m Message) lane() Lane { return Lane{m.Scope, m.To.String()} }
+
+// Outbox holds every outgoing message until it is delivered or refused for good.
+type Outbox struct {
+	*runner
+	db      *store.DB
+	log     *slog.Logger
+	secrets *secret.Redactor
+}
+
+// NewOutbox returns an outbox that stores messages at once and sends them after Start.
+func NewOutbox(db *store.DB, log *slog.Logger, secrets *secret.Redactor) *Outbox {
+	return &Outbox{newRunner(outboxWorkers), db, log, secrets}
+}
+
+// Sender tries the next part of a chat's oldest message and records the outcome
+// with Save or Finish. It returns when to be called again for that chat, or
+// false to wait for Wake.
+type Sender func(context.Context, Message) (notBefore time.Time, more bool, err error)
+
+// Start sends the messages for the platforms until ctx ends.
+func (out *Outbox) Start(ctx context.Context, platforms []chat.Platform, send Sender) error {
+	return out.start(ctx, out.db, messages.Bucket, platforms, func(ctx context.Context, lane Lane) (notBefore time.Time, more bool) {
+		m, found, err := head(out.db, messages, lane, out.log)
+		if found && m.NotBefore.After(time.Now()) {
+			return m.NotBefore, true
+		} else if found {
+			err = guard(func() (err error) { notBefore, more, err = send(ctx, m); return err })
+		}
+		if err != nil {
+			out.log.Error("cannot update the outbox", "error", err)
+			return time.Now().Add(storageRetry), true
+		}
+		return notBefore, more
+	})
+}
+
+// Post queues a message for the caller's chat and returns its id.
+func (out *Outbox) Post(tx *store.Tx, to chat.Caller, m Message) uint64 {
+	m.ID, m.Scope, m.To, m.Lang, m.Queued = messages.NextID(tx), to.Scope, to.Address, to.Lang, time.Now()
+	m.Segments = slices.Clone(m.Segments)
+	for i := range m.Segments {
+		m.Segments[i].Text = out.secrets.Clean(m.Segments[i].Text)
+	}
+	if m.Offer != nil && len(m.Offer.Rows) > 0 {
+		offer := putOffer(tx, to, m.ID, *m.Offer)
+		m.OfferID, m.Buttons = offer.ID, offer.Buttons()
+	}
+	messages.Put(tx, m.Scope, m.lane().key(m.ID), m)
+	tx.OnCommit(func() { out.wake(m.lane()) })
+	return m.ID
+}
+
+// Wake looks again at a chat's messages.
+func (out *Outbox) Wake(s scope.ID, to chat.Address) { out.wake(Lane{s, to.String()}) }
+
+// Save records a message's progress, unless it has been forgotten meanwhile.
+func (out *Outbox) Save(tx *store.Tx, m Message) {
+	if key := m.lane().key(m.ID); messages.Bucket.Get(tx, m.Scope, key) != nil {
+		messages.Put(tx, m.Scope, key, m)
+	}
+}
+
+// Busy reports whether a message is waiting for the caller's chat.
+func (out *Outbox) Busy(tx *store.Tx, to chat.Caller) bool {
+	for range messages.Bucket.Scan(tx, to.Scope, SessionLane(to).prefix(), "") {
+		return true
+	}
+	return false
+}
+
+// Waiting lists a scope's undelivered messages.
+func (out *Outbox) Waiting(tx *store.Tx, s scope.ID) []Message { return messages.List(tx, s, "") }
+
+// Backlog counts the undelivered messages of all scopes, and gives the time at
+// which the oldest was queued. Those that wait for a terminal are not late.
+func (out *Outbox) Backlog(tx *store.Tx) (count int, oldest time.Time) {
+	for ref, raw := range messages.Everywhere(tx, store.Ref{}) {
+		count++
+		m, err := messages.Decode(ref.Key, raw)
+		if err == nil && m.To.Platform != chat.Terminal && (oldest.IsZero() || m.Queued.Before(oldest)) {
+			oldest = m.Queued
+		}
+	}
+	return count, oldest
+}
