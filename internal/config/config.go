@@ -35,7 +35,7 @@ type Model struct {
 	Name string `key:"name"`
 	// Provider names the preset that filled in the fields left unset.
 	Provider      string `key:"provider" is:"preset"`
-	API           string `key:"api" is:"api"`
+	API           string `key:"api" of:"openai responses anthropic"`
 	BaseURL       string `key:"base_url" is:"url"`
 	APIKey        string `key:"api_key" is:"secret"`
 	Model         string `key:"model"`

@@ -22,13 +22,81 @@ type Preset struct {
 	ExtraBody     map[string]json.RawMessage
 }
 
+// localWindow is a modest guess, since a local server has whatever window it was started with.
+const localWindow = 32_768
+
 // Presets returns the providers, in the order in which to offer them.
 func Presets() []Preset {
 	return []Preset{
 		{
-			Name: "kimi", Title: "Kimi", KeyVariable: "MOONSHOT_API_KEY", KeyURL: "https://platform.moonshot.ai/console/api-keys",
-			API: "openai", BaseURL: "https://api.moonshot.ai/v1", Model: "kimi-k2.6", ContextTokens: 262_144, Vision: new(true),
+			Name: "kimi", Title: "Kimi (international)",
+			KeyVariable: "MOONSHOT_API_KEY", KeyURL: "https://platform.kimi.ai/console/api-keys",
+			API: "openai", BaseURL: "https://api.moonshot.ai/v1",
+			Model: "kimi-k2.6", ContextTokens: 262_144, Vision: new(true),
 		},
+		{
+			Name: "kimi-cn", Title: "Kimi (mainland China)",
+			KeyVariable: "MOONSHOT_API_KEY", KeyURL: "https://platform.kimi.com/console/api-keys",
+			API: "openai", BaseURL: "https://api.moonshot.cn/v1",
+			Model: "kimi-k2.6", ContextTokens: 262_144, Vision: new(true),
+		},
+		{
+			Name: "minimax", Title: "MiniMax (international)",
+			KeyVariable: "MINIMAX_API_KEY", KeyURL: "https://platform.minimax.io/user-center/basic-information/interface-key",
+			API: "anthropic", BaseURL: "https://api.minimax.io/anthropic",
+			Model: "MiniMax-M3", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "minimax-cn", Title: "MiniMax (mainland China)",
+			KeyVariable: "MINIMAX_API_KEY", KeyURL: "https://platform.minimaxi.com/user-center/basic-information/interface-key",
+			API: "anthropic", BaseURL: "https://api.minimaxi.com/anthropic",
+			Model: "MiniMax-M3", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "deepseek", Title: "DeepSeek",
+			KeyVariable: "DEEPSEEK_API_KEY", KeyURL: "https://platform.deepseek.com/api_keys",
+			API: "openai", BaseURL: "https://api.deepseek.com",
+			Model: "deepseek-flash", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "qwen", Title: "Qwen (international)",
+			KeyVariable: "DASHSCOPE_API_KEY", KeyURL: "https://www.alibabacloud.com/help/en/model-studio/get-api-key",
+			API: "openai", BaseURL: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+			Model: "qwen3.7-plus", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "qwen-cn", Title: "Qwen (mainland China)",
+			KeyVariable: "DASHSCOPE_API_KEY", KeyURL: "https://help.aliyun.com/zh/model-studio/get-api-key",
+			API: "openai", BaseURL: "https://dashscope.aliyuncs.com/compatible-mode/v1",
+			Model: "qwen3.7-plus", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "openai", Title: "OpenAI",
+			KeyVariable: "OPENAI_API_KEY", KeyURL: "https://platform.openai.com/api-keys",
+			API: "responses", BaseURL: "https://api.openai.com/v1",
+			Model: "gpt-6.2-sol", ContextTokens: 922_000, Vision: new(true),
+		},
+		{
+			Name: "claude", Title: "Claude",
+			KeyVariable: "ANTHROPIC_API_KEY", KeyURL: "https://platform.claude.com/settings/keys",
+			API: "anthropic", BaseURL: "https://api.anthropic.com",
+			Model: "claude-sonnet-5-5", ContextTokens: 1_000_000, Vision: new(true),
+		},
+		{
+			Name: "gemini", Title: "Gemini",
+			KeyVariable: "GEMINI_API_KEY", KeyURL: "https://aistudio.google.com/app/apikey",
+			API: "openai", BaseURL: "https://generativelanguage.googleapis.com/v1beta/openai",
+			Model: "gemini-3.8-flash", ContextTokens: 1_048_576, Vision: new(true),
+		},
+		{
+			Name: "openrouter", Title: "OpenRouter",
+			KeyVariable: "OPENROUTER_API_KEY", KeyURL: "https://openrouter.ai/settings/keys",
+			API: "openai", BaseURL: "https://openrouter.ai/api/v1",
+			Model: "openrouter/auto",
+		},
+		{Name: "ollama", Title: "Ollama, on this computer", API: "openai", BaseURL: "http://localhost:11434/v1", ContextTokens: localWindow},
+		// llama-server answers with the model that it has loaded, whatever the name.
+		{Name: "llama.cpp", Title: "llama.cpp, on this computer", API: "openai", BaseURL: "http://127.0.0.1:8080/v1", Model: "local", ContextTokens: localWindow},
 	}
 }
 
@@ -50,11 +118,11 @@ func presetNamed(name string) Preset {
 	return Preset{}
 }
 
-// fill sets what m leaves unset. What the preset knows of its own model is not
-// assumed of another.
+// fill sets what m leaves unset. What a provider says of one model is not assumed
+// of another, but a local server's window is the same for any.
 func (p Preset) fill(m *Model) {
 	m.API, m.BaseURL, m.Model = cmp.Or(m.API, p.API), cmp.Or(m.BaseURL, p.BaseURL), cmp.Or(m.Model, p.Model)
-	if p.Model != "" && m.Model != p.Model {
+	if p.KeyVariable != "" && m.Model != p.Model {
 		return
 	}
 	m.ContextTokens, m.Vision = cmp.Or(m.ContextTokens, p.ContextTokens), cmp.Or(m.Vision, p.Vision)

@@ -18,7 +18,6 @@ import (
 type kind string
 
 const (
-	kindAPI    kind = "api"
 	kindGroup  kind = "group"
 	kindGuild  kind = "guild"
 	kindHost   kind = "host"
@@ -47,11 +46,6 @@ func check(text string, tag reflect.StructTag) (string, error) {
 			return "", err
 		}
 		return zone.String(), nil
-	case kindAPI:
-		if api := strings.ToLower(text); api == "responses" || api == "anthropic" {
-			return "", fmt.Errorf("%s is not supported by this version; use openai with the provider's Chat Completions address", api)
-		}
-		return choose(text, []string{defaultAPI})
 	case kindPreset:
 		return choose(text, presetNames())
 	case kindProxy:

@@ -30,8 +30,12 @@ type Reply struct {
 	Status     int
 	Body       string
 	RetryAfter time.Duration
-	// Finish replaces the finish reason, "stop" or "tool_calls".
+	// Finish replaces the finish reason, "stop" or "tool_calls". Every format has
+	// its own way to say "length", "content_filter" and "error".
 	Finish string
+	// Cached and CacheWrite are the tokens of the input that the cache is said to
+	// have supplied and gained.
+	Cached, CacheWrite int
 	// Stall and Cut replace the end of the stream, after whatever content the
 	// reply has: with comments until the client leaves, or a dropped connection.
 	Stall, Cut bool
@@ -46,7 +50,7 @@ func Text(text string) Reply { return Reply{Text: text} }
 // Use is a call of one tool.
 func Use(name, argsJSON string) Reply { return Reply{Calls: []Call{{Name: name, Args: argsJSON}}} }
 
-func (r Reply) write(ctx context.Context, w http.ResponseWriter, req *Request) {
+func (r Reply) write(ctx context.Context, w http.ResponseWriter, f format, req *Request) {
 	if r.RetryAfter > 0 {
 		w.Header().Set("Retry-After", fmt.Sprint(math.Ceil(r.RetryAfter.Seconds())))
 	}
@@ -55,13 +59,13 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, req *Request) {
 		w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
 		_, _ = io.WriteString(w, r.Body)
 	case r.Status != 0:
-		writeError(w, r.Status, "", http.StatusText(r.Status))
+		f.fail(w, r.Status, "", http.StatusText(r.Status))
 	default:
-		r.stream(ctx, w, req)
+		r.stream(ctx, w, f, req)
 	}
 }
 
-func (r Reply) stream(ctx context.Context, w http.ResponseWriter, req *Request) {
+func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req *Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(line string) {
 		_, _ = io.WriteString(w, line+"\n\n")
@@ -69,14 +73,18 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, req *Request) 
 	}
 	events := r.Raw
 	if events == nil {
-		events = r.content()
-		if !r.Stall && !r.Cut {
-			events = append(events, r.ending(req)...)
+		var ending []string
+		if events, ending = f.events(r, req); !r.Stall && !r.Cut {
+			events = append(events, ending...)
 		}
 	}
 	for i, data := range events {
 		if i > 0 && !pause.For(ctx, r.Pace) {
 			return
+		}
+		var named struct{ Type string }
+		if f.sealed && json.Unmarshal([]byte(data), &named) == nil {
+			_, _ = io.WriteString(w, "event: "+named.Type+"\n")
 		}
 		send("data: " + data)
 	}
@@ -88,46 +96,26 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, req *Request) 
 	}
 }
 
-// content spreads reasoning, text and arguments over events, as providers do.
-func (r Reply) content() []string {
-	events := []string{delta(object{"role": "assistant", "content": ""}, nil)}
-	spread := func(text string, wrap func(piece string) object) {
-		for piece := range slices.Chunk([]rune(text), runesPerEvent) {
-			events = append(events, delta(wrap(string(piece)), nil))
-		}
-	}
-	spread(r.Reasoning, func(piece string) object { return object{"content": nil, "reasoning_content": piece} })
-	spread(r.Text, func(piece string) object { return object{"content": piece} })
-	for i, call := range r.Calls {
-		head := object{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": ""}}
-		events = append(events, delta(object{"tool_calls": []object{head}}, nil))
-		spread(call.Args, func(piece string) object {
-			return object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}}
-		})
-	}
-	return events
-}
-
-func (r Reply) ending(req *Request) []string {
-	finish, written := "stop", len(r.Text)+len(r.Reasoning)
+// tokens is the size of the reply's output.
+func (r Reply) tokens() int {
+	written := len(r.Text) + len(r.Reasoning)
 	for _, call := range r.Calls {
-		finish, written = "tool_calls", written+len(call.Name)+len(call.Args)
+		written += len(call.Name) + len(call.Args)
 	}
-	finish = cmp.Or(r.Finish, finish)
-	events := []string{delta(object{}, &finish)}
-	if req.usage {
-		usage := object{"prompt_tokens": len(req.Body) / bytesPerToken, "completion_tokens": written/bytesPerToken + 1}
-		events = append(events, event(object{"choices": []object{}, "usage": usage}))
-	}
-	return append(events, "[DONE]")
+	return written/bytesPerToken + 1
 }
 
-func delta(fields object, finish *string) string {
-	return event(object{"choices": []object{{"index": 0, "delta": fields, "finish_reason": finish}}})
-}
+// stream is the data of some events.
+type stream []string
 
-func event(fields object) string {
-	fields["object"] = "chat.completion.chunk"
+func (s *stream) add(fields object) {
 	data, _ := json.Marshal(fields) // Only strings, numbers and objects of them reach here.
-	return string(data)
+	*s = append(*s, string(data))
+}
+
+// spread divides text over events, as providers do.
+func (s *stream) spread(text string, wrap func(piece string) object) {
+	for piece := range slices.Chunk([]rune(text), runesPerEvent) {
+		s.add(wrap(string(piece)))
+	}
 }

@@ -1,11 +1,14 @@
 package fakemodel
 
 import (
+	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var identifier = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
@@ -18,10 +21,10 @@ var mayFollow = map[string][]string{
 }
 
 // checkOrder wants roles to alternate and each call to get one result at once.
-func checkOrder(messages []Message) error {
+func checkOrder(history []Message) error {
 	previous := "system"
 	seen, open := map[string]bool{}, map[string]bool{}
-	for i, m := range messages {
+	for i, m := range history {
 		switch {
 		case !slices.Contains(mayFollow[m.Role], previous):
 			return fmt.Errorf("messages[%d]: roles must alternate, but %q follows %q", i+1, m.Role, previous)
@@ -45,64 +48,54 @@ func checkOrder(messages []Message) error {
 	return nil
 }
 
-// maxLengthLimit is about where llama.cpp stops compiling a length into a grammar.
-const maxLengthLimit = 2000
-
-type schema struct {
-	Type       string
-	Properties map[string]json.RawMessage
-	Items      json.RawMessage
-	Required   []string
-	MaxLength  int
+func checkHead(model string, stream bool) error {
+	if model == "" || !stream {
+		return errors.New("model and stream are required")
+	}
+	return nil
 }
 
-func checkParameters(raw json.RawMessage) error {
-	var root schema
-	if json.Unmarshal(raw, &root) != nil || root.Type != "object" {
-		return errors.New("parameters must be a schema of type object")
+func checkEffort(effort string) error {
+	if !slices.Contains([]string{"", "none", "minimal", "low", "medium", "high", "xhigh", "max"}, effort) {
+		return fmt.Errorf("unsupported value: %q is not an effort", effort)
 	}
-	return checkSchema(raw, true)
+	return nil
 }
 
-// checkSchema accepts the subset of JSON Schema that every server does: one
-// object whose fields are scalars or arrays of them.
-func checkSchema(raw json.RawMessage, root bool) error {
-	var keywords map[string]json.RawMessage
-	var s schema
-	if json.Unmarshal(raw, &keywords) != nil || json.Unmarshal(raw, &s) != nil {
-		return errors.New("a schema must be an object with a single type")
-	}
-	for _, keyword := range []string{"$ref", "$defs", "anyOf", "oneOf", "allOf", "not", "pattern"} {
-		if keywords[keyword] != nil {
-			return fmt.Errorf("%s is not supported", keyword)
-		}
-	}
+// offer records a tool, given what is wrong with its schema.
+func (r *Request) offer(name string, isFunction bool, schemaFault error) error {
+	taken := slices.Contains(r.Tools, name)
+	r.Tools = append(r.Tools, name)
 	switch {
-	case s.MaxLength > maxLengthLimit:
-		return fmt.Errorf("maxLength is over %d", maxLengthLimit)
-	case root:
-		return checkFields(s)
-	case s.Type == "array":
-		return checkSchema(s.Items, false)
-	case !slices.Contains([]string{"string", "number", "integer", "boolean"}, s.Type):
-		return fmt.Errorf("type %q is not a scalar or an array", s.Type)
+	case !isFunction || !identifier.MatchString(name) || taken:
+		return fmt.Errorf("tool %q must be a function with a valid name of its own", name)
+	case schemaFault != nil:
+		return fmt.Errorf("tool %q: %w", name, schemaFault)
 	}
 	return nil
 }
 
-func checkFields(s schema) error {
-	if s.Properties == nil {
-		return errors.New("properties is required")
-	}
-	for _, name := range s.Required {
-		if s.Properties[name] == nil {
-			return fmt.Errorf("required field %s is not among the properties", name)
-		}
-	}
-	for name, field := range s.Properties {
-		if err := checkSchema(field, false); err != nil {
-			return fmt.Errorf("field %s: %w", name, err)
-		}
+func checkCall(call Call) error {
+	var args map[string]json.RawMessage
+	switch {
+	case json.Unmarshal([]byte(call.Args), &args) != nil || args == nil:
+		return fmt.Errorf("the arguments of call %q are not a JSON object", call.ID)
+	case call.Name == "":
+		return fmt.Errorf("call %q must name a function", call.ID)
 	}
 	return nil
+}
+
+func isImage(url string) bool {
+	kind, data, _ := strings.Cut(url, ";base64,")
+	picture, err := base64.StdEncoding.DecodeString(data)
+	return slices.Contains([]string{"data:image/png", "data:image/jpeg", "data:image/gif", "data:image/webp"}, kind) && err == nil && len(picture) > 0
+}
+
+// readExactly refuses unknown fields, as OpenAI and Anthropic do.
+func readExactly[T any](data []byte) (value T, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err = decoder.Decode(&value)
+	return value, err
 }

@@ -1,5 +1,6 @@
-// Package fakemodel is a strict, scripted provider of Chat Completions,
-// transcription and speech. It refuses whatever the fussiest real server would.
+// Package fakemodel is a strict, scripted provider of Chat Completions, Responses,
+// Messages, transcription and speech. It refuses whatever the fussiest real
+// server would. Scripts and recorded requests are the same for every format.
 package fakemodel
 
 import (
@@ -18,7 +19,8 @@ import (
 
 const bytesPerToken = 4
 
-// Server is the fake. Its base URL is the served URL followed by "/v1".
+// Server is the fake. Its base URL is the served URL followed by "/v1", which the
+// Messages format may leave out.
 type Server struct {
 	key string
 	mux *http.ServeMux
@@ -34,12 +36,29 @@ type Server struct {
 	reasoning map[issuedCall][]string
 }
 
-type issuedCall struct{ model, id string }
+type issuedCall struct{ api, model, id string }
+
+// format is what the server does differently for one wire format.
+type format struct {
+	api string
+	// parse fills in as much of a request as can be read, and says what is wrong with it.
+	parse func(*Request) error
+	// events returns the stream of a reply: its content, and then its end.
+	events func(Reply, *Request) (content, ending []string)
+	fail   func(w http.ResponseWriter, status int, code, message string)
+	// overflow is the complaint about a request's tokens and the window's.
+	overflow string
+	// sealed is true if reasoning comes with a proof and is needed back only until
+	// its turn ends. The events of those formats also have names.
+	sealed bool
+}
 
 // New returns a server that wants key, or no key when it is empty.
 func New(key string) *Server {
 	s := &Server{key: key, mux: http.NewServeMux(), script: echo, reasoning: map[issuedCall][]string{}}
-	s.mux.HandleFunc("POST /v1/chat/completions", s.complete)
+	s.mux.HandleFunc("POST /v1/chat/completions", s.chat(completions))
+	s.mux.HandleFunc("POST /v1/responses", s.chat(responses))
+	s.mux.HandleFunc("POST "+messagesPath, s.chat(messages))
 	s.mux.HandleFunc("POST /v1/audio/transcriptions", s.transcribe)
 	s.mux.HandleFunc("POST /v1/audio/speech", s.speak)
 	return s
@@ -96,35 +115,44 @@ func (s *Server) Rejected() []error {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "); given != s.key {
+	given, fail := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "), writeError
+	if r.URL.Path == messagesPath {
+		given, fail = r.Header.Get("X-Api-Key"), writeMessagesError
+	}
+	switch {
+	case given != s.key:
 		// Some providers do quote the key, which a client must not pass on.
-		writeError(w, http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: "+given)
-		return
-	}
-	s.mux.ServeHTTP(w, r)
-}
-
-func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return
-	}
-	req, invalid := parse(body)
-	serial, err := s.admit(req, invalid)
-	if err != nil {
-		s.reject(w, err)
-		return
-	}
-	reply := s.issue(req, serial, s.nextScript()(req))
-	if pause.For(r.Context(), reply.Delay) {
-		reply.write(r.Context(), w, req)
+		fail(w, http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: "+given)
+	case r.URL.Path == messagesPath && r.Header.Get("Anthropic-Version") != "2023-06-01":
+		s.rejectAs(messages, w, errors.New("anthropic-version: header is required"))
+	default:
+		s.mux.ServeHTTP(w, r)
 	}
 }
 
-var errOverflow = errors.New("the request is longer than this model's maximum context length")
+func (s *Server) chat(f format) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, err := io.ReadAll(r.Body)
+		if err != nil {
+			return
+		}
+		req := &Request{API: f.api, Body: body}
+		serial, err := s.admit(f, req, f.parse(req))
+		if err != nil {
+			s.rejectAs(f, w, err)
+			return
+		}
+		reply := s.issue(req, serial, s.nextScript()(req))
+		if pause.For(r.Context(), reply.Delay) {
+			reply.write(r.Context(), w, f, req)
+		}
+	}
+}
+
+type overflowError struct{ error }
 
 // admit records a request and makes the checks that depend on the server's state.
-func (s *Server) admit(req *Request, invalid error) (serial int, err error) {
+func (s *Server) admit(f format, req *Request, invalid error) (serial int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	req.At = time.Now()
@@ -132,20 +160,21 @@ func (s *Server) admit(req *Request, invalid error) (serial int, err error) {
 	if invalid != nil {
 		return 0, invalid
 	}
-	for i, m := range req.Messages {
+	finished := false
+	for i, m := range slices.Backward(req.Messages) {
 		if m.Images > 0 && s.textOnly {
 			return 0, fmt.Errorf("messages[%d]: this model does not accept image_url content", i+1)
 		}
-		if len(m.Calls) == 0 {
+		if finished = finished || m.Role == "user"; len(m.Calls) == 0 || finished && f.sealed {
 			continue
 		}
-		issued := s.reasoning[issuedCall{req.Model, m.Calls[0].ID}]
+		issued := s.reasoning[issuedCall{req.API, req.Model, m.Calls[0].ID}]
 		if len(issued) > 0 && !slices.Contains(issued, "") && !slices.Contains(issued, req.reasoning[i]) {
 			return 0, fmt.Errorf("messages[%d]: reasoning_content is missing or altered in a tool call message", i+1)
 		}
 	}
-	if tokens := len(req.Body) / bytesPerToken; s.window > 0 && tokens > s.window {
-		return 0, fmt.Errorf("%w: %d tokens of %d", errOverflow, tokens, s.window)
+	if s.window > 0 && req.tokens() > s.window {
+		return 0, overflowError{fmt.Errorf(f.overflow, req.tokens(), s.window)}
 	}
 	return len(s.requests), nil
 }
@@ -170,21 +199,23 @@ func (s *Server) issue(req *Request, serial int, reply Reply) Reply {
 		if reply.Calls[i].ID == "" {
 			reply.Calls[i].ID = fmt.Sprintf("call_%d_%d", serial, i)
 		}
-		call := issuedCall{req.Model, reply.Calls[i].ID}
+		call := issuedCall{req.API, req.Model, reply.Calls[i].ID}
 		s.reasoning[call] = append(s.reasoning[call], reply.Reasoning)
 	}
 	return reply
 }
 
-func (s *Server) reject(w http.ResponseWriter, reason error) {
+func (s *Server) reject(w http.ResponseWriter, reason error) { s.rejectAs(completions, w, reason) }
+
+func (s *Server) rejectAs(f format, w http.ResponseWriter, reason error) {
 	s.mu.Lock()
 	s.rejected = append(s.rejected, reason)
 	s.mu.Unlock()
 	code := "invalid_request"
-	if errors.Is(reason, errOverflow) {
+	if errors.As(reason, &overflowError{}) {
 		code = "context_length_exceeded"
 	}
-	writeError(w, http.StatusBadRequest, code, reason.Error())
+	f.fail(w, http.StatusBadRequest, code, reason.Error())
 }
 
 type object = map[string]any

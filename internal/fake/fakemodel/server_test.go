@@ -17,8 +17,8 @@ const (
 	photo  = `{"role":"user","content":[{"type":"image_url","image_url":{"url":"data:image/png;base64,cG5n"}}]}`
 )
 
-func request(messages ...string) string {
-	return `{"model":"m","stream":true,"messages":[` + strings.Join(messages, ",") + `]}`
+func request(history ...string) string {
+	return `{"model":"m","stream":true,"messages":[` + strings.Join(history, ",") + `]}`
 }
 
 func withSchema(schema string) string {

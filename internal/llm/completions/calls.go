@@ -50,7 +50,7 @@ func (j *callJoiner) add(d callDelta) {
 		target.name += name
 	}
 	target.arguments.WriteString(piece)
-	if filled(d.Extra) {
+	if wire.Filled(d.Extra) {
 		target.extra = d.Extra
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
 )
 
 // chunk is one event of a stream, or a whole reply from a server that does not stream.
@@ -27,7 +28,7 @@ type chunk struct {
 }
 
 func (c *chunk) failed() bool {
-	return filled(c.Error) || c.MiniMax.Code != 0 || c.Choices == nil && filled(c.Message)
+	return wire.Filled(c.Error) || c.MiniMax.Code != 0 || c.Choices == nil && wire.Filled(c.Message)
 }
 
 type delta struct {
@@ -86,7 +87,7 @@ func (d *delta) size() int {
 	size := len(d.Content.text) + d.Content.other + len(d.Refusal) + len(d.ReasoningContent) + len(d.Reasoning)
 	for _, block := range d.Details {
 		for _, key := range []string{"text", "summary", "data", "signature"} {
-			if filled(block[key]) {
+			if wire.Filled(block[key]) {
 				size += len(block[key])
 			}
 		}
@@ -101,7 +102,8 @@ type usage struct {
 	Input   int `json:"prompt_tokens"`
 	Output  int `json:"completion_tokens"`
 	Details struct {
-		Cached int `json:"cached_tokens"`
+		Cached  int `json:"cached_tokens"`
+		Written int `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
 	DeepSeekCached int `json:"prompt_cache_hit_tokens"`
 	MoonshotCached int `json:"cached_tokens"`
@@ -113,5 +115,6 @@ func (u *usage) update(total *llm.Usage) {
 		total.Input = cmp.Or(u.Input, total.Input)
 		total.Output = cmp.Or(u.Output, total.Output)
 		total.Cached = cmp.Or(u.Details.Cached, u.DeepSeekCached, u.MoonshotCached, total.Cached)
+		total.CacheWrite = cmp.Or(u.Details.Written, total.CacheWrite)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
 )
 
 func TestStreamedCallsAreAssembled(t *testing.T) {
@@ -128,7 +129,7 @@ func TestFailedRepliesAreTypedAndNotRetried(t *testing.T) {
 	const broke = `{"error":{"message":"pay up","code":"insufficient_quota"}}`
 	half := event(`{"content":"half"}`)
 	var flood []string
-	for i := range maxCalls + 1 {
+	for i := range wire.MaxCalls + 1 {
 		flood = append(flood, piece(i, "", "f", "{}"))
 	}
 	mebibyte := `{"reasoning":"` + strings.Repeat("a", 1<<20) + `"}`
@@ -155,7 +156,7 @@ func TestFailedRepliesAreTypedAndNotRetried(t *testing.T) {
 		"a page under 200":      {fakemodel.Reply{Body: "<html>\n<p>Sign in</p>"}, llm.Unavailable, "base URL"},
 		"a balance under 429":   {fakemodel.Reply{Status: 429, Body: broke}, llm.NoCredit, "pay up"},
 		"too much":              {deltas(mebibyte, mebibyte, mebibyte), llm.Rejected, "2 MiB"},
-		"an endless line":       {fakemodel.Reply{Body: strings.Repeat("a", maxEventBytes+1)}, llm.Rejected, "4 MiB"},
+		"an endless line":       {fakemodel.Reply{Body: strings.Repeat("a", wire.MaxEventBytes+1)}, llm.Rejected, "4 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			withFake(t, func(f *fixture) {

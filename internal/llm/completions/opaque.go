@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+
+	"brolly/internal/llm/wire"
 )
 
 // reasoning is the fields in which providers send reasoning and want it back.
@@ -37,7 +39,7 @@ func (o opaque) stored() (json.RawMessage, error) {
 
 // replayable returns the part of stored that the server accepts. Data in any
 // other form counts as none, because an error here would recur on every turn.
-func replayable(stored json.RawMessage, quirks quirk) opaque {
+func replayable(stored json.RawMessage, quirks wire.Quirk) opaque {
 	if stored == nil {
 		return opaque{}
 	}
@@ -45,16 +47,16 @@ func replayable(stored json.RawMessage, quirks quirk) opaque {
 	if json.Unmarshal(stored, &o) != nil {
 		return opaque{}
 	}
-	if quirks.has(omitReasoningContent) {
+	if quirks.Has(omitReasoningContent) {
 		o.ReasoningContent = ""
 	}
-	if quirks.has(omitReasoningDetails) {
+	if quirks.Has(omitReasoningDetails) {
 		o.Details = nil
 	}
-	if quirks.has(omitReasoning) {
+	if quirks.Has(omitReasoning) {
 		o.Reasoning = ""
 	}
-	if quirks.has(omitExtraContent) {
+	if quirks.Has(omitExtraContent) {
 		o.Extras = nil
 	}
 	return o
@@ -76,7 +78,7 @@ func (j *detailJoiner) add(fragment detail) {
 	block := j.blocks[len(j.blocks)-1]
 	for key, value := range fragment {
 		switch old := block[key]; {
-		case !filled(old):
+		case !wire.Filled(old):
 			block[key] = value
 		case (key == "text" || key == "summary") && old[0] == '"' && value[0] == '"':
 			// Two JSON strings join by losing the quotes between them.
@@ -87,14 +89,10 @@ func (j *detailJoiner) add(fragment detail) {
 
 func (d detail) continuedBy(next detail) bool {
 	for _, key := range []string{"type", "index", "id"} {
-		if filled(d[key]) && filled(next[key]) && !bytes.Equal(d[key], next[key]) {
+		if wire.Filled(d[key]) && wire.Filled(next[key]) && !bytes.Equal(d[key], next[key]) {
 			return false
 		}
 	}
-	sealed := filled(d["signature"]) && (filled(next["text"]) || filled(next["signature"]))
-	return !sealed && !filled(d["data"]) && !filled(next["data"])
-}
-
-func filled(value json.RawMessage) bool {
-	return len(value) > 0 && string(value) != `""` && string(value) != "null"
+	sealed := wire.Filled(d["signature"]) && (wire.Filled(next["text"]) || wire.Filled(next["signature"]))
+	return !sealed && !wire.Filled(d["data"]) && !wire.Filled(next["data"])
 }

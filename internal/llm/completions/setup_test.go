@@ -21,7 +21,7 @@ type fixture struct {
 	net      *testnet.Net
 	fake     *fakemodel.Server
 	endpoint llm.Endpoint
-	client   *Client
+	client   llm.Model
 	// shown is what the last request passed to onText.
 	shown string
 }

@@ -32,7 +32,8 @@ func (c Complaint) fault() llm.Fault {
 	switch {
 	case c.Status == http.StatusUnauthorized:
 		return llm.BadKey
-	case c.Mentions("insufficient balance", "insufficient credit", "balance is too low", "balance is insufficient", "余额不足", "欠费"):
+	case c.Mentions("insufficient balance", "insufficient credit", "balance is too low", "balance is insufficient",
+		"api usage limits", "余额不足", "欠费"):
 		return llm.NoCredit
 	case c.Status == http.StatusTooManyRequests:
 		return llm.RateLimited
@@ -40,7 +41,7 @@ func (c Complaint) fault() llm.Fault {
 		return llm.Unavailable
 	case c.Mentions("maximum context length", "context length exceeded", "the context length", "context window", "context size",
 		"prompt is too long", "input is too long", "maximum prompt length", "model token limit", "input token count",
-		"range of input length", "reduce the length of the messages"):
+		"range of input length", "reduce the length of the messages", "exceed context limit"):
 		return llm.Overflow
 	case c.Mentions("image input", "jinja exception"):
 		// llama.cpp answers 500 to these, and OpenRouter 404, but no retry will help.
@@ -60,7 +61,7 @@ func (c Complaint) fault() llm.Fault {
 func faultOfCode(code string) (llm.Fault, bool) {
 	switch code {
 	case "insufficient_quota", "exceeded_current_quota_error", "insufficient_user_quota", "billing_error",
-		"billing_hard_limit_reached", "arrearage", "1113", "minimax 1008":
+		"billing_hard_limit_reached", "insufficient_balance_error", "arrearage", "1113", "minimax 1008":
 		return llm.NoCredit, true
 	case "invalid_api_key", "authentication_error", "invalid_authentication_error", "unauthenticated", "minimax 1004", "minimax 2049":
 		return llm.BadKey, true
@@ -72,7 +73,7 @@ func faultOfCode(code string) (llm.Fault, bool) {
 		return llm.RateLimited, true
 	case "overloaded_error":
 		return llm.Unavailable, true
-	case "content_filter", "data_inspection_failed", "1301":
+	case "content_filter", "data_inspection_failed", "invalid_prompt", "1301":
 		return llm.Rejected, true
 	}
 	return 0, false

@@ -1,5 +1,6 @@
-// Package wire holds what every wire format needs: a watched HTTP exchange, one
-// classifier of errors, the repair of history and the filter of visible text.
+// Package wire holds what every wire format needs: a client that learns from
+// refusals, a watched HTTP exchange, one classifier of errors, the repair of
+// history and the filter of visible text.
 package wire
 
 import (
@@ -26,6 +27,9 @@ const (
 	// firstWait is long because a local model reads the whole prompt first.
 	firstWait = 2 * time.Minute
 	idleWait  = time.Minute
+	// unseenWait is for work that a server announces and then does not stream:
+	// hidden reasoning, and the arguments that Anthropic holds until they are whole.
+	unseenWait = 5 * time.Minute
 	// trailerWait is for what follows a finished reply: usage and the body's end.
 	trailerWait = 2 * time.Second
 
@@ -69,6 +73,9 @@ func Begin(caller context.Context, endpoint llm.Endpoint, limit int) (context.Co
 	return x.ctx, x
 }
 
+// Endpoint returns where the exchange is with.
+func (x *Exchange) Endpoint() llm.Endpoint { return x.endpoint }
+
 // Client returns a go-openai client that sends through the exchange.
 func (x *Exchange) Client() *openai.Client {
 	config := openai.DefaultConfig(x.endpoint.APIKey)
@@ -89,13 +96,17 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	// llama.cpp closes its connection after a stream without saying so. This key,
 	// which is not sent, lets net/http move from a dead connection to a new one.
 	req.Header["Idempotency-Key"] = nil
-	resp, err := cmp.Or(x.endpoint.HTTP, http.DefaultClient).Do(req)
+	client := *cmp.Or(x.endpoint.HTTP, http.DefaultClient)
+	if req.Header.Get("X-Api-Key") != "" {
+		client.CheckRedirect = stayOnHost
+	}
+	resp, err := client.Do(req)
 	if err != nil {
 		return nil, err
 	}
 	if resp.StatusCode >= http.StatusMultipleChoices {
 		defer resp.Body.Close()
-		x.Finishing()
+		x.allow(trailerWait)
 		body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBytes)) // The status stands without it.
 		x.complaint = readComplaint(resp.StatusCode, body)
 		return nil, x.complaint.failure(resp.Header)
@@ -105,12 +116,7 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-// Progress tells the watchdog that something of substance arrived.
-func (x *Exchange) Progress() { x.allow(idleWait) }
-
-// Finishing tells the watchdog that little more is expected.
-func (x *Exchange) Finishing() { x.allow(trailerWait) }
-
+// allow gives the server this long from now to send something of substance.
 func (x *Exchange) allow(wait time.Duration) {
 	x.wait = wait
 	x.watchdog.Reset(wait)
@@ -126,9 +132,6 @@ func (x *Exchange) Release() {
 		x.response.held = slices.Delete(held, 0, start)
 	}
 }
-
-// Complaint returns what the server said if it answered with an error status.
-func (x *Exchange) Complaint() Complaint { return x.complaint }
 
 // Fail turns any failure into the caller's context error, or else into an
 // *llm.Error whose detail is short and holds neither the key nor the URL.
@@ -173,7 +176,7 @@ func (x *Exchange) End(whole bool) {
 		release()
 		return
 	}
-	x.Finishing()
+	x.allow(trailerWait)
 	go func() {
 		_, _ = io.CopyN(io.Discard, body, maxErrorBytes)
 		release()

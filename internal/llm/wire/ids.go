@@ -35,9 +35,9 @@ func notInID(r rune) bool {
 	return !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-", r)
 }
 
-// AssignIDs replaces each id of a new reply's calls that is missing, invalid or
+// assignIDs replaces each id of a new reply's calls that is missing, invalid or
 // already used, in the reply or in history.
-func AssignIDs(calls []llm.Call, history []llm.Message) {
+func assignIDs(calls []llm.Call, history []llm.Message) {
 	if len(calls) == 0 {
 		return
 	}

@@ -1,0 +1,169 @@
+package messages
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
+)
+
+// event is one event of a stream, or a whole message from a server that does not stream.
+type event struct {
+	Type    string          `json:"type"`
+	Index   int             `json:"index"`
+	Block   json.RawMessage `json:"content_block"`
+	Delta   fields          `json:"delta"`
+	Message json.RawMessage `json:"message"`
+	Error   json.RawMessage `json:"error"`
+	Usage   usage           `json:"usage"`
+
+	Content    []json.RawMessage `json:"content"`
+	StopReason string            `json:"stop_reason"`
+}
+
+// fields is the union of a block's fields and a delta's.
+type fields struct {
+	Type       string          `json:"type"`
+	Text       string          `json:"text"`
+	Thinking   string          `json:"thinking"`
+	Signature  string          `json:"signature"`
+	ID         string          `json:"id"`
+	Name       string          `json:"name"`
+	Input      json.RawMessage `json:"input"`
+	Arguments  string          `json:"partial_json"`
+	StopReason string          `json:"stop_reason"`
+}
+
+// usage has totals, however often they come. Its Input leaves out the cache.
+type usage struct {
+	Input   int `json:"input_tokens"`
+	Output  int `json:"output_tokens"`
+	Cached  int `json:"cache_read_input_tokens"`
+	Written int `json:"cache_creation_input_tokens"`
+}
+
+// draft is a block being assembled.
+type draft struct {
+	index int
+	start fields
+	raw   json.RawMessage
+	// body is the text, the thinking or the arguments.
+	body, signature strings.Builder
+}
+
+// assembler builds a reply from the events of a stream.
+type assembler struct {
+	*wire.Draft
+	drafts []*draft
+	usage  usage
+}
+
+func (a *assembler) take(data []byte) (last bool, err error) {
+	e, err := wire.ReadEvent[event](data)
+	switch {
+	case err != nil:
+		return false, err
+	case e.Type == "error" || wire.Filled(e.Error):
+		return false, wire.Unexpected(data)
+	}
+	switch e.Type {
+	case "message_start":
+		if e, err = wire.ReadEvent[event](e.Message); err == nil {
+			a.count(e.Usage)
+		}
+	case "content_block_start":
+		err = a.begin(e.Index, e.Block)
+	case "content_block_delta":
+		err = a.extend(e.Index, e.Delta)
+	case "message_delta":
+		a.count(e.Usage)
+		a.Finish(e.Delta.StopReason)
+	case "message":
+		for i, raw := range e.Content {
+			if err := a.begin(i, raw); err != nil {
+				return false, err
+			}
+		}
+		a.count(e.Usage)
+		a.Finish(e.StopReason)
+	}
+	return e.Type == "message_stop" || e.Type == "message", err
+}
+
+func (a *assembler) count(u usage) {
+	u = usage{cmp.Or(u.Input, a.usage.Input), cmp.Or(u.Output, a.usage.Output), cmp.Or(u.Cached, a.usage.Cached), cmp.Or(u.Written, a.usage.Written)}
+	a.usage, a.Usage = u, llm.Usage{Input: u.Input + u.Cached + u.Written, Cached: u.Cached, CacheWrite: u.Written, Output: u.Output}
+}
+
+// begin always starts a block, since some servers give each the same index.
+func (a *assembler) begin(index int, raw json.RawMessage) error {
+	start, err := wire.ReadEvent[fields](raw)
+	if err != nil {
+		return err
+	}
+	d := &draft{index: index, start: start, raw: raw}
+	a.drafts = append(a.drafts, d)
+	if start.Type == "text" {
+		return cmp.Or(wire.CheckParts(len(a.drafts)), a.Append(&d.body, start.Text))
+	}
+	d.body.WriteString(start.Thinking)
+	d.signature.WriteString(start.Signature)
+	err = cmp.Or(wire.CheckParts(len(a.drafts)), a.Count(len(raw)))
+	a.Await()
+	return err
+}
+
+// extend finds a delta's block by index, since llama.cpp's blocks overlap.
+func (a *assembler) extend(index int, delta fields) error {
+	for _, d := range slices.Backward(a.drafts) {
+		if d.index != index {
+			continue
+		}
+		if d.start.Type == "text" {
+			return a.Append(&d.body, delta.Text)
+		}
+		d.body.WriteString(delta.Thinking + delta.Arguments)
+		d.signature.WriteString(delta.Signature)
+		err := a.Count(len(delta.Thinking) + len(delta.Arguments) + len(delta.Signature))
+		if delta.Arguments != "" {
+			a.Await()
+		}
+		return err
+	}
+	return errors.New("the server continued a block that it had not begun")
+}
+
+func (a *assembler) parts() []wire.Part {
+	var parts []wire.Part
+	for _, d := range a.drafts {
+		switch d.start.Type {
+		case "text":
+			parts = append(parts, wire.Part{Text: d.body.String()})
+		case "thinking":
+			parts = append(parts, wire.Part{Reasoning: d.thinking()})
+		case "redacted_thinking":
+			parts = append(parts, wire.Part{Reasoning: d.raw})
+		case "tool_use":
+			call := &llm.Call{ID: d.start.ID, Name: d.start.Name, Arguments: d.body.String()}
+			// A block starts with {} in place of arguments that are still to come.
+			if call.Arguments == "" && string(d.start.Input) != "{}" {
+				call.Arguments = string(d.start.Input)
+			}
+			parts = append(parts, wire.Part{Call: call})
+		}
+	}
+	return parts
+}
+
+// thinking returns the whole block, with any fields of which nothing is known here.
+func (d *draft) thinking() json.RawMessage {
+	var whole map[string]json.RawMessage
+	_ = json.Unmarshal(d.raw, &whole) // It was read as an object when it began.
+	whole["thinking"], whole["signature"] = wire.Quote(d.body.String()), wire.Quote(d.signature.String())
+	raw, _ := json.Marshal(whole)
+	return raw
+}

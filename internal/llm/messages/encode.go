@@ -1,0 +1,155 @@
+package messages
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
+)
+
+const (
+	thinkingFiller = `{"type":"thinking","thinking":"` + wire.Filler + `","signature":""}`
+	// closingText follows a last message from the assistant, which the format would
+	// take for the start of the reply.
+	closingText = "(Continue.)"
+	ephemeral   = `{"type":"ephemeral"}`
+	// historyBreakpoints are at the end of this request and of the one before, since
+	// the server looks only 20 blocks back for a prefix that it has cached.
+	historyBreakpoints = 2
+)
+
+type tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Schema      json.RawMessage `json:"input_schema"`
+}
+
+type message struct {
+	role    llm.Role
+	content []block
+}
+
+type block struct {
+	// thinking, when set, is sent in place of the other fields.
+	thinking json.RawMessage
+
+	Type   string          `json:"type"`
+	Text   string          `json:"text,omitempty"`
+	Source *source         `json:"source,omitempty"`
+	ID     string          `json:"id,omitempty"`
+	Name   string          `json:"name,omitempty"`
+	Input  json.RawMessage `json:"input,omitempty"`
+	CallID string          `json:"tool_use_id,omitempty"`
+	Result string          `json:"content,omitempty"`
+	Cache  json.RawMessage `json:"cache_control,omitempty"`
+}
+
+type source struct {
+	Type string `json:"type"`
+	MIME string `json:"media_type"`
+	Data []byte `json:"data"`
+}
+
+func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) ([]byte, error) {
+	settings, err := settingsFor(endpoint, req, quirks)
+	if err != nil {
+		return nil, err
+	}
+	var breakpoint json.RawMessage
+	if !quirks.Has(omitCache) {
+		breakpoint = json.RawMessage(ephemeral)
+	}
+	body := wire.NewBody(endpoint, req, settings)
+	if len(req.Tools) > 0 {
+		body.Put(`,"tools":`, toolsOf(req.Tools))
+	}
+	if strings.TrimSpace(req.System) != "" {
+		// This breakpoint covers the tools too, and outlives a change of history.
+		body.Put(`,"system":`, []block{{Type: "text", Text: req.System, Cache: breakpoint}})
+	}
+	history := historyOf(req.Messages, quirks)
+	markEnds(history, breakpoint)
+	before := `,"messages":[{"role":`
+	for _, m := range history {
+		body.Put(before, m.role)
+		before = `,"content":[`
+		for _, b := range m.content {
+			if b.thinking != nil {
+				body.Put(before, b.thinking)
+			} else {
+				body.Put(before, b)
+			}
+			before = ","
+		}
+		before = `]},{"role":`
+	}
+	return body.Close("]}]}")
+}
+
+func toolsOf(tools []llm.Tool) []tool {
+	out := make([]tool, len(tools))
+	for i, t := range tools {
+		out[i] = tool{t.Name, t.Description, wire.SchemaOf(t)}
+	}
+	return out
+}
+
+// historyOf gathers the results of each set of calls into one message from the user.
+func historyOf(messages []llm.Message, quirks wire.Quirk) []message {
+	history := make([]message, 0, len(messages)+1)
+	for i, m := range messages {
+		switch m.Role {
+		case llm.Assistant:
+			history = append(history, message{m.Role, assistantBlocks(m, quirks)})
+		case llm.ToolResult:
+			if messages[i-1].Role != llm.ToolResult {
+				history = append(history, message{role: llm.User})
+			}
+			last := &history[len(history)-1]
+			last.content = append(last.content, block{Type: "tool_result", CallID: m.CallID, Result: m.Text})
+		default:
+			history = append(history, message{m.Role, userBlocks(m)})
+		}
+	}
+	if history[len(history)-1].role == llm.Assistant {
+		history = append(history, message{llm.User, []block{{Type: "text", Text: closingText}}})
+	}
+	return history
+}
+
+func markEnds(history []message, breakpoint json.RawMessage) {
+	marked := 0
+	for _, m := range slices.Backward(history) {
+		if m.role == llm.User && marked < historyBreakpoints {
+			m.content[len(m.content)-1].Cache = breakpoint
+			marked++
+		}
+	}
+}
+
+func userBlocks(m llm.Message) []block {
+	var blocks []block
+	for _, image := range m.Images {
+		blocks = append(blocks, block{Type: "image", Source: &source{"base64", image.MIME, image.Data}})
+	}
+	if strings.TrimSpace(m.Text) != "" {
+		blocks = append(blocks, block{Type: "text", Text: m.Text})
+	}
+	return blocks
+}
+
+func assistantBlocks(m llm.Message, quirks wire.Quirk) []block {
+	parts := wire.PartsOf(format, m)
+	if quirks.Has(fillThinking) {
+		parts = wire.WithFiller(parts, thinkingFiller)
+	}
+	blocks := make([]block, len(parts))
+	for i, p := range parts {
+		if blocks[i] = (block{thinking: p.Reasoning, Type: "text", Text: p.Text}); p.Call != nil {
+			blocks[i] = block{Type: "tool_use", ID: p.Call.ID, Name: p.Call.Name, Input: json.RawMessage(p.Call.Arguments)}
+		}
+	}
+	return blocks
+}

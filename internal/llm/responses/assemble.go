@@ -1,0 +1,219 @@
+package responses
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
+)
+
+// event is one event of a stream, or a whole response from a server that does not stream.
+type event struct {
+	Type     string          `json:"type"`
+	Object   string          `json:"object"`
+	Index    *int            `json:"output_index"`
+	ItemID   string          `json:"item_id"`
+	Delta    json.RawMessage `json:"delta"`
+	Item     json.RawMessage `json:"item"`
+	Response json.RawMessage `json:"response"`
+	Error    json.RawMessage `json:"error"`
+}
+
+type response struct {
+	Status     string            `json:"status"`
+	Output     []json.RawMessage `json:"output"`
+	Error      json.RawMessage   `json:"error"`
+	Incomplete struct {
+		Reason string `json:"reason"`
+	} `json:"incomplete_details"`
+	Usage struct {
+		Input   int `json:"input_tokens"`
+		Output  int `json:"output_tokens"`
+		Details struct {
+			Cached  int `json:"cached_tokens"`
+			Written int `json:"cache_write_tokens"`
+		} `json:"input_tokens_details"`
+	} `json:"usage"`
+}
+
+// item is a reasoning item, a message or a function call, as the server last described it.
+type item struct {
+	Type      string    `json:"type"`
+	ID        string    `json:"id"`
+	CallID    string    `json:"call_id"`
+	Name      string    `json:"name"`
+	Arguments string    `json:"arguments"`
+	Phase     string    `json:"phase"`
+	Content   []content `json:"content"`
+	Encrypted string    `json:"encrypted_content"`
+}
+
+// draft is an item being assembled.
+type draft struct {
+	item
+	index *int
+	// streamed is the text or the arguments that came in deltas.
+	streamed  strings.Builder
+	reasoning json.RawMessage
+	done      bool
+}
+
+// assembler builds a reply from the events of a stream.
+type assembler struct {
+	*wire.Draft
+	drafts []*draft
+}
+
+func (a *assembler) take(data []byte) (last bool, err error) {
+	e, err := wire.ReadEvent[event](data)
+	switch {
+	case err != nil:
+		return false, err
+	case e.Object == "response":
+		return true, a.end(data)
+	case e.Type == "error" || wire.Filled(e.Error):
+		return false, wire.Unexpected(data)
+	}
+	switch e.Type {
+	case "response.output_item.added":
+		err = a.begin(e)
+	case "response.output_item.done":
+		err = a.settle(nil, e)
+	case "response.output_text.delta", "response.refusal.delta":
+		err = a.extend(e, "message")
+	case "response.function_call_arguments.delta":
+		err = a.extend(e, "function_call")
+	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
+		err = a.extend(e, "reasoning")
+	case "response.completed", "response.incomplete", "response.failed":
+		return true, a.end(e.Response)
+	}
+	return false, cmp.Or(err, wire.CheckParts(len(a.drafts)))
+}
+
+func (a *assembler) begin(e event) error {
+	it, err := wire.ReadEvent[item](e.Item)
+	if err != nil {
+		return err
+	}
+	a.drafts = append(a.drafts, &draft{item: it, index: e.Index})
+	err = a.Count(len(it.ID) + len(it.CallID) + len(it.Name) + len(it.Arguments))
+	if it.Type == "reasoning" {
+		a.Await()
+	}
+	return err
+}
+
+// find returns the draft that an event is about, which may be a new one. Servers
+// omit indexes and ids, and some proxies change the id in every event.
+func (a *assembler) find(index *int, about item) *draft {
+	var open *draft
+	for _, d := range slices.Backward(a.drafts) {
+		switch {
+		case d.done || d.Type != about.Type || index != nil && d.index != nil && *index != *d.index:
+		case about.CallID != "" && d.CallID != "" && about.CallID != d.CallID:
+		case about.ID != "" && (about.ID == d.ID || about.ID == d.CallID):
+			return d
+		case open == nil:
+			open = d
+		}
+	}
+	if open == nil {
+		open = &draft{item: about, index: index}
+		a.drafts = append(a.drafts, open)
+	}
+	return open
+}
+
+func (a *assembler) extend(e event, kind string) error {
+	piece, err := wire.ReadEvent[string](e.Delta)
+	if err != nil || piece == "" {
+		return err
+	}
+	switch d := a.find(e.Index, item{Type: kind, ID: e.ItemID}); kind {
+	case "message":
+		return a.Append(&d.streamed, piece)
+	case "function_call":
+		d.streamed.WriteString(piece)
+	}
+	return a.Count(len(piece))
+}
+
+// settle takes the final form of an item, for d or else for whichever draft it fits.
+func (a *assembler) settle(d *draft, e event) error {
+	it, err := wire.ReadEvent[item](e.Item)
+	if err != nil {
+		return err
+	}
+	if d == nil {
+		d = a.find(e.Index, it)
+	}
+	size := 0
+	if !d.done && it.Type != "message" {
+		size = len(e.Item)
+	}
+	d.CallID, d.Name, d.done = cmp.Or(it.CallID, d.CallID), cmp.Or(it.Name, d.Name), true
+	d.Arguments, d.Phase = cmp.Or(it.Arguments, d.streamed.String(), d.Arguments), cmp.Or(it.Phase, d.Phase)
+	switch {
+	case it.Type == "message" && d.streamed.Len() == 0:
+		for _, c := range it.Content {
+			err = cmp.Or(err, a.Append(&d.streamed, c.Text+c.Refusal))
+		}
+	case it.Type == "reasoning" && (it.Encrypted != "" || len(it.Content) > 0):
+		// With neither, the item would be only a reference to what was not stored.
+		fields, _ := readObject(e.Item)
+		d.reasoning = fields.without(func(m member) bool { return m.name == "id" || m.name == "status" }).json()
+	}
+	return cmp.Or(err, a.Count(max(size-d.streamed.Len(), 0)))
+}
+
+func (a *assembler) end(data []byte) error {
+	r, err := wire.ReadEvent[response](data)
+	if err != nil {
+		return err
+	}
+	if wire.Filled(r.Error) {
+		return wire.Unexpected(r.Error)
+	}
+	if err := wire.CheckParts(len(r.Output)); err != nil {
+		return err
+	}
+	// The output repeats the stream, but for some servers it is the only full account.
+	streamed := a.drafts
+	for i, raw := range r.Output {
+		switch it, _ := wire.ReadEvent[item](raw); {
+		case len(streamed) == 0:
+			err = cmp.Or(err, a.settle(nil, event{Item: raw}))
+		case len(streamed) == len(r.Output) && streamed[i].Type == it.Type:
+			err = cmp.Or(err, a.settle(streamed[i], event{Item: raw}))
+		}
+	}
+	a.Usage = llm.Usage{Input: r.Usage.Input, Output: r.Usage.Output, Cached: r.Usage.Details.Cached, CacheWrite: r.Usage.Details.Written}
+	a.Finish(cmp.Or(r.Incomplete.Reason, r.Status))
+	return err
+}
+
+func (a *assembler) parts(tools []llm.Tool) []wire.Part {
+	var parts []wire.Part
+	for _, d := range a.drafts {
+		switch d.Type {
+		case "reasoning":
+			parts = append(parts, wire.Part{Reasoning: d.reasoning})
+		case "message":
+			parts = append(parts, wire.Part{Text: d.streamed.String(), Phase: d.Phase})
+		case "function_call":
+			c := &llm.Call{ID: d.CallID, Name: d.Name, Arguments: d.Arguments}
+			if !d.done {
+				c.Arguments += d.streamed.String()
+			}
+			if slices.ContainsFunc(tools, func(t llm.Tool) bool { return t.Name == c.Name && strictSchema(wire.SchemaOf(t)) != nil }) {
+				c.Arguments = withoutNulls(c.Arguments)
+			}
+			parts = append(parts, wire.Part{Call: c})
+		}
+	}
+	return parts
+}

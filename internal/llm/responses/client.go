@@ -1,0 +1,49 @@
+// Package responses speaks OpenAI's Responses format. Nothing is stored at the
+// provider: each request carries the whole conversation, reasoning included.
+package responses
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"brolly/internal/llm"
+	"brolly/internal/llm/wire"
+)
+
+const format = "responses"
+
+const (
+	omitInclude = wire.OwnQuirks << iota
+	looseSchemas
+	// fillReasoning gives another model's messages a stand-in for reasoning.
+	fillReasoning
+)
+
+// New returns the model at endpoint. It makes no request.
+func New(endpoint llm.Endpoint) llm.Model {
+	return wire.Format{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
+}
+
+func ask(ctx context.Context, exchange *wire.Exchange, req llm.Request, d *wire.Draft) (llm.Reply, error) {
+	endpoint, header := exchange.Endpoint(), http.Header{}
+	if endpoint.APIKey != "" {
+		header.Set("Authorization", "Bearer "+endpoint.APIKey)
+	}
+	a := assembler{Draft: d}
+	if err := exchange.Events(ctx, strings.TrimRight(endpoint.BaseURL, "/")+"/responses", header, a.take); err != nil {
+		return llm.Reply{}, err
+	}
+	return d.CloseParts(format, a.parts(req.Tools))
+}
+
+func remedies(c wire.Complaint) (r wire.Remedies) {
+	if c.Mentions("could not be verified", "could not be decrypted", "are not persisted", "of type 'reasoning'", "signature") {
+		return wire.Remedies{wire.ForgetFinished, wire.ForgetAll}
+	}
+	r.Consider(c.Mentions("passed back"), fillReasoning)
+	r.Consider(c.Mentions("effort", "'reasoning'", `"reasoning"`, "`reasoning`", "support thinking", "think value"), wire.OmitThink)
+	r.Consider(c.Mentions("include", "encrypted content", "encrypted_content"), omitInclude)
+	r.Consider(c.Mentions("strict", "schema"), looseSchemas)
+	return r
+}

@@ -1,0 +1,133 @@
+package wire
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"brolly/internal/llm"
+)
+
+// The bounds of one reply.
+const (
+	// MaxReplyBytes is for text, reasoning and arguments together.
+	MaxReplyBytes = 2 << 20
+	MaxEventBytes = 4 << 20
+	MaxCalls      = 128
+)
+
+// Draft is a reply on its way in. It shows the visible text, keeps the watchdog
+// informed and judges the outcome, in the same way for every format.
+type Draft struct {
+	Usage llm.Usage
+
+	exchange *Exchange
+	onText   func(string)
+	filter   Filter
+	content  Filtered
+	finish   string
+	size     int
+}
+
+// Count notes the arrival of size bytes of substance.
+func (d *Draft) Count(size int) error {
+	if size > 0 {
+		d.exchange.allow(idleWait)
+	}
+	if d.size += size; d.size > MaxReplyBytes {
+		return TooLarge(MaxReplyBytes)
+	}
+	return nil
+}
+
+// Blank reports whether nothing has been counted.
+func (d *Draft) Blank() bool { return d.size == 0 }
+
+// Await notes that the model has begun work that the server may not stream.
+func (d *Draft) Await() { d.exchange.allow(unseenWait) }
+
+// Write takes a piece of content, which has been counted.
+func (d *Draft) Write(text string) { d.show(d.filter.Write(text)) }
+
+func (d *Draft) show(text string) {
+	if text != "" && d.onText != nil {
+		d.onText(text)
+	}
+}
+
+// Finish notes why the model stopped, if reason is not empty.
+func (d *Draft) Finish(reason string) {
+	if reason = strings.ToLower(reason); reason != "" && reason != d.finish {
+		d.finish = reason
+		d.exchange.allow(trailerWait)
+	}
+}
+
+// Finished reports whether the model has said why it stopped.
+func (d *Draft) Finished() bool { return d.finish != "" }
+
+// Thoughts returns the reasoning that came in the content, once Close has run.
+func (d *Draft) Thoughts() string { return d.content.Thoughts }
+
+// CheckCalls fails once a reply has begun more calls than any model means to make.
+func CheckCalls(count int) error {
+	if count > MaxCalls {
+		return &llm.Error{Fault: llm.Garbled, Detail: fmt.Sprintf("the model made more than %d tool calls at once", MaxCalls)}
+	}
+	return nil
+}
+
+// Close returns what a finished stream amounts to, and the index in calls of
+// each call that the reply has.
+func (d *Draft) Close(calls []llm.Call) (reply llm.Reply, kept []int, err error) {
+	var rest string
+	rest, d.content = d.filter.Close()
+	reply = llm.Reply{Message: llm.Message{Role: llm.Assistant, Text: d.content.Text}, Usage: d.Usage}
+	switch d.finish {
+	case "length", "max_tokens", "max_output_tokens", "model_context_window_exceeded":
+		reply.Cut = true
+	}
+	garbled := d.content.Garbled || strings.Contains(d.finish, "malformed_function_call")
+	for i, call := range calls {
+		if blank := strings.TrimSpace(call.Arguments); blank == "" || blank == "null" {
+			if reply.Cut && i == len(calls)-1 {
+				break // Its arguments were still to come, so it must not run without them.
+			}
+			call.Arguments = "{}"
+		}
+		if call.Name == "" {
+			garbled = true
+			continue
+		}
+		reply.Message.Calls, kept = append(reply.Message.Calls, call), append(kept, i)
+	}
+	if err := failureOf(reply, d.finish, garbled); err != nil {
+		return llm.Reply{}, nil, err
+	}
+	d.show(rest)
+	return reply, kept, nil
+}
+
+// failureOf says why a finished stream is no reply, if it is not.
+func failureOf(reply llm.Reply, finish string, garbled bool) error {
+	fail := func(fault llm.Fault, what string) error {
+		return &llm.Error{Fault: fault, Detail: fmt.Sprintf("%s (finish reason: %s)", what, cmp.Or(finish, "none"))}
+	}
+	switch finish {
+	case "error", "abort", "network_error", "insufficient_system_resource", "failed", "cancelled":
+		return fail(llm.Unavailable, "the provider broke off the reply")
+	case "content_filter", "sensitive", "refusal":
+		return fail(llm.Rejected, "the provider's content filter stopped the reply")
+	}
+	switch {
+	case len(reply.Message.Calls) > 0:
+		return nil
+	case garbled:
+		return fail(llm.Garbled, "the model wrote a tool call that the server did not recognise")
+	case reply.Message.Text != "":
+		return nil
+	case reply.Cut:
+		return fail(llm.OutputLimit, "the model reached its output limit before it answered")
+	}
+	return fail(llm.Empty, "the model's reply was empty")
+}
