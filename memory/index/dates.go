@@ -27,8 +27,8 @@ func (s spans) hold(d day) bool {
 	return slices.ContainsFunc(s, func(s span) bool { return s.first <= d && d <= s.last })
 }
 
-// People tell of a thing for some days after it happened.
-var tellingDays day = 3
+// tellingDays allows for people telling of a thing some days after it happened.
+const tellingDays = 3
 
 // yearsBack is how many years a date without one is looked for in.
 const yearsBack = 10
@@ -86,6 +86,24 @@ func namedDates(text string, now time.Time) spans {
 		return calendarDate(parts, now)
 	}
 	return nil
+}
+
+// asksWhen reports whether a query is after a time.
+func asksWhen(text string) bool {
+	text = strings.TrimSpace(fold(text))
+	return strings.HasPrefix(text, "when ") || slices.ContainsFunc([]string{"how long", "么时候", "麼時候", "哪天", "多久"},
+		func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+// tellsWhen reports whether a term places something in time.
+func tellsWhen(term string) bool {
+	switch term {
+	case "yesterday", "today", "tonight", "tomorrow", "ago", "last", "next", "recent", "week", "weekend", "month", "year",
+		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+		"前天", "昨", "今", "明天", "后天", "最近", "周", "週", "星期", "月", "年":
+		return true
+	}
+	return false
 }
 
 func calendarDate(parts map[string]string, now time.Time) (found spans) {

@@ -87,6 +87,10 @@ func (b *batch) add(doc Doc) {
 		b.uses[term] = append(b.uses[term], int32(n))
 	}
 	length := min(len(b.scratch), math.MaxUint16)
+	e := make(entry, entryBytes)
+	if slices.ContainsFunc(b.scratch, tellsWhen) {
+		e[atFlags] |= timed
+	}
 	name := b.terms(b.scratch[:0], doc.Speaker)
 	for _, term := range name {
 		if len(name) == 1 || !isFragment(term) {
@@ -94,7 +98,6 @@ func (b *batch) add(doc Doc) {
 		}
 	}
 
-	e := make(entry, entryBytes)
 	sitting := b.totals.sittings
 	if previous, ok := b.follow(doc, n); ok {
 		neighbour := entryIn(b.chunk(previous/chunkDocs), previous)
@@ -107,7 +110,7 @@ func (b *batch) add(doc Doc) {
 	binary.LittleEndian.PutUint32(e[atDay:], uint32(dayOf(doc.At)))
 	binary.LittleEndian.PutUint16(e[atLength:], uint16(length))
 	if strings.ContainsAny(doc.Text, "?？؟") {
-		e[atAsks] = 1
+		e[atFlags] |= asking
 	}
 
 	chunk := n / chunkDocs

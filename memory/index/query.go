@@ -1,7 +1,9 @@
 package index
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"brolly/internal/clip"
 )
@@ -12,14 +14,14 @@ const (
 	// maxTerms is also the number of bits in a termSet.
 	maxTerms = 32
 
-	// The usual BM25 parameters: how soon repeats stop counting, and how much length counts against.
-	saturation   = 1.2
-	lengthWeight = 0.5
+	// BM25's k1 and b. A long message mostly says more, so length counts little against it.
+	saturation   = 0.9
+	lengthWeight = 0.25
 
-	fragmentWeight = 0.5
+	fragmentWeight  = 0.5
+	smallTalkWeight = 0.6
+	relativeWeight  = 0.5
 )
-
-var smallTalkWeight = 0.6
 
 // termSet has a bit for each term of a query.
 type termSet uint32
@@ -57,6 +59,25 @@ func (t tokenizer) query(text string) (terms []term) {
 	return terms
 }
 
+// root returns how the relatives of a term begin, or "" if it has none. They are
+// the forms that stemming leaves apart: "photography" for "photo", and the
+// endings of languages that have no stemmer here.
+func (t term) root() string {
+	const minRoot, maxEnding = 5, 2
+	letters := []rune(t.term)
+	if !t.topical || len(letters) < minRoot || scriptOf(letters[0]) == digit {
+		return ""
+	}
+	return string(letters[:max(minRoot, len(letters)-maxEnding)])
+}
+
+// sortRarestFirst puts the terms that no doc holds last.
+func sortRarestFirst(terms []term) {
+	slices.SortStableFunc(terms, func(a, b term) int {
+		return cmp.Compare(cmp.Or(a.docs, math.MaxInt), cmp.Or(b.docs, math.MaxInt))
+	})
+}
+
 // rarity is BM25's inverse document frequency.
 func rarity(holding, docs int) float64 {
 	return math.Log(1 + (float64(docs-holding)+0.5)/(float64(holding)+0.5))
@@ -71,8 +92,8 @@ const (
 	// A match is rare if chance would give it to no more than a few docs, or a small share of them.
 	fewDocs   = 5
 	rareShare = 0.02
-	// minCoverage is how much of a query's topic a rare match must cover.
-	minCoverage = 0.4
+	// How much of a query's topic a rare match must cover, with a whole word and without.
+	wordCoverage, fragmentCoverage = 0.3, 0.4
 	// A match of whole words that is as rare as tellingShare needs to cover no more.
 	tellingShare = 0.001
 )
@@ -80,7 +101,7 @@ const (
 // isStrong judges a doc, among so many docs, by the terms that its own words match.
 func isStrong(terms []term, matched termSet, docs int) bool {
 	var topic, covered float64
-	chance, wordChance := 1.0, 1.0
+	chance, wordChance, needed := 1.0, 1.0, fragmentCoverage
 	for i, t := range terms {
 		worth := 0.0
 		if t.topical {
@@ -94,9 +115,9 @@ func isStrong(terms []term, matched termSet, docs int) bool {
 		share := float64(t.docs) / float64(docs)
 		chance *= share
 		if t.topical && !isFragment(t.term) {
-			wordChance *= share
+			wordChance, needed = wordChance*share, wordCoverage
 		}
 	}
 	rare := chance <= max(rareShare, fewDocs/float64(docs))
-	return covered > 0 && rare && (covered >= minCoverage*topic || wordChance <= tellingShare)
+	return covered > 0 && rare && (covered >= needed*topic || wordChance <= tellingShare)
 }

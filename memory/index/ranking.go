@@ -2,7 +2,9 @@ package index
 
 import (
 	"container/heap"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 type candidate struct {
@@ -35,8 +37,12 @@ func Rank(texts []string, query string) []Hit {
 		return nil
 	}
 	counts := make(map[string]map[int]int, len(terms))
+	var roots []string
 	for _, t := range terms {
 		counts[t.term] = map[int]int{}
+		if root := t.root(); root != "" {
+			roots = append(roots, root)
+		}
 	}
 	lengths, total := make([]int, len(texts)), 0
 	var scratch []string
@@ -46,6 +52,9 @@ func Rank(texts []string, query string) []Hit {
 		for _, word := range scratch {
 			if byDoc := counts[word]; byDoc != nil {
 				byDoc[doc]++
+			} else if len(terms) < maxTerms && slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(word, root) }) {
+				terms = append(terms, term{postings: postings{term: word}, weight: relativeWeight})
+				counts[word] = map[int]int{doc: 1}
 			}
 		}
 	}

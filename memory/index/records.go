@@ -9,7 +9,7 @@ import (
 )
 
 // version changes with the layout and with the tokenizer.
-const version = 1
+const version = 2
 
 // The first byte of a key tells the kind of record.
 const (
@@ -109,16 +109,22 @@ const (
 	atLength   = 8
 	atBefore   = 10 // how many docs back its neighbour is, or 0
 	atAfter    = 11
-	atAsks     = 12
+	atFlags    = 12
 	entryBytes = 13
 )
 
-func (e entry) sitting() int { return int(binary.LittleEndian.Uint32(e[atSitting:])) }
-func (e entry) day() day     { return day(binary.LittleEndian.Uint32(e[atDay:])) }
-func (e entry) length() int  { return int(binary.LittleEndian.Uint16(e[atLength:])) }
-func (e entry) before() int  { return int(e[atBefore]) }
-func (e entry) after() int   { return int(e[atAfter]) }
-func (e entry) asks() bool   { return e[atAsks] != 0 }
+// An entry's flags.
+const (
+	asking = 1 << iota
+	timed  // its text says when something happened
+)
+
+func (e entry) sitting() int      { return int(binary.LittleEndian.Uint32(e[atSitting:])) }
+func (e entry) day() day          { return day(binary.LittleEndian.Uint32(e[atDay:])) }
+func (e entry) length() int       { return int(binary.LittleEndian.Uint16(e[atLength:])) }
+func (e entry) before() int       { return int(e[atBefore]) }
+func (e entry) after() int        { return int(e[atAfter]) }
+func (e entry) is(flag byte) bool { return e[atFlags]&flag != 0 }
 
 func entryIn(chunk []byte, doc int) entry {
 	return entry(chunk[doc%chunkDocs*entryBytes:][:entryBytes])

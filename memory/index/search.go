@@ -1,9 +1,7 @@
 package index
 
 import (
-	"cmp"
 	"container/heap"
-	"math"
 	"slices"
 	"time"
 
@@ -12,21 +10,30 @@ import (
 )
 
 // maxPostings bounds a search. The terms beyond it are the commonest, which say least.
-const maxPostings = 120_000
+const maxPostings = 80_000
 
-// What the signals are worth, where a use of a term in the doc itself is 1.
-var (
-	questionWeight  = 0.7 // in a question just before, which the doc answers
+// What a term is worth to a doc, where one use in its own text is 1.
+const (
+	questionWeight  = 0.9 // in a question just before, which the doc answers
 	neighbourWeight = 0.25
 	secondWeight    = 0.15 // two docs away
-	sittingWeight   = 0.4
+	sittingWeight   = 0.6
 	// nameWeight is for a speaker's name in a text, which mostly just greets them.
-	nameWeight   = 0.2
-	speakerBoost = 1.6
-	dateBoost    = 2.0
+	nameWeight = 0.2
+)
+
+// What multiplies a doc's score.
+const (
+	dateBoost    = 3
+	speakerBoost = 1.5
+	timedBoost   = 1.5 // for saying when, if the query asks that
+	openingBoost = 1.3 // people open a sitting with what they came to say
+	askingBoost  = 0.9
 	// circumstanceScore lets a date or a speaker find docs that match no word.
 	circumstanceScore = 0.5
 )
+
+const maxRelatives = 4
 
 // Query is a search of one scope.
 type Query struct {
@@ -108,7 +115,7 @@ func (x *search) run(q Query) []Hit {
 	}
 
 	var hits []Hit
-	for best := x.candidates(dates); len(best) > 0 && len(hits) < q.Limit; {
+	for best := x.candidates(dates, asksWhen(text)); len(best) > 0 && len(hits) < q.Limit; {
 		c := best.take()
 		ref := x.ref(int(c.doc))
 		if x.damaged {
@@ -131,15 +138,27 @@ func (x *search) lookUp(terms []term) (_ []term, speakers []postings) {
 			t.weight, t.topical = t.weight*nameWeight, false
 		}
 	}
+	for _, t := range terms {
+		if root := t.root(); root != "" && len(terms) < maxTerms {
+			terms = x.appendRelatives(terms, root)
+		}
+	}
 	sortRarestFirst(terms)
 	return terms, speakers
 }
 
-// sortRarestFirst puts the terms that no doc holds last.
-func sortRarestFirst(terms []term) {
-	slices.SortStableFunc(terms, func(a, b term) int {
-		return cmp.Compare(cmp.Or(a.docs, math.MaxInt), cmp.Or(b.docs, math.MaxInt))
-	})
+func (x *search) appendRelatives(terms []term, root string) []term {
+	limit := min(len(terms)+maxRelatives, maxTerms)
+	for key := range keywords().Scan(x.tx, x.scope, tailPrefix+root, "") {
+		if len(terms) == limit {
+			break
+		}
+		relative := key[len(tailPrefix):]
+		if !slices.ContainsFunc(terms, func(t term) bool { return t.term == relative }) {
+			terms = append(terms, term{postings: x.postings(relative), weight: relativeWeight})
+		}
+	}
+	return terms
 }
 
 func (x *search) entry(doc int) entry {
@@ -157,7 +176,7 @@ func (x *search) spread(t term, bit termSet) {
 		x.docs[doc].matched |= bit
 		x.reach(doc, uses)
 		forward := neighbourWeight
-		if e.asks() {
+		if e.is(asking) {
 			forward = questionWeight
 		}
 		if next := doc + e.after(); next != doc && x.reach(next, uses*forward) {
@@ -221,7 +240,7 @@ func (t *tally) settle(worth, length float64) {
 }
 
 // candidates gives the final score to each doc that the query has touched.
-func (x *search) candidates(dates spans) ranking {
+func (x *search) candidates(dates spans, wantsTime bool) ranking {
 	best := make(ranking, 0, len(x.docs))
 	for doc, d := range x.docs {
 		if d.score == 0 && !d.named && len(dates) == 0 {
@@ -238,6 +257,15 @@ func (x *search) candidates(dates spans) ranking {
 		}
 		if d.named {
 			score = (score + circumstanceScore) * speakerBoost
+		}
+		if wantsTime && e.is(timed) {
+			score *= timedBoost
+		}
+		if e.before() == 0 && e.after() > 0 {
+			score *= openingBoost
+		}
+		if e.is(asking) {
+			score *= askingBoost
 		}
 		best = append(best, candidate{int32(doc), float32(score)})
 	}

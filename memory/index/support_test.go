@@ -2,6 +2,7 @@ package index
 
 import (
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -80,4 +81,15 @@ func refs(hits []Hit) (refs []string) {
 		refs = append(refs, hit.Ref)
 	}
 	return refs
+}
+
+func strong(hits []Hit) []Hit {
+	return slices.DeleteFunc(slices.Clone(hits), func(hit Hit) bool { return !hit.Strong })
+}
+
+func wantRefs(t *testing.T, hits []Hit, want ...string) {
+	t.Helper()
+	if !slices.Equal(refs(hits), want) {
+		t.Errorf("got %v, want %q", hits, want)
+	}
 }
