@@ -151,7 +151,7 @@ func BenchmarkNearest(b *testing.B) {
 				})
 			}
 			for b.Loop() {
-				nearestIn(b, db, "m", randomVector(random, 768), 10, nil)
+				nearestIn(b, db, randomVector(random, 768), 10, nil)
 			}
 		})
 	}

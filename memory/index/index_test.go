@@ -5,6 +5,8 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -131,5 +133,31 @@ func TestNonsenseWithAGoodChecksumDoesNotPanic(t *testing.T) {
 	}
 	if noticed == 0 {
 		t.Error("none of the nonsense was noticed")
+	}
+}
+
+func TestRebuildingWithoutADocLeavesNoTraceOfIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "brolly.db")
+	db, err := store.Open(path, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	traces := func() int {
+		compactErr := db.Compact()
+		raw, err := os.ReadFile(path)
+		if err = errors.Join(compactErr, err); err != nil {
+			t.Fatal(err)
+		}
+		return bytes.Count(raw, []byte("zanzibar")) + bytes.Count(raw, []byte("疫苗"))
+	}
+	kept := newBabble().chat(1000)
+	add(t, db, append(notes("Zanzibar 疫苗"), kept...)...)
+	if traces() == 0 {
+		t.Fatal("the words were never in the file, so this test shows nothing")
+	}
+	write(t, db, func(tx *store.Tx) { Clear(tx, scope.Owner); Add(tx, scope.Owner, kept) })
+	if n := traces(); n > 0 || len(find(t, db, kept[0].Text)) == 0 {
+		t.Errorf("%d traces are left, or the kept docs are lost", n)
 	}
 }
