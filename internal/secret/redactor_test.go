@@ -1,0 +1,74 @@
+package secret
+
+import (
+	"encoding/json"
+	"log/slog"
+	"net/url"
+	"strings"
+	"testing"
+)
+
+const awkward = `p@ss/w rd+"<é>&1`
+
+func TestASecretIsHiddenInEverySpelling(t *testing.T) {
+	inJSON, _ := json.Marshal(awkward)
+	r := NewRedactor([]string{awkward})
+	for text, want := range map[string]string{
+		awkward + " and " + awkward:                   Hidden + " and " + Hidden,
+		"?key=" + url.QueryEscape(awkward):            "?key=" + Hidden,
+		"/bot" + url.PathEscape(awkward) + "/x":       "/bot" + Hidden + "/x",
+		url.UserPassword("me", awkward).String():      "me:" + Hidden,
+		string(inJSON):                                `"` + Hidden + `"`,
+		strings.ReplaceAll(string(inJSON), "/", `\/`): `"` + Hidden + `"`,
+		"nothing here":                                "nothing here",
+	} {
+		if got := r.Clean(text); got != want {
+			t.Errorf("%q gave %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestOverlappingSecretsLeaveNoPart(t *testing.T) {
+	r := NewRedactor([]string{"abcdefgh12", "gh12345678", "cdefgh12"})
+	if got := r.Clean("<abcdefgh12345678>"); got != "<"+Hidden+">" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPlaceholdersAndANilRedactorChangeNothing(t *testing.T) {
+	const text = "test ollama"
+	for _, r := range []*Redactor{nil, NewRedactor([]string{"", "test", "ollama"})} {
+		var out strings.Builder
+		_, err := r.Writer(&out).Write([]byte(text))
+		if r.Clean(text) != text || r.CleanPartial(text) != text || out.String() != text || err != nil {
+			t.Errorf("%v changed the text", r)
+		}
+	}
+}
+
+func TestGrowingTextNeverShowsTheStartOfASecret(t *testing.T) {
+	const text = "use sk-0123456789 or sk-0 now"
+	r := NewRedactor([]string{"sk-0123456789"})
+	final := r.Clean(text)
+	for end := range len(text) {
+		if got := r.CleanPartial(text[:end]); !strings.HasPrefix(final, got) {
+			t.Errorf("%q showed %q", text[:end], got)
+		}
+	}
+	if got := r.CleanPartial(text); got != "use "+Hidden+" or sk-0 now" {
+		t.Errorf("the whole text showed %q", got)
+	}
+}
+
+func TestLogsAreCleaned(t *testing.T) {
+	var out strings.Builder
+	w := NewRedactor([]string{awkward}).Writer(&out)
+	slog.New(slog.NewTextHandler(w, nil)).Info("failed", "key", awkward)
+	slog.New(slog.NewJSONHandler(w, nil)).Info("failed", "key", awkward)
+	if n, err := w.Write([]byte(awkward)); n != len(awkward) || err != nil {
+		t.Errorf("wrote %d of %d bytes: %v", n, len(awkward), err)
+	}
+	if strings.Count(out.String(), Hidden) != 3 || strings.Contains(out.String(), "p@ss") {
+		t.Errorf("got %s", &out)
+	}
+}

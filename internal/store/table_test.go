@@ -1,0 +1,105 @@
+package store
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"testing"
+
+	"brolly/internal/scope"
+)
+
+func keysOf(records iter.Seq2[string, string]) (keys []string) {
+	for key := range records {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func TestScansKeepToTheirScopeAndPrefix(t *testing.T) {
+	db := openNew(t)
+	// One scope's name begins the other's.
+	first, last := scope.Person(1), scope.Person(10)
+	put(t, db, first, "a", "b/1", "b/2", "b/3", "c")
+	put(t, db, last, "b/8", "b/9")
+	must(t, db.View(func(tx *Tx) error {
+		for want, records := range map[string]iter.Seq2[string, string]{
+			"a b/1 b/2 b/3 c": notes.Scan(tx, first, "", ""),
+			"b/2 b/3":         notes.Scan(tx, first, "b/", "2"),
+			"b/3 b/2 b/1":     notes.Backward(tx, first, "b/"),
+			"b/9 b/8":         notes.Backward(tx, last, ""),
+			"":                notes.Backward(tx, scope.Household, ""),
+		} {
+			if got := strings.Join(keysOf(records), " "); got != want {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+		if _, found := notes.Get(tx, last, "a"); found {
+			t.Error("one scope read another's record")
+		}
+		return nil
+	}))
+}
+
+func TestChangesKeepToTheirScope(t *testing.T) {
+	for name, c := range map[string]struct {
+		change func(*Tx)
+		want   []string
+	}{
+		"Delete":   {func(tx *Tx) { notes.Delete(tx, scope.Owner, "a") }, []string{"ab", "b"}},
+		"Clear":    {func(tx *Tx) { notes.Clear(tx, scope.Owner, "a") }, []string{"b"}},
+		"DeleteIf": {func(tx *Tx) { notes.DeleteIf(tx, scope.Owner, func(n string) bool { return len(n) == 1 }) }, []string{"ab"}},
+		"Revise": {func(tx *Tx) {
+			notes.Revise(tx, scope.Owner, func(n *string) bool { *n += "!"; return *n == "b!" })
+		}, []string{"a", "ab", "b!"}},
+		"Erase": {func(tx *Tx) { Erase(tx, scope.Owner) }, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			db := openNew(t)
+			put(t, db, scope.Owner, "a", "ab", "b")
+			put(t, db, scope.Household, "a", "ab", "b")
+			must(t, db.Write(c.change))
+			wantNotes(t, db, scope.Owner, c.want...)
+			wantNotes(t, db, scope.Household, "a", "ab", "b")
+		})
+	}
+}
+
+func TestADamagedRecordIsNamedAndCanBeSetAside(t *testing.T) {
+	db, aside := openNew(t), NewBucket("aside")
+	put(t, db, scope.Owner, "good")
+	must(t, db.Write(func(tx *Tx) { notes.Bucket.Put(tx, scope.Owner, "bad", []byte("{")) }))
+	if _, err := Read(db, func(tx *Tx) []string { return notes.List(tx, scope.Owner, "") }); err == nil || !strings.Contains(err.Error(), `"bad" of notes`) {
+		t.Errorf("got %v", err)
+	}
+	must(t, db.Write(func(tx *Tx) { notes.MoveTo(tx, scope.Owner, "bad", aside) }))
+	wantNotes(t, db, scope.Owner, "good")
+	if raw, err := Read(db, func(tx *Tx) string { return string(aside.Get(tx, scope.Owner, "bad")) }); raw != "{" {
+		t.Errorf("set aside %q, %v", raw, err)
+	}
+}
+
+func TestExpireCrossesBatchesAndScopesAndSkipsDamage(t *testing.T) {
+	db := openNew(t)
+	must(t, db.Write(func(tx *Tx) {
+		for n := range sweepBatch + 200 {
+			numbers.Put(tx, scope.Owner, Key(uint64(n)), n)
+			numbers.Put(tx, scope.Household, Key(uint64(n)), n)
+		}
+		numbers.Bucket.Put(tx, scope.Group(1), "bad", []byte("{"))
+	}))
+	must(t, numbers.Expire(db, func(n int) bool { return n%500 != 15 }))
+	must(t, db.View(func(tx *Tx) error {
+		if left := numbers.List(tx, scope.Owner, ""); !slices.Equal(left, []int{15, 515, 1015}) || countNumbers(tx) != 7 {
+			t.Errorf("the owner has %v, of %d in all", left, countNumbers(tx))
+		}
+		return nil
+	}))
+}
+
+func countNumbers(tx *Tx) (count int) {
+	for range numbers.Everywhere(tx, Ref{}) {
+		count++
+	}
+	return count
+}
