@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
@@ -43,6 +44,17 @@ func (out *Outbox) Finish(tx *store.Tx, m Message, failure string) {
 // DeliveryOf returns how a message ended. It finds nothing while it is waiting.
 func DeliveryOf(tx *store.Tx, s scope.ID, id uint64) (Delivery, bool) {
 	return deliveries.Get(tx, s, store.Key(id))
+}
+
+// DeliveryWords says how far a message has come.
+func DeliveryWords(tx *store.Tx, s scope.ID, id uint64, lang say.Lang) string {
+	switch d, ended := DeliveryOf(tx, s, id); {
+	case !ended:
+		return say.DeliverySoon.In(lang)
+	case d.Failure != "":
+		return say.DeliveryLost.In(lang, d.Failure)
+	}
+	return say.Delivered.In(lang)
 }
 
 // DeliveryAs finds the delivery that became a platform's message.

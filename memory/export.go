@@ -1,0 +1,85 @@
+package memory
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/textfile"
+)
+
+const exportBatch = 500
+
+// Export passes write a scope's facts, conversations and logs as Markdown. Calls
+// with one name follow each other and add to that file.
+func (m *Memory) Export(s scope.ID, write func(name, text string) error) error {
+	for _, name := range []string{factsFile, profileFile} {
+		text, err := textfile.Read(filepath.Join(s.Dir(m.Facts.home), name))
+		if err == nil && text != "" {
+			err = write(name, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	all, err := store.Read(m.db, func(tx *store.Tx) []Conversation { return conversations.List(tx, s, "") })
+	if err != nil {
+		return err
+	}
+	for _, conv := range all {
+		name := fmt.Sprintf("conversations/%04d.md", conv.ID)
+		if err := write(name, strings.TrimSpace("# "+cmp.Or(conv.Title, "Conversation")+"\n\n"+conv.Summary)+"\n"); err != nil {
+			return err
+		}
+		if err := inBatches(m.db, entries, s, store.Key(conv.ID), func(e Entry) error { return write(name, e.markdown()) }); err != nil {
+			return err
+		}
+	}
+	if err := inBatches(m.db, notes, s, "", func(e Entry) error { return write("conversations/since-the-last-turn.md", e.markdown()) }); err != nil {
+		return err
+	}
+	return inBatches(m.db, logs, s, "", func(line Logged) error {
+		return write("logs/"+line.At.Format(time.DateOnly)+".md", "- "+line.In(say.English)+"\n")
+	})
+}
+
+// inBatches calls take outside any transaction, since it may be slow.
+func inBatches[T any](db *store.DB, table store.Table[T], s scope.ID, prefix string, take func(T) error) error {
+	for from := ""; ; {
+		batch, err := store.Read(db, func(tx *store.Tx) (batch []T) {
+			for key, record := range table.Scan(tx, s, prefix, from) {
+				if batch, from = append(batch, record), key[len(prefix):]+"\x00"; len(batch) == exportBatch {
+					break
+				}
+			}
+			return batch
+		})
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, record := range batch {
+			if err := take(record); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (e Entry) markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n## %s, %s\n", cmp.Or(e.Speaker, string(e.Role)), e.At.Format("2006-01-02 15:04 -07:00"))
+	for _, part := range []string{e.Context, e.Foreign, e.Text} {
+		if part != "" {
+			out.WriteString("\n> " + strings.ReplaceAll(part, "\n", "\n> ") + "\n")
+		}
+	}
+	for _, call := range e.Calls {
+		fmt.Fprintf(&out, "\n    %s %s\n", call.Name, strings.ReplaceAll(call.Arguments, "\n", " "))
+	}
+	return out.String()
+}

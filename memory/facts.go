@@ -1,0 +1,182 @@
+package memory
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/textfile"
+)
+
+// The files in a scope's folder that hold what is known about it.
+const (
+	factsFile   = "MEMORY.md"
+	profileFile = "USER.md"
+)
+
+const maxFactChars = 1000
+
+var (
+	bullet = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+]\s+|[•·‣◦–—]\s*|\d{1,3}[.)]\s+)`) })
+	dated  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
+)
+
+// Fact is a line of MEMORY.md.
+type Fact struct {
+	Text string `json:"text"`
+	// Date is empty if the line was written by hand without one.
+	Date string `json:"date,omitempty"`
+}
+
+// NewFact makes a fact of one line, dated by now's calendar.
+func NewFact(text string, now time.Time) (Fact, error) {
+	// Without its bullet, date and comment marks, it reads back as it was written.
+	fact := parseFact(strings.Join(strings.Fields(strings.ReplaceAll(text, "<!--", "")), " "))
+	fact.Date = now.Format(time.DateOnly)
+	if n := utf8.RuneCountInString(fact.Text); n == 0 || n > maxFactChars {
+		return fact, say.FactSize.Err(maxFactChars)
+	}
+	return fact, nil
+}
+
+func parseFact(line string) Fact {
+	line = strings.TrimSpace(line)
+	fact := Fact{Text: line[len(bullet().FindString(line)):]}
+	if end := max(0, len(fact.Text)-32); strings.HasSuffix(line, ")") || strings.HasSuffix(line, "）") {
+		if found := dated().FindStringSubmatch(fact.Text[end:]); found != nil {
+			fact = Fact{strings.TrimSuffix(fact.Text, found[0]), found[1]}
+		}
+	}
+	return fact
+}
+
+func (f Fact) String() string {
+	if f.Date == "" {
+		return "- " + f.Text
+	}
+	return "- " + f.Text + " (" + f.Date + ")"
+}
+
+// Facts reads and edits the MEMORY.md files of a home. The files are the truth:
+// each call reads them afresh, so hand edits win.
+type Facts struct {
+	home    string
+	editing sync.Mutex
+}
+
+// NewFacts returns the facts of a home.
+func NewFacts(home string) *Facts { return &Facts{home: home} }
+
+// factLines calls found for each line that is a fact, as opposed to a heading,
+// a rule, a comment or a blank.
+func factLines(lines []string, found func(line int, fact Fact)) {
+	inComment := false
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if inComment || strings.HasPrefix(line, "<!--") {
+			inComment = !strings.Contains(line, "-->")
+			continue
+		}
+		if heading := strings.HasPrefix(strings.TrimLeft(line, "#"), " "); !heading && strings.Trim(line, "-*_=#+ ") != "" {
+			found(i, parseFact(line))
+		}
+	}
+}
+
+// List returns a scope's facts in the file's order.
+func (f *Facts) List(s scope.ID) (facts []Fact, err error) {
+	text, err := textfile.Read(filepath.Join(s.Dir(f.home), factsFile))
+	factLines(strings.Split(text, "\n"), func(_ int, fact Fact) { facts = append(facts, fact) })
+	return facts, err
+}
+
+// Profile returns the scope's USER.md.
+func (f *Facts) Profile(s scope.ID) (string, error) {
+	text, err := textfile.Read(filepath.Join(s.Dir(f.home), profileFile))
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), err
+}
+
+// edit rewrites a file line by line, keeping its line endings.
+func (f *Facts) edit(s scope.ID, name string, change func(lines []string) []string) error {
+	f.editing.Lock()
+	defer f.editing.Unlock()
+	path := filepath.Join(s.Dir(f.home), name)
+	text, err := textfile.Read(path)
+	if err != nil {
+		return err
+	}
+	newline := "\n"
+	if strings.Contains(text, "\r\n") {
+		newline = "\r\n"
+	}
+	var before []string
+	for line := range strings.Lines(text) {
+		before = append(before, strings.TrimRight(line, "\r\n"))
+	}
+	after := change(slices.Clone(before))
+	if slices.Equal(before, after) {
+		return nil
+	}
+	return textfile.Write(path, strings.Join(append(after, ""), newline))
+}
+
+// Change is an edit of the facts. Either side may be zero.
+type Change struct {
+	Scope   scope.ID `json:"scope"`
+	Added   Fact     `json:"added,omitzero"`
+	Removed Fact     `json:"removed,omitzero"`
+}
+
+// Inverse is the change that undoes c.
+func (c Change) Inverse() Change { return Change{c.Scope, c.Removed, c.Added} }
+
+// Apply makes a change and returns the part of it that was not already so.
+func (f *Facts) Apply(c Change) (done Change, err error) {
+	done.Scope = c.Scope
+	err = f.edit(c.Scope, factsFile, func(lines []string) []string {
+		at, known := -1, c.Added.Text == ""
+		factLines(lines, func(i int, fact Fact) {
+			if strings.EqualFold(fact.Text, c.Added.Text) {
+				known = true
+			} else if fact.Text == c.Removed.Text {
+				at, done.Removed = i, fact
+			}
+		})
+		if at >= 0 {
+			lines = slices.Delete(lines, at, at+1)
+		}
+		if !known {
+			lines, done.Added = append(lines, c.Added.String()), c.Added
+		}
+		return lines
+	})
+	return done, err
+}
+
+// Matching returns the fact that words stand for: the one that equals them, or
+// else all that hold them.
+func (f *Facts) Matching(s scope.ID, words string) ([]Fact, error) {
+	facts, err := f.List(s)
+	words = fold(parseFact(words).Text)
+	if i := slices.IndexFunc(facts, func(fact Fact) bool { return fold(fact.Text) == words }); i >= 0 {
+		return facts[i : i+1], nil
+	}
+	return slices.DeleteFunc(facts, func(fact Fact) bool { return !strings.Contains(fold(fact.Text), words) }), err
+}
+
+// Newest splits facts into the last ones, which fit in a number of bytes, and the rest.
+func Newest(facts []Fact, room int) (newest, rest []Fact) {
+	cut := len(facts)
+	for ; cut > 0; cut-- {
+		if room -= len(facts[cut-1].String()) + 1; room < 0 {
+			break
+		}
+	}
+	return facts[cut:], facts[:cut]
+}

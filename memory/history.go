@@ -1,0 +1,226 @@
+// Package memory is what each scope has said and what is known about it:
+// history, daily logs, facts, and the search through all three.
+package memory
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/llm"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// maxNotes is how many messages are kept for a chat between two of its turns.
+const maxNotes = 20
+
+var (
+	conversations = store.NewTable[Conversation]("conversations")
+	current       = store.NewTable[uint64]("current")
+	entries       = store.NewTable[Entry]("history")
+	notes         = store.NewTable[Entry]("notes")
+)
+
+// Conversation is a transcript and the view of it that a model is given. The
+// transcript only grows; compaction moves the view.
+type Conversation struct {
+	ID    uint64   `json:"id"`
+	Scope scope.ID `json:"scope"`
+	// Address is zero for one that was imported or belongs to a task.
+	Address chat.Address `json:"address,omitzero"`
+	Title   string       `json:"title,omitempty"`
+	Touched time.Time    `json:"touched"`
+	// Last is the id of the latest entry.
+	Last uint64 `json:"last,omitempty"`
+	// Settled is the latest entry that no turn will change, and so can be indexed.
+	Settled uint64 `json:"settled,omitempty"`
+
+	// From is the first entry in view, and Summary stands for those before it.
+	From    uint64 `json:"from,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	// Trimmed is the first entry whose tool result is shown whole.
+	Trimmed uint64 `json:"trimmed,omitempty"`
+	// Cleared is the first entry whose outside content is shown.
+	Cleared uint64 `json:"cleared,omitempty"`
+	// Learned lists the facts saved within the view. They stay out of the
+	// prompt's prefix, so that saving one does not spoil the provider's cache.
+	Learned []string `json:"learned,omitempty"`
+}
+
+// CallState is how far a tool call has come. It is empty once the call has its result.
+type CallState string
+
+// The states of a call that has no result yet.
+const (
+	Pending CallState = "pending"
+	Asked   CallState = "asked"
+	Allowed CallState = "allowed"
+	Started CallState = "started"
+)
+
+// Entry is one message of a transcript.
+type Entry struct {
+	llm.Message
+	ID      uint64    `json:"id"`
+	At      time.Time `json:"at"`
+	Speaker string    `json:"speaker,omitempty"`
+	// Outside is true if Text and Calls are, or were written in sight of, outside content.
+	Outside bool `json:"outside,omitempty"`
+
+	// Stamp, Context, Foreign and Recalled go with a user's Text: when and by
+	// whom it was sent, what it refers to, the outside content that came with it,
+	// and what it brought to mind.
+	Stamp    string `json:"stamp,omitempty"`
+	Context  string `json:"context,omitempty"`
+	Foreign  string `json:"foreign,omitempty"`
+	Recalled string `json:"recalled,omitempty"`
+	// Pictures are paths in the workspace.
+	Pictures []string `json:"pictures,omitempty"`
+	// SourceID is the platform's id for the message, or the one it was imported with.
+	SourceID string `json:"source_id,omitempty"`
+	// Noted is true if it reached the chat between turns and asks for no answer.
+	Noted bool `json:"noted,omitempty"`
+
+	State CallState `json:"state,omitempty"`
+	// Linkable is true if the links in it were given by a person, a page or a search.
+	Linkable bool `json:"linkable,omitempty"`
+	// Echo is true for a result that only repeats what is stored elsewhere.
+	Echo bool `json:"echo,omitempty"`
+}
+
+// HasOutside reports whether any part of the entry is outside content.
+func (e Entry) HasOutside() bool { return e.Outside || e.Foreign != "" || len(e.Pictures) > 0 }
+
+// Begin starts a conversation that belongs to no chat. Save stores it.
+func Begin(tx *store.Tx, s scope.ID) Conversation {
+	return Conversation{ID: conversations.NextID(tx), Scope: s, Touched: time.Now()}
+}
+
+// Current returns the chat's conversation, if it has had one since its last Archive.
+func Current(tx *store.Tx, c chat.Caller) (Conversation, bool) {
+	id, _ := current.Get(tx, c.Scope, c.Address.String())
+	return Find(tx, c.Scope, id)
+}
+
+// Continue returns the chat's conversation, starting one if need be.
+func Continue(tx *store.Tx, c chat.Caller) Conversation {
+	conv, found := Current(tx, c)
+	if !found {
+		conv = Begin(tx, c.Scope)
+		conv.Address = c.Address
+		conv.Resume(tx)
+	}
+	return conv
+}
+
+// Find returns a conversation by its id.
+func Find(tx *store.Tx, s scope.ID, id uint64) (Conversation, bool) {
+	return conversations.Get(tx, s, store.Key(id))
+}
+
+// Archive makes the chat's next turn start a conversation.
+func Archive(tx *store.Tx, c chat.Caller) {
+	current.Delete(tx, c.Scope, c.Address.String())
+	notes.Clear(tx, c.Scope, notePrefix(c))
+}
+
+// Conversations lists those of a chat, the latest first.
+func Conversations(tx *store.Tx, c chat.Caller) []Conversation {
+	all := slices.DeleteFunc(conversations.List(tx, c.Scope, ""), func(conv Conversation) bool { return conv.Address != c.Address })
+	slices.SortStableFunc(all, func(a, b Conversation) int { return b.Touched.Compare(a.Touched) })
+	return all
+}
+
+// Resume makes the conversation its chat's current one.
+func (c Conversation) Resume(tx *store.Tx) {
+	c.Save(tx)
+	current.Put(tx, c.Scope, c.Address.String(), c.ID)
+}
+
+// Save stores the conversation's view.
+func (c Conversation) Save(tx *store.Tx) { conversations.Put(tx, c.Scope, store.Key(c.ID), c) }
+
+// Delete removes a conversation that was never indexed.
+func (c Conversation) Delete(tx *store.Tx) {
+	conversations.Delete(tx, c.Scope, store.Key(c.ID))
+	entries.Clear(tx, c.Scope, store.Key(c.ID))
+}
+
+func (c Conversation) key(entry uint64) string { return store.Key(c.ID) + store.Key(entry) }
+
+// Append stores an entry at the end and returns it with its id. Save must follow.
+func (c *Conversation) Append(tx *store.Tx, e Entry) Entry {
+	c.Last++
+	e.ID = c.Last
+	if e.At.IsZero() {
+		e.At = time.Now()
+	}
+	c.Amend(tx, e)
+	return e
+}
+
+// Amend stores an entry that is not settled again.
+func (c Conversation) Amend(tx *store.Tx, e Entry) { entries.Put(tx, c.Scope, c.key(e.ID), e) }
+
+// View returns the entries in view.
+func (c Conversation) View(tx *store.Tx) (view []Entry) {
+	for _, e := range entries.Scan(tx, c.Scope, store.Key(c.ID), store.Key(c.From)) {
+		view = append(view, e)
+	}
+	return view
+}
+
+// Marked reports whether outside content is shown among the entries.
+func (c Conversation) Marked(view []Entry) bool {
+	return slices.ContainsFunc(view, func(e Entry) bool { return e.ID >= c.Cleared && e.HasOutside() })
+}
+
+func notePrefix(c chat.Caller) string { return c.Address.String() + "\x00" }
+
+// Note keeps a message that reached a chat outside a turn, such as a reminder or
+// a group's chatter, for the chat's next turn to take.
+func Note(tx *store.Tx, c chat.Caller, e Entry) {
+	e.Role, e.At, e.Noted = llm.User, time.Now(), true
+	var keys []string
+	for key := range notes.Bucket.Scan(tx, c.Scope, notePrefix(c), "") {
+		keys = append(keys, key)
+	}
+	if len(keys) >= maxNotes {
+		notes.Delete(tx, c.Scope, keys[0])
+	}
+	notes.Put(tx, c.Scope, notePrefix(c)+store.Key(notes.NextID(tx)), e)
+}
+
+// NoteSent is Note for something that brolly itself sent.
+func NoteSent(tx *store.Tx, c chat.Caller, at time.Time, text string, outside bool) {
+	Note(tx, c, Entry{Message: llm.Message{Text: text}, Speaker: Assistant, Outside: outside, Linkable: true,
+		Stamp: Stamp(at, "you sent this to the chat")})
+}
+
+// Assistant is the Speaker of what brolly says.
+const Assistant = "brolly"
+
+// Stamp words a message's local time, and any remarks on it, for a model.
+func Stamp(at time.Time, remarks ...string) string {
+	parts := append([]string{at.Format("Mon 2006-01-02 15:04 ") + at.Location().String()}, remarks...)
+	return "[" + strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ") + "]"
+}
+
+// TakeNotes removes and returns a chat's notes.
+func TakeNotes(tx *store.Tx, c chat.Caller) []Entry {
+	taken := notes.List(tx, c.Scope, notePrefix(c))
+	if len(taken) > 0 {
+		notes.Clear(tx, c.Scope, notePrefix(c))
+	}
+	return taken
+}
+
+// HasHistory reports whether the scope has had a conversation.
+func HasHistory(tx *store.Tx, s scope.ID) bool {
+	for range conversations.Bucket.Scan(tx, s, "", "") {
+		return true
+	}
+	return false
+}

@@ -1,0 +1,228 @@
+package memory
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"sync"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+	"brolly/internal/pause"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/memory/index"
+)
+
+const (
+	// indexDelay keeps the indexer's commits out of the way of a quick exchange.
+	indexDelay = 5 * time.Second
+	indexBatch = 2000
+	embedBatch = 32
+	// maxResultBytes is how much of a tool's result is searchable.
+	maxResultBytes = 2000
+
+	historyRef = "h"
+	logRef     = "l"
+)
+
+// cursors holds how far each of a scope's readers has come: the keyword index
+// under "", and each embedding model under its name.
+var cursors = store.NewTable[cursor]("index_cursors")
+
+type cursor struct {
+	// Entries maps a conversation to the last of its entries that was read.
+	Entries map[uint64]uint64 `json:"entries"`
+	LogID   uint64            `json:"log_id,omitempty"`
+	LogAt   time.Time         `json:"log_at,omitzero"`
+}
+
+// Embedder makes vectors for a scope's texts, at that scope's cost.
+type Embedder struct {
+	// Model is empty while there are no embeddings.
+	Model string
+	Embed func(ctx context.Context, s scope.ID, texts []string) ([][]float32, error)
+}
+
+// Memory is a home's facts and the search through everything remembered.
+type Memory struct {
+	Facts    *Facts
+	db       *store.DB
+	log      *slog.Logger
+	embedder Embedder
+
+	mu    sync.Mutex
+	dirty map[scope.ID]bool
+	wake  chan struct{}
+}
+
+// New returns the memory of a home. Run keeps its indexes current.
+func New(db *store.DB, home string, embedder Embedder, log *slog.Logger) *Memory {
+	return &Memory{Facts: NewFacts(home), db: db, log: log, embedder: embedder, dirty: map[scope.ID]bool{}, wake: make(chan struct{}, 1)}
+}
+
+// Changed says that a scope has more to index.
+func (m *Memory) Changed(s scope.ID) {
+	m.mu.Lock()
+	m.dirty[s] = true
+	m.mu.Unlock()
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Run indexes in the background until ctx ends. What it leaves, or fails at, is
+// taken up after the scope's next change.
+func (m *Memory) Run(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-m.wake:
+		}
+		if !pause.For(ctx, indexDelay) {
+			return
+		}
+		m.mu.Lock()
+		dirty := m.dirty
+		m.dirty = map[scope.ID]bool{}
+		m.mu.Unlock()
+		for s := range dirty {
+			if err := m.Index(ctx, s); err != nil && ctx.Err() == nil {
+				m.log.Error("cannot index", "scope", s, "error", err)
+			}
+		}
+		for s := range dirty {
+			if err := m.embed(ctx, s); err != nil && ctx.Err() == nil {
+				m.log.Warn("cannot make embeddings; keyword search still works", "scope", s, "error", err)
+			}
+		}
+	}
+}
+
+// Index brings a scope's keyword index up to date.
+func (m *Memory) Index(ctx context.Context, s scope.ID) error {
+	for ctx.Err() == nil {
+		behind, err := store.Read(m.db, func(tx *store.Tx) bool {
+			_, _, moved := unread(tx, s, "", 1)
+			return moved
+		})
+		if err != nil || !behind {
+			return err
+		}
+		if err := m.db.Write(func(tx *store.Tx) {
+			docs, next, _ := unread(tx, s, "", indexBatch)
+			index.Add(tx, s, docs)
+			cursors.Put(tx, s, "", next)
+		}); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (m *Memory) embed(ctx context.Context, s scope.ID) error {
+	for model := m.embedder.Model; model != ""; {
+		var refs, texts []string
+		var next cursor
+		moved, err := store.Read(m.db, func(tx *store.Tx) (moved bool) {
+			var docs []index.Doc
+			docs, next, moved = unread(tx, s, model, embedBatch)
+			for _, doc := range docs {
+				refs, texts = append(refs, doc.Ref), append(texts, doc.Text)
+			}
+			return moved
+		})
+		if err != nil || !moved {
+			return err
+		}
+		var vectors [][]float32
+		if len(texts) > 0 {
+			if vectors, err = m.embedder.Embed(ctx, s, texts); err != nil {
+				return err
+			}
+		}
+		if err := m.db.Write(func(tx *store.Tx) {
+			if _, known := cursors.Get(tx, s, model); !known {
+				index.DropOtherModels(tx, s, model)
+				keywords, _ := cursors.Get(tx, s, "")
+				cursors.Clear(tx, s, "")
+				cursors.Put(tx, s, "", keywords)
+			}
+			for i, ref := range refs {
+				// It may have been forgotten while the request was out.
+				if hit, found := load(tx, s, ref); found && hit.Text == texts[i] {
+					index.PutVector(tx, s, model, ref, vectors[i])
+				}
+			}
+			cursors.Put(tx, s, model, next)
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unread returns about most of the documents that a reader has not had, and its
+// cursor after them.
+func unread(tx *store.Tx, s scope.ID, reader string, most int) (docs []index.Doc, next cursor, moved bool) {
+	next, _ = cursors.Get(tx, s, reader)
+	read := map[uint64]uint64{}
+	maps.Copy(read, next.Entries)
+	next.Entries = read
+	for _, conv := range conversations.Scan(tx, s, "", "") {
+		if read[conv.ID] >= conv.Settled {
+			continue
+		}
+		for key, e := range entries.Scan(tx, s, store.Key(conv.ID), store.Key(read[conv.ID]+1)) {
+			if e.ID > conv.Settled || len(docs) >= most {
+				break
+			}
+			read[conv.ID], moved = e.ID, true
+			doc := index.Doc{Ref: historyRef + key, At: e.At, Speaker: e.Speaker, Text: e.searchable()}
+			if e.Role != llm.ToolResult {
+				doc.Thread = store.Key(conv.ID)
+			}
+			if doc.Text != "" {
+				docs = append(docs, doc)
+			}
+		}
+	}
+	// Keys start with the local day, which a move westward can turn back.
+	after := next.LogID
+	for key, line := range logs.Scan(tx, s, "", next.LogAt.AddDate(0, 0, -2).Format(time.DateOnly)) {
+		if line.ID <= after {
+			continue
+		}
+		if line.ID > next.LogID {
+			next.LogID, next.LogAt, moved = line.ID, line.At, true
+		}
+		// What was asked is in the history already.
+		if line.What != Asking {
+			docs = append(docs, index.Doc{Ref: logRef + key, At: line.At, Text: line.Text})
+		}
+		if len(docs) >= most {
+			break
+		}
+	}
+	return docs, next, moved
+}
+
+func (e Entry) searchable() string {
+	switch {
+	case e.Echo || e.Text == forgotten:
+		return ""
+	case e.Role == llm.ToolResult:
+		return clip.Head(e.Text, maxResultBytes)
+	case e.Foreign != "":
+		return e.Text + "\n" + e.Foreign
+	}
+	return e.Text
+}
+
+func dropIndex(tx *store.Tx, s scope.ID) {
+	index.Clear(tx, s)
+	cursors.Delete(tx, s, "")
+}

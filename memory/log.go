@@ -1,0 +1,66 @@
+package memory
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+const maxLogChars = 200
+
+var logs = store.NewTable[Logged]("logs")
+
+// Happening is a kind of line in a daily log.
+type Happening string
+
+// What a daily log records.
+const (
+	Asking     Happening = "asked"
+	Doing      Happening = "done"
+	Scheduling Happening = "scheduled"
+	Delivering Happening = "delivered"
+)
+
+// Logged is a line of a daily log. It never holds outside content.
+type Logged struct {
+	ID      uint64    `json:"id"`
+	At      time.Time `json:"at"`
+	What    Happening `json:"what"`
+	Speaker string    `json:"speaker,omitempty"`
+	Text    string    `json:"text"`
+}
+
+// Log adds a line to the log of the day that its time, in its own zone, is in.
+func Log(tx *store.Tx, s scope.ID, line Logged) {
+	line.ID, line.Text = logs.NextID(tx), clip.Line(line.Text, maxLogChars)
+	logs.Put(tx, s, line.At.Format(time.DateOnly)+store.Key(line.ID), line)
+}
+
+// LogOf returns the lines of day's date.
+func LogOf(tx *store.Tx, s scope.ID, day time.Time) []Logged {
+	return logs.List(tx, s, day.Format(time.DateOnly))
+}
+
+// In words the line for a reader.
+func (l Logged) In(lang say.Lang) string {
+	what := map[Happening]say.Phrase{Asking: say.LogAsked, Doing: say.LogDone, Scheduling: say.LogScheduled, Delivering: say.LogDelivered}[l.What]
+	return fmt.Sprintf("%s %s", l.At.Format("15:04"), strings.TrimSpace(l.Speaker+" "+what.In(lang, l.Text)))
+}
+
+// Day reads "today" (or ""), "yesterday", their Chinese forms, or a date.
+func Day(text string, now time.Time) (time.Time, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if back, ok := map[string]int{"": 0, "today": 0, "今天": 0, "yesterday": 1, "昨天": 1, "前天": 2}[text]; ok {
+		return time.Date(now.Year(), now.Month(), now.Day()-back, 12, 0, 0, 0, time.UTC), nil
+	}
+	day, err := time.Parse("2006-1-2", text)
+	if err != nil {
+		return day, say.LogBadDay.Err(clip.Line(text, 40), now.Format(time.DateOnly))
+	}
+	return day, nil
+}

@@ -1,0 +1,182 @@
+package schedules
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/when"
+	"brolly/memory"
+)
+
+const (
+	maxTextChars = 4000
+	watchLife    = 30 * 24 * time.Hour
+	// endedLife matches the life of the buttons on a job's last message.
+	endedLife = 7 * 24 * time.Hour
+)
+
+func (j Job) check() error {
+	switch {
+	case utf8.RuneCountInString(j.Text) > maxTextChars:
+		return say.WhenTooLong.Err(maxTextChars)
+	case (j.Kind == Reminder || j.Kind == Task) && strings.TrimSpace(j.Text) == "":
+		return say.JobNoText.Err()
+	case j.Kind == Watch && !j.Rule.Repeats():
+		return say.WatchOnce.Err()
+	}
+	return j.Rule.Check()
+}
+
+// Add stores a new job for j.Caller. One made in the terminal goes to the
+// owner's latest private chat, if there is one.
+func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
+	if err := j.check(); err != nil {
+		return j, err
+	}
+	if j.Caller.Address.Platform == chat.Terminal {
+		j.Caller = s.People.Reach(tx)
+	}
+	if len(List(tx, j.Caller.Scope)) >= s.MaxJobs {
+		return j, say.JobTooMany.Err(s.MaxJobs)
+	}
+	if j.Kind == Watch && j.Until.IsZero() {
+		j.Until = time.Now().Add(watchLife)
+	}
+	j.ID, _ = lastID.Get(tx, j.Caller.Scope, "")
+	j.ID++
+	lastID.Put(tx, j.Caller.Scope, "", j.ID)
+	j.Next = firstSlot(j.Rule)
+	stored := j
+	if j.Kind == Watch && j.URL != "" {
+		s.run(tx, &stored, time.Now(), 0) // the first look is what later ones are compared with
+	}
+	s.save(tx, Job{}, stored)
+	logged := memory.Logged{At: s.People.Prefs(tx, j.Caller.Scope).Now(), What: memory.Scheduling, Text: j.safeTitle()}
+	memory.Log(tx, j.Caller.Scope, logged)
+	return stored, nil
+}
+
+// firstSlot keeps a one-off whose moment has passed since it was read, so that it fires late.
+func firstSlot(rule when.Rule) time.Time {
+	if !rule.Repeats() {
+		return rule.At
+	}
+	next, _ := rule.Next(time.Now())
+	return next
+}
+
+// Change edits a job and returns it as it was and as it is. A new rule, or the
+// end of a pause, takes effect from now; a slot that was already due still runs.
+func (s *Scheduler) Change(tx *store.Tx, in scope.ID, id uint64, edit func(*Job) error) (before, after Job, err error) {
+	if before, err = Get(tx, in, id); err != nil {
+		return before, after, err
+	}
+	if at := before.Due(); !at.IsZero() && !at.After(time.Now()) {
+		before = s.fire(tx, before, time.Now(), 0)
+	}
+	after = before
+	if err := edit(&after); err != nil {
+		return before, after, err
+	}
+	if err := after.check(); err != nil {
+		return before, after, err
+	}
+	moved := after.Rule.Describe(when.Style{}) != before.Rule.Describe(when.Style{}) || after.Rule.Zone != before.Rule.Zone || !after.Rule.At.Equal(before.Rule.At)
+	if moved || before.Paused && !after.Paused {
+		after.Next, after.Again, after.Failures = firstSlot(after.Rule), time.Time{}, 0
+	}
+	if before.Over() && !after.Over() && len(List(tx, in)) >= s.MaxJobs {
+		return before, after, say.JobTooMany.Err(s.MaxJobs)
+	}
+	s.save(tx, before, after)
+	return before, after, nil
+}
+
+// Remove deletes a job, its runs and its work in the inbox, and returns it.
+func (s *Scheduler) Remove(tx *store.Tx, in scope.ID, id uint64) (Job, error) {
+	j, err := Get(tx, in, id)
+	if err == nil {
+		if key := j.dueKey(); key != "" {
+			due.Delete(tx, scope.System, key)
+		}
+	} else if key := store.Key(id); jobs.Bucket.Get(tx, in, key) == nil && setAside.Get(tx, in, key) == nil {
+		return j, err
+	}
+	j.ID = id
+	for _, run := range Runs(tx, in, id) {
+		queue.DropDelivery(tx, in, run.Message)
+	}
+	for _, b := range []store.Bucket{jobs.Bucket, setAside, runs.Bucket, sightings.Bucket} {
+		b.Clear(tx, in, j.key())
+	}
+	return j, nil
+}
+
+// Restore puts a job back as it was before a Change or Remove.
+func (s *Scheduler) Restore(tx *store.Tx, j Job) (Job, error) {
+	now, err := Get(tx, j.Caller.Scope, j.ID)
+	if err == nil {
+		j.Runs, j.Fired = now.Runs, now.Fired
+	} else if len(List(tx, j.Caller.Scope)) >= s.MaxJobs {
+		return j, say.JobTooMany.Err(s.MaxJobs)
+	}
+	if !j.Next.IsZero() {
+		j.Next = firstSlot(j.Rule)
+	}
+	s.save(tx, now, j)
+	return j, nil
+}
+
+// RunNow fires a job once, leaving its schedule alone.
+func (s *Scheduler) RunNow(tx *store.Tx, in scope.ID, id uint64) (Job, error) {
+	before, err := Get(tx, in, id)
+	if err != nil {
+		return before, err
+	}
+	j := before
+	if s.busy(tx, j) {
+		return j, say.JobBusy.Err(id)
+	}
+	s.start(tx, &j, Run{Slot: time.Now(), ByHand: true}, 0)
+	s.save(tx, before, j)
+	return j, nil
+}
+
+// Expire removes the jobs that have long been over.
+func (s *Scheduler) Expire() error {
+	return jobs.Sweep(s.DB, func(j Job) bool { return j.Over() && time.Since(j.Fired) > endedLife }, func(tx *store.Tx, ref store.Ref) {
+		if j, found := jobs.Get(tx, ref.Scope, ref.Key); found {
+			_, _ = s.Remove(tx, ref.Scope, j.ID) // it was just found
+		}
+	})
+}
+
+// Forget removes a scope's jobs that mention something, and such parts of the others.
+func (s *Scheduler) Forget(tx *store.Tx, in scope.ID, mentions func(string) bool) {
+	found, damaged := all(tx, in)
+	for _, j := range found {
+		if j.Mentions(mentions) {
+			damaged = append(damaged, j.ID)
+		} else if mentions(j.Report) {
+			j.Report = ""
+			s.save(tx, j, j)
+		}
+	}
+	for _, id := range damaged {
+		_, _ = s.Remove(tx, in, id) // it was just found
+	}
+	runs.Revise(tx, in, func(r *Run) bool {
+		if !mentions(r.Note) {
+			return false
+		}
+		r.Note = ""
+		return true
+	})
+	sightings.DeleteIf(tx, in, func(seen sighting) bool { return mentions(seen.Text) })
+}

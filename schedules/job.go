@@ -1,0 +1,219 @@
+// Package schedules keeps jobs, fires each when it is due and records every run.
+package schedules
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/when"
+)
+
+var (
+	jobs   = store.NewTable[Job]("jobs")
+	lastID = store.NewTable[uint64]("job_ids")
+	// due is in the System scope, ordered by platform and time, so that a tick
+	// costs the same however many jobs there are.
+	due = store.NewBucket("due")
+	// setAside holds the jobs that could not be read.
+	setAside = store.NewBucket("jobs_set_aside")
+)
+
+// Kind says what a job does when it fires.
+type Kind string
+
+// The kinds of job.
+const (
+	// Reminder sends its text.
+	Reminder Kind = "reminder"
+	// Task gives its text to the model and sends the answer.
+	Task Kind = "task"
+	// Brief sends the day's weather and reminders.
+	Brief Kind = "brief"
+	// Watch speaks when a page changes, a feed has news or rain is near.
+	Watch Kind = "watch"
+	// Heartbeat gives HEARTBEAT.md to the model, which speaks only through notify.
+	Heartbeat Kind = "heartbeat"
+)
+
+// Job is something to do at set times.
+type Job struct {
+	// ID is unique in its scope, and small enough to type.
+	ID   uint64 `json:"id"`
+	Kind Kind   `json:"kind"`
+	// Text is a reminder's words, a task's prompt, or what a watch should look for.
+	Text string    `json:"text,omitempty"`
+	Rule when.Rule `json:"rule"`
+	// Caller made it, and it speaks in their chat.
+	Caller chat.Caller `json:"caller"`
+	// Marked is true if it was made in sight of outside content.
+	Marked bool `json:"marked,omitempty"`
+
+	// Ping lists whom a reminder in a group is for. Nag repeats it until it is done.
+	Ping []chat.User `json:"ping,omitempty"`
+	Nag  bool        `json:"nag,omitempty"`
+	// Place is a brief's, or that of a watch for rain.
+	Place     weather.Place `json:"place,omitzero"`
+	OnlyIfWet bool          `json:"only_if_wet,omitempty"`
+	URL       string        `json:"url,omitempty"`
+	// Until ends a watch.
+	Until time.Time `json:"until,omitzero"`
+	Model string    `json:"model,omitempty"`
+	// Grants lists the outward actions that it may take without asking.
+	Grants []string `json:"grants,omitempty"`
+
+	// Next is the slot that has no run yet. It is zero once the job is over.
+	Next   time.Time `json:"next,omitzero"`
+	Paused bool      `json:"paused,omitempty"`
+	// Again is when a snoozed or nagging reminder comes back.
+	Again time.Time `json:"again,omitzero"`
+	Nags  int       `json:"nags,omitempty"`
+	// Runs is the id of the latest run, and Fired its time.
+	Runs     uint64    `json:"runs,omitempty"`
+	Fired    time.Time `json:"fired,omitzero"`
+	Failures int       `json:"failures,omitempty"`
+	// Report is what a task said last, and ReportOutside its mark.
+	Report        string `json:"report,omitempty"`
+	ReportOutside bool   `json:"report_outside,omitempty"`
+}
+
+// Over reports whether the job will never fire again. It is kept for a while,
+// so that its buttons work.
+func (j Job) Over() bool { return j.Next.IsZero() && j.Again.IsZero() }
+
+// Due is when the job next speaks, or zero if it is paused or over.
+func (j Job) Due() time.Time {
+	switch {
+	case j.Paused:
+		return time.Time{}
+	case j.Next.IsZero() || !j.Again.IsZero() && j.Again.Before(j.Next):
+		return j.Again
+	}
+	return j.Next
+}
+
+// Zone is the job's own.
+func (j Job) Zone() *time.Location {
+	zone, err := when.Zone(j.Rule.Zone)
+	if err != nil {
+		return time.UTC
+	}
+	return zone
+}
+
+// Subject is what the job is about.
+func (j Job) Subject() string {
+	switch {
+	case j.URL != "":
+		return strings.TrimSpace(j.URL + " " + j.Text)
+	case j.Kind == Heartbeat:
+		return heartbeatFile
+	case j.Place.Name != "":
+		return j.Place.String()
+	}
+	return j.Text
+}
+
+// Mentions reports whether the job holds something, apart from its last report.
+func (j Job) Mentions(mentions func(string) bool) bool {
+	return mentions(j.Subject() + " " + strings.Join(j.Grants, " "))
+}
+
+func (j Job) key() string { return store.Key(j.ID) }
+
+func (j Job) lane() queue.Lane { return queue.SideLane(j.Caller, "job"+j.key()) }
+
+func duePrefix(p chat.Platform) string { return string(p) + ":" }
+
+func (j Job) dueKey() string {
+	if j.Due().IsZero() {
+		return ""
+	}
+	// Rounding up keeps a job from being found before its time.
+	millis := j.Due().Add(time.Millisecond - 1).UnixMilli()
+	return duePrefix(j.Caller.Address.Platform) + store.Key(uint64(millis)) + j.key() + string(j.Caller.Scope)
+}
+
+type dueEntry struct {
+	key   string
+	at    time.Time
+	scope scope.ID
+	job   string
+}
+
+func parseDue(p chat.Platform, key string) dueEntry {
+	rest, width := key[len(duePrefix(p)):], len(store.Key(0))
+	millis, _ := strconv.ParseInt(rest[:width], 16, 64)
+	return dueEntry{key, time.UnixMilli(millis), scope.ID(rest[2*width:]), rest[width : 2*width]}
+}
+
+// save stores a job that was stored as before, and keeps the due index in step.
+func (s *Scheduler) save(tx *store.Tx, before, j Job) {
+	jobs.Put(tx, j.Caller.Scope, j.key(), j)
+	if was, now := before.dueKey(), j.dueKey(); was != now {
+		if was != "" {
+			due.Delete(tx, scope.System, was)
+		}
+		if now != "" {
+			due.Put(tx, scope.System, now, []byte{1})
+			tx.OnCommit(s.wake)
+		}
+	}
+}
+
+// Get returns one of a scope's jobs.
+func Get(tx *store.Tx, s scope.ID, id uint64) (Job, error) {
+	j, err := jobs.Decode(store.Key(id), jobs.Bucket.Get(tx, s, store.Key(id)))
+	if err != nil {
+		return j, say.JobUnknown.Err(id)
+	}
+	return j, nil
+}
+
+func all(tx *store.Tx, s scope.ID) (found []Job, damaged []uint64) {
+	number := func(key string) uint64 { id, _ := strconv.ParseUint(key, 16, 64); return id }
+	for key, raw := range jobs.Bucket.Scan(tx, s, "", "") {
+		if j, err := jobs.Decode(key, raw); err == nil {
+			found = append(found, j)
+		} else {
+			damaged = append(damaged, number(key))
+		}
+	}
+	for key := range setAside.Scan(tx, s, "", "") {
+		damaged = append(damaged, number(key))
+	}
+	return found, damaged
+}
+
+// List returns a scope's jobs that are not over, the soonest first and the paused last.
+func List(tx *store.Tx, s scope.ID) []Job {
+	found, _ := all(tx, s)
+	found = slices.DeleteFunc(found, Job.Over)
+	slices.SortStableFunc(found, func(a, b Job) int {
+		never := time.Unix(1<<40, 0)
+		return cmp.Or(a.Due(), never).Compare(cmp.Or(b.Due(), never))
+	})
+	return found
+}
+
+// Ended returns a scope's jobs that are over but still kept, the latest first.
+func Ended(tx *store.Tx, s scope.ID) []Job {
+	found, _ := all(tx, s)
+	found = slices.DeleteFunc(found, func(j Job) bool { return !j.Over() })
+	slices.SortStableFunc(found, func(a, b Job) int { return b.Fired.Compare(a.Fired) })
+	return found
+}
+
+// Damaged lists the ids of a scope's jobs that cannot be read.
+func Damaged(tx *store.Tx, s scope.ID) []uint64 {
+	_, damaged := all(tx, s)
+	return damaged
+}

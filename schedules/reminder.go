@@ -1,0 +1,95 @@
+package schedules
+
+import (
+	"fmt"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/when"
+)
+
+const (
+	lateAfter = 2 * time.Minute
+	nagEvery  = 15 * time.Minute
+	maxNags   = 48
+)
+
+// Snooze is the action of a reminder's buttons. Its argument is for Answer.
+const Snooze queue.Action = "snooze"
+
+// The answers to a reminder that are not a length of time.
+const (
+	answerDone     = "done"
+	answerTomorrow = "tomorrow"
+)
+
+func (s *Scheduler) remind(tx *store.Tx, j *Job, to chat.Caller, r Run, wording say.Phrase) {
+	m := queue.Text(wording.In(to.Lang, j.Text), s.lateness(tx, to, r.Slot))
+	choice := func(label say.Phrase, answer string) queue.Choice {
+		return queue.Choice{Label: label.In(to.Lang), Action: Snooze, Arg: fmt.Sprintf("%d %s", j.ID, answer)}
+	}
+	done := choice(say.ReminderDone, answerDone)
+	done.Word = "done"
+	m.Offer = queue.Ask(done, choice(say.SnoozeMinutes, "10m"), choice(say.SnoozeHour, "1h"), choice(say.SnoozeTomorrow, answerTomorrow))
+	m.Offer.Shared, m.Ping, m.Keep = to.Address.Group, j.Ping, true
+	r.State = Done
+	r.Message = s.Deliver(tx, queue.Item{Caller: to, Task: queue.Task{Run: queue.Run{Job: j.ID}}}, m, j.Marked)
+	record(tx, j, r)
+	if j.Again = (time.Time{}); j.Nag && j.Nags < maxNags {
+		j.Again, j.Nags = time.Now().Add(nagEvery), j.Nags+1
+	}
+}
+
+// remindAgain brings back a snoozed reminder, or nags unless it is night.
+func (s *Scheduler) remindAgain(tx *store.Tx, j *Job) {
+	if j.Nags == 0 {
+		s.remind(tx, j, s.audience(tx, *j), Run{Slot: j.Again}, say.ReminderDue)
+	} else if inQuietHours(s.People.Prefs(tx, j.Caller.Scope)) {
+		j.Again = time.Now().Add(nagEvery)
+	} else {
+		s.remind(tx, j, s.audience(tx, *j), Run{Slot: time.Now()}, say.ReminderNag)
+	}
+}
+
+// lateness says how late a message for a slot is, or nothing if it is on time.
+func (s *Scheduler) lateness(tx *store.Tx, to chat.Caller, slot time.Time) string {
+	late := time.Since(slot)
+	if late <= lateAfter {
+		return ""
+	}
+	return say.Late.In(to.Lang, when.Span(late, to.Lang), s.People.For(tx, to).Moment(slot))
+}
+
+// Answer carries out a press of one of a reminder's buttons, and words the result.
+func (s *Scheduler) Answer(tx *store.Tx, by chat.Caller, arg string) (string, error) {
+	var id uint64
+	var answer string
+	if _, err := fmt.Sscan(arg, &id, &answer); err != nil {
+		return "", err
+	}
+	prefs := s.People.For(tx, by)
+	before, err := Get(tx, by.Scope, id)
+	if err != nil {
+		return "", err
+	}
+	j := before
+	j.Again, j.Nags = time.Time{}, 0
+	if answer == answerTomorrow {
+		// At the hour that it was set for, which the person chose, and not the hour of the tap.
+		clock, today := j.Fired.In(j.Zone()), time.Now().In(j.Zone())
+		if !j.Rule.Repeats() {
+			clock = j.Rule.At.In(j.Zone())
+		}
+		j.Again = when.DaysLater(time.Date(today.Year(), today.Month(), today.Day(), clock.Hour(), clock.Minute(), 0, 0, j.Zone()), 1)
+	} else if wait, err := time.ParseDuration(answer); err == nil {
+		j.Again = time.Now().Add(wait)
+	}
+	s.save(tx, before, j)
+	if answer == answerDone {
+		return say.ReminderClosed.In(prefs.Lang, j.Text), nil
+	}
+	return say.ReminderSnoozed.In(prefs.Lang, prefs.Moment(j.Again), j.Text), nil
+}

@@ -1,0 +1,179 @@
+package schedules
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/memory"
+)
+
+const (
+	keptRuns = 60
+	// maxFailures is how many runs in a row may fail before a task is paused.
+	maxFailures    = 3
+	maxReportBytes = 2000
+)
+
+var runs = store.NewTable[Run]("runs")
+
+// State is what became of a run. Whether its message arrived is the outbox's to say.
+type State string
+
+// The states of a run.
+const (
+	Running State = "running"
+	Done    State = "done"
+	// Quiet runs had nothing to say.
+	Quiet  State = "quiet"
+	Failed State = "failed"
+	// Missed slots passed while brolly was not running.
+	Missed State = "missed"
+	// Skipped slots came while the last run was unfinished, or in quiet hours.
+	Skipped State = "skipped"
+)
+
+// Run is the record of one slot of a job.
+type Run struct {
+	ID    uint64    `json:"id"`
+	Slot  time.Time `json:"slot"`
+	State State     `json:"state"`
+	// Earlier counts the missed slots before this one that have no record of their own.
+	Earlier int    `json:"earlier,omitempty"`
+	ByHand  bool   `json:"by_hand,omitempty"`
+	Note    string `json:"note,omitempty"`
+	// Message is the outbox's id for what it sent.
+	Message uint64 `json:"message,omitempty"`
+}
+
+func runKey(job, run uint64) string { return store.Key(job) + store.Key(run) }
+
+// Runs lists a job's latest runs, newest first.
+func Runs(tx *store.Tx, s scope.ID, job uint64) []Run {
+	found := runs.List(tx, s, store.Key(job))
+	slices.Reverse(found)
+	return found
+}
+
+// record stores a job's next run.
+func record(tx *store.Tx, j *Job, r Run) Run {
+	j.Runs, j.Fired = j.Runs+1, time.Now()
+	r.ID = j.Runs
+	runs.Put(tx, j.Caller.Scope, runKey(j.ID, r.ID), r)
+	if r.ID > keptRuns {
+		key := runKey(j.ID, r.ID-keptRuns)
+		old, _ := runs.Get(tx, j.Caller.Scope, key)
+		queue.DropDelivery(tx, j.Caller.Scope, old.Message)
+		runs.Delete(tx, j.Caller.Scope, key)
+	}
+	return r
+}
+
+// Outcome is how a run ended.
+type Outcome struct {
+	// Message is what to send, if it has any segment or file.
+	Message queue.Message
+	// Outside is true if the message holds outside content.
+	Outside bool
+	// Spoke is true if the run has sent something already.
+	Spoke bool
+	Err   error
+}
+
+// Finish ends a task's or a check's run: it delivers the outcome, or counts and
+// reports the failure. It returns the outbox's id for what it sent.
+func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message uint64) {
+	ref := item.Task.Run
+	before, err := Get(tx, item.Caller.Scope, ref.Job)
+	r, found := runs.Get(tx, item.Caller.Scope, runKey(ref.Job, ref.ID))
+	if ref.Job != 0 && (err != nil || !found) {
+		return 0 // the job was removed meanwhile
+	}
+	j, lang := before, item.Caller.Lang
+	switch {
+	case o.Err != nil:
+		j.Failures++
+		r.State, r.Note = Failed, clip.Line(say.Why(lang, o.Err), 300)
+		if notice := failureNotice(&j, lang, item.Task.Title, r.Note); notice != "" {
+			o.Message.Segments = append(queue.Text(notice).Segments, o.Message.Segments...)
+		}
+	case o.Message.Words() != "" || o.Spoke:
+		j.Failures, r.State = 0, Done
+		if !item.Task.Silent && j.Kind == Task {
+			j.Report, j.ReportOutside = clip.Head(o.Message.Words(), maxReportBytes), o.Outside
+		}
+	default:
+		j.Failures, r.State = 0, Quiet
+	}
+	if o.Message.Words() != "" {
+		if late := s.lateness(tx, item.Caller, r.Slot); late != "" && ref.Job != 0 && j.Kind != Watch {
+			o.Message.Segments = append(o.Message.Segments, queue.Text(late).Segments...)
+		}
+		o.Message.Keep = ref.Job != 0
+		r.Message = s.Deliver(tx, item, o.Message, o.Outside)
+	}
+	if ref.Job != 0 {
+		runs.Put(tx, item.Caller.Scope, runKey(ref.Job, ref.ID), r)
+		s.save(tx, before, j)
+	}
+	return r.Message
+}
+
+// failureNotice says what the person should hear of a job's latest failure, and
+// pauses the job if that would be the cure.
+func failureNotice(j *Job, lang say.Lang, title, cause string) string {
+	switch {
+	case j.Kind == Watch && j.Failures == maxFailures, j.Kind == Watch && j.Runs == 1:
+		return say.WatchBroken.In(lang, title, cause)
+	case j.Kind == Watch:
+		return ""
+	case j.Kind != Brief && j.Failures >= maxFailures && !j.Next.IsZero():
+		j.Paused = true
+		return say.JobPaused.In(lang, title, j.Failures, cause, j.ID)
+	case j.Kind == Brief || j.Failures == 1 || j.Next.IsZero():
+		return say.JobFailed.In(lang, title, cause)
+	}
+	return ""
+}
+
+// Deliver sends a message for background work, and tells the chat's history and
+// the daily log.
+func (s *Scheduler) Deliver(tx *store.Tx, item queue.Item, m queue.Message, outside bool) uint64 {
+	to, text := item.Caller, m.Words()
+	now := s.People.Prefs(tx, to.Scope).Now()
+	memory.NoteSent(tx, to, now, text, outside)
+	if job := item.Task.Run.Job; outside && job != 0 {
+		text = fmt.Sprintf("#%d", job)
+	} else if outside {
+		text = item.Task.Title
+	}
+	memory.Log(tx, to.Scope, memory.Logged{At: now, What: memory.Delivering, Text: text})
+	return s.Outbox.Post(tx, to, m)
+}
+
+// Allows reports whether a job has been granted an action for good.
+func Allows(tx *store.Tx, run queue.Run, grant string) bool {
+	if run.Job == 0 {
+		return false
+	}
+	j, _ := Get(tx, run.Scope, run.Job)
+	return slices.Contains(j.Grants, grant)
+}
+
+// Grant lets a job take an action without asking again.
+func (s *Scheduler) Grant(tx *store.Tx, run queue.Run, grant string) {
+	if j, err := Get(tx, run.Scope, run.Job); err == nil && !slices.Contains(j.Grants, grant) {
+		j.Grants = append(j.Grants, grant)
+		s.save(tx, j, j)
+	}
+}
+
+// Wanted reports whether a run's job still exists. Work that belongs to no job is wanted.
+func Wanted(tx *store.Tx, run queue.Run) bool {
+	return run.Job == 0 || runs.Bucket.Get(tx, run.Scope, runKey(run.Job, run.ID)) != nil
+}

@@ -1,0 +1,261 @@
+package schedules
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/web"
+)
+
+const (
+	// maxNap bounds a sleep, because timers stand still while the machine is
+	// suspended and do not follow a step of the clock.
+	maxNap    = 15 * time.Second
+	fireBatch = 1000
+	// stagger spaces the tasks and checks that downtime has made late.
+	stagger    = 2 * time.Second
+	keptMissed = 30
+)
+
+// Options are what a Scheduler works with.
+type Options struct {
+	DB      *store.DB
+	Inbox   *queue.Inbox
+	Outbox  *queue.Outbox
+	People  *people.Directory
+	Weather *weather.Client
+	Web     *web.Client
+	Log     *slog.Logger
+	Home    string
+	// MaxJobs is the cap for each scope.
+	MaxJobs int
+	// Platforms are those whose jobs this process fires.
+	Platforms []chat.Platform
+	// Passing is true in a process that will not be there to fire jobs later.
+	Passing bool
+}
+
+// Scheduler fires jobs.
+type Scheduler struct {
+	Options
+	woken    chan struct{}
+	lastTick atomic.Int64
+}
+
+// New returns a scheduler that fires nothing until Tick or Run.
+func New(o Options) *Scheduler { return &Scheduler{Options: o, woken: make(chan struct{}, 1)} }
+
+func (s *Scheduler) wake() {
+	select {
+	case s.woken <- struct{}{}:
+	default:
+	}
+}
+
+// LastTick is when the scheduler last looked at its jobs without failing.
+func (s *Scheduler) LastTick() time.Time { return time.Unix(0, s.lastTick.Load()) }
+
+// Run fires jobs until ctx ends.
+func (s *Scheduler) Run(ctx context.Context) {
+	for {
+		nap := maxNap
+		if next, err := s.Tick(); err != nil {
+			s.Log.Error("cannot fire jobs", "error", err)
+		} else if !next.IsZero() {
+			nap = min(nap, time.Until(next))
+		}
+		timer := time.NewTimer(nap)
+		select {
+		case <-ctx.Done():
+			timer.Stop()
+			return
+		case <-s.woken:
+			timer.Stop()
+		case <-timer.C:
+		}
+	}
+}
+
+// Tick fires every job that is due and returns when the next one will be.
+func (s *Scheduler) Tick() (next time.Time, err error) {
+	for delayed := 0; ; {
+		var entries []dueEntry
+		if err := s.DB.View(func(tx *store.Tx) error { entries, next = s.dueNow(tx); return nil }); err != nil {
+			return next, err
+		}
+		if len(entries) == 0 {
+			s.lastTick.Store(time.Now().UnixNano())
+			return next, nil
+		}
+		if err := s.DB.Write(func(tx *store.Tx) {
+			for _, entry := range entries {
+				if j, ok := s.claim(tx, entry); ok {
+					var delay time.Duration
+					if j.Kind != Reminder && time.Since(entry.at) > lateAfter {
+						delay, delayed = time.Duration(delayed)*stagger, delayed+1
+					}
+					s.fire(tx, j, time.Now(), delay)
+				}
+			}
+		}); err != nil {
+			return next, err
+		}
+	}
+}
+
+func (s *Scheduler) dueNow(tx *store.Tx) (entries []dueEntry, next time.Time) {
+	now := time.Now()
+	for _, platform := range s.Platforms {
+		for key := range due.Scan(tx, scope.System, duePrefix(platform), "") {
+			entry := parseDue(platform, key)
+			if entry.at.After(now) || len(entries) == fireBatch {
+				if next.IsZero() || entry.at.Before(next) {
+					next = entry.at
+				}
+				break
+			}
+			entries = append(entries, entry)
+		}
+	}
+	return entries, next
+}
+
+// claim returns the job behind an entry of the due index, unless the entry is
+// stale or the job is damaged.
+func (s *Scheduler) claim(tx *store.Tx, entry dueEntry) (Job, bool) {
+	raw := jobs.Bucket.Get(tx, entry.scope, entry.job)
+	j, err := jobs.Decode(entry.job, raw)
+	if err == nil {
+		err = j.Rule.Check()
+	}
+	if err == nil && j.dueKey() == entry.key {
+		return j, true
+	}
+	due.Delete(tx, scope.System, entry.key)
+	if err != nil && raw != nil {
+		s.Log.Error("set a damaged job aside; /reminders names it", "scope", entry.scope, "job", entry.job, "error", err)
+		jobs.MoveTo(tx, entry.scope, entry.job, setAside)
+	}
+	return j, false
+}
+
+// fire runs a due job and moves it on. This is the only way that a job advances,
+// so every slot has a record.
+func (s *Scheduler) fire(tx *store.Tx, before Job, now time.Time, delay time.Duration) Job {
+	j := before
+	switch {
+	case !s.People.StillAllowed(tx, j.Caller):
+		j.Paused = true
+		record(tx, &j, Run{Slot: before.Due(), State: Skipped, Note: say.JobNoAccess.In(j.Caller.Lang)})
+	case j.Next.IsZero() || j.Next.After(now):
+		s.remindAgain(tx, &j)
+	case !j.Until.IsZero() && now.After(j.Until):
+		j.Next = time.Time{}
+		to := s.audience(tx, j)
+		record(tx, &j, Run{Slot: before.Next, State: Done, Message: s.Outbox.Post(tx, to, queue.Text(say.WatchEnded.In(to.Lang, j.Title(to.Lang))))})
+	default:
+		s.run(tx, &j, advance(tx, &j, now), delay)
+	}
+	s.save(tx, before, j)
+	return j
+}
+
+// advance moves a job past now and returns the latest slot that it passed. The
+// earlier ones are recorded as missed.
+func advance(tx *store.Tx, j *Job, now time.Time) (slot time.Time) {
+	var missed []time.Time
+	unrecorded := 0
+	for slot = j.Next; ; slot = j.Next {
+		if j.Next, _ = j.Rule.Next(slot); j.Next.IsZero() || j.Next.After(now) {
+			break
+		}
+		if missed = append(missed, slot); len(missed) > keptMissed {
+			missed, unrecorded = missed[1:], unrecorded+1
+		}
+	}
+	for _, slot := range missed {
+		record(tx, j, Run{Slot: slot, State: Missed, Earlier: unrecorded})
+		unrecorded = 0
+	}
+	return slot
+}
+
+func (s *Scheduler) run(tx *store.Tx, j *Job, slot time.Time, delay time.Duration) {
+	prefs := s.People.Prefs(tx, j.Caller.Scope)
+	switch {
+	case s.busy(tx, *j):
+		record(tx, j, Run{Slot: slot, State: Skipped, Note: say.RunOverlap.In(prefs.Lang)})
+	case (j.Kind == Watch || j.Kind == Heartbeat) && j.Runs > 0 && inQuietHours(prefs):
+		record(tx, j, Run{Slot: slot, State: Skipped, Note: say.RunQuietHours.In(prefs.Lang)})
+	default:
+		s.start(tx, j, Run{Slot: slot}, delay)
+	}
+}
+
+// inQuietHours is false while the zone is unknown, since they could be anyone's midday.
+func inQuietHours(p people.Prefs) bool { return p.Zone != "" && p.Quiet.Holds(p.Now()) }
+
+// busy reports whether the job's last run is still in the inbox or awaits an approval.
+func (s *Scheduler) busy(tx *store.Tx, j Job) bool {
+	if j.Kind == Reminder {
+		return false
+	}
+	for _, r := range runs.Backward(tx, j.Caller.Scope, j.key()) {
+		if r.State != Skipped && r.State != Missed {
+			return r.State == Running && time.Since(r.Slot) < abandonedAfter || len(s.Inbox.Waiting(tx, j.lane())) > 0
+		}
+	}
+	return len(s.Inbox.Waiting(tx, j.lane())) > 0
+}
+
+// abandonedAfter outlasts any approval, so a run still open then has lost its turn.
+const abandonedAfter = 24 * time.Hour
+
+// start records a run and puts its work in a queue.
+func (s *Scheduler) start(tx *store.Tx, j *Job, r Run, delay time.Duration) {
+	to := s.audience(tx, *j)
+	if j.Kind == Reminder {
+		j.Nags = 0
+		s.remind(tx, j, to, r, say.ReminderDue)
+		return
+	}
+	r.State = Running
+	r = record(tx, j, r)
+	item := queue.Item{Kind: queue.Check, Caller: to, NotBefore: time.Now().Add(delay), Task: queue.Task{
+		Run: queue.Run{Scope: to.Scope, Job: j.ID, ID: r.ID}, Title: j.Title(to.Lang), Marked: j.Marked, Model: j.Model,
+	}}
+	if j.Kind == Task {
+		item.Kind, item.Task.Prompt = queue.Errand, j.Text
+		if j.ReportOutside && j.Report != "" {
+			item.Task.Outside = "What you reported last time:\n" + j.Report
+		} else if j.Report != "" {
+			item.Task.Prompt += "\n\nWhat you reported last time:\n" + j.Report
+		}
+	}
+	s.Inbox.Add(tx, j.lane(), item)
+}
+
+// audience is whom a job speaks to now, in their present language. A job that
+// waited for a terminal goes to the owner's phone once that can be reached.
+func (s *Scheduler) audience(tx *store.Tx, j Job) chat.Caller {
+	to := j.Caller
+	if to.Address.Platform == chat.Terminal {
+		if owner := s.People.Reach(tx); slices.Contains(s.Platforms, owner.Address.Platform) {
+			return owner
+		}
+	}
+	if to.Person != "" {
+		to.Lang = s.People.Prefs(tx, to.Person).Lang
+	}
+	return to
+}

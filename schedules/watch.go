@@ -1,0 +1,131 @@
+package schedules
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/web"
+)
+
+const (
+	maxWatchedBytes = 256 << 10
+	// maxSeenItems is many times what a feed holds, so that an item which drops
+	// out and comes back is still known.
+	maxSeenItems = 5000
+	maxNews      = 10
+	rainWarning  = time.Hour
+)
+
+var sightings = store.NewTable[sighting]("sightings")
+
+// sighting is what a watch saw last.
+type sighting struct {
+	URL   string   `json:"url,omitempty"`
+	Text  string   `json:"text,omitempty"`
+	Items []string `json:"items,omitempty"`
+	// RainEnds is the end of the last spell that it warned of.
+	RainEnds time.Time `json:"rain_ends,omitzero"`
+}
+
+func (s *Scheduler) lastSighting(j Job) (sighting, error) {
+	return store.Read(s.DB, func(tx *store.Tx) sighting {
+		last, _ := sightings.Get(tx, j.Caller.Scope, j.key())
+		return last
+	})
+}
+
+func keeping(j Job, seen sighting) func(*store.Tx) {
+	return func(tx *store.Tx) { sightings.Put(tx, j.Caller.Scope, j.key(), seen) }
+}
+
+func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task queue.Task) (found finding) {
+	last, err := s.lastSighting(j)
+	var now web.Snapshot
+	if err == nil {
+		now, err = s.Web.Watch(ctx, j.URL)
+	}
+	if found.Err, found.Outside = err, true; err != nil {
+		return found
+	}
+	seen := sighting{URL: j.URL}
+	var news []string
+	if now.IsFeed {
+		news, seen.Items = newItems(last.Items, now.Items)
+	} else {
+		seen.Text = clip.Head(now.Text, maxWatchedBytes)
+		news = slices.Concat(linesOnlyIn(seen.Text, last.Text, "+ "), linesOnlyIn(last.Text, seen.Text, "− "))
+	}
+	if last.URL == j.URL && len(news) == 0 {
+		return found
+	}
+	if found.keep = keeping(j, seen); last.URL != j.URL {
+		return found
+	}
+	if j.Text != "" {
+		task.Silent, task.Prompt = true, "The watched address "+j.URL+" has changed, as shown below. The person wants: "+j.Text
+		task.Outside, found.task = clip.Head(strings.Join(news, "\n"), 8000), &task
+		return found
+	}
+	if more := len(news) - maxNews; more > 0 {
+		news = append(news[:maxNews], say.AndMore.In(lang, more))
+	}
+	found.Message = queue.Text(say.WatchNews.In(lang, j.URL), strings.Join(news, "\n"))
+	return found
+}
+
+// newItems words the items that are not known, and returns all that now are.
+func newItems(known []string, items []web.Item) (news, nowKnown []string) {
+	inFeed, wasKnown := map[string]bool{}, map[string]bool{}
+	for _, id := range known {
+		wasKnown[id] = true
+	}
+	for _, item := range items {
+		if inFeed[item.ID], nowKnown = true, append(nowKnown, item.ID); !wasKnown[item.ID] {
+			news = append(news, strings.TrimSpace("• "+clip.Line(item.Title, 200)+" "+item.Link))
+		}
+	}
+	for _, id := range known {
+		if !inFeed[id] && len(nowKnown) < len(items)+maxSeenItems {
+			nowKnown = append(nowKnown, id)
+		}
+	}
+	return news, nowKnown
+}
+
+func linesOnlyIn(text, other, sign string) (lines []string) {
+	inOther := map[string]int{}
+	for line := range strings.SplitSeq(other, "\n") {
+		inOther[line]++
+	}
+	for line := range strings.SplitSeq(text, "\n") {
+		if inOther[line]--; inOther[line] < 0 && line != "" {
+			lines = append(lines, sign+clip.Line(line, 300))
+		}
+	}
+	return lines
+}
+
+func (s *Scheduler) watchRain(ctx context.Context, j Job, prefs people.Prefs) (found finding) {
+	last, err := s.lastSighting(j)
+	var forecast *weather.Forecast
+	if err == nil {
+		forecast, err = s.Weather.Forecast(ctx, j.Place)
+	}
+	if found.Err = err; err != nil {
+		return found
+	}
+	spell, soon, err := forecast.RainSoon(time.Now(), rainWarning)
+	if found.Err = err; soon && spell.From.After(last.RainEnds) {
+		found.keep = keeping(j, sighting{RainEnds: spell.To})
+		found.Message = queue.Text(weather.RainAlert(j.Place, spell, prefs.Weather()), weather.Credit(prefs.Lang))
+	}
+	return found
+}
