@@ -50,7 +50,7 @@ type messagesRequest struct {
 }
 
 type block struct {
-	Type, Text, Thinking, Signature, ID, Name string
+	Type, Text, Thinking, Signature, Data, ID, Name string
 
 	Input   json.RawMessage
 	CallID  string `json:"tool_use_id"`
@@ -159,6 +159,8 @@ func (r *Request) addBlocks(role string, content blocks) error {
 			if reasoning += b.Thinking; b.Signature != r.seal(b.Thinking) {
 				faults = append(faults, errors.New("invalid `signature` in `thinking` block"))
 			}
+		case kind == "assistant redacted_thinking":
+			faults = append(faults, errors.New("invalid `data` in `redacted_thinking` block"))
 		default:
 			faults = append(faults, fmt.Errorf("a block of type %q is not valid there", b.Type))
 		}

@@ -8,6 +8,7 @@ import (
 
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/llm"
+	"brolly/internal/llm/llmtest"
 	"brolly/internal/llm/wire"
 )
 
@@ -35,14 +36,14 @@ func TestStreamedCallsAreAssembled(t *testing.T) {
 			fakemodel.Reply{Calls: []fakemodel.Call{{Name: "f", Args: one}, {Name: "g"}}, Finish: "length"}, single,
 		},
 	} {
-		withFake(t, func(f *fixture) {
-			f.fake.Play(c.reply)
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Fake.Play(c.reply)
 			var got []string
-			for _, call := range f.ask(user("go")).Calls {
+			for _, call := range f.Ask(llmtest.User("go")).Calls {
 				got = append(got, call.Name+call.Arguments)
 			}
-			if got := strings.Join(got, " "); got != c.want || f.shown != "" {
-				f.Errorf("%s: got %s, showing %q", name, got, f.shown)
+			if got := strings.Join(got, " "); got != c.want || f.Shown != "" {
+				f.Errorf("%s: got %s, showing %q", name, got, f.Shown)
 			}
 		})
 	}
@@ -57,16 +58,16 @@ func TestCallIDsAreMadeUniqueAndValid(t *testing.T) {
 		deltas(piece(0, "x", "f", "{}"), piece(1, "x", "f", "{}"), piece(2, "", "f", "{}"), piece(3, "functions.f:0", "f", "{}")),
 		{Body: `{"choices":[{"message":{"tool_calls":[` + strings.Join(calls, ",\n") + `]},"finish_reason":"tool_calls"}]}`},
 	} {
-		withFake(t, func(f *fixture) {
-			f.fake.Play(first, deltas(piece(0, "x", "f", "{}")))
-			history := answered(f.ask(user("go")))
-			history = append(history, answered(f.ask(history...))[1:]...)
-			f.ask(history...)
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Fake.Play(first, deltas(piece(0, "x", "f", "{}")))
+			history := llmtest.Answered(f.Ask(llmtest.User("go")))
+			history = append(history, llmtest.Answered(f.Ask(history...))[1:]...)
+			f.Ask(history...)
 			ids := map[string]bool{}
 			for _, m := range history {
 				for _, call := range m.Calls {
 					ids[call.ID] = true
-					f.sent(`"tool_call_id":"` + call.ID + `"`)
+					f.Sent(`"tool_call_id":"` + call.ID + `"`)
 					if !regexp.MustCompile(`^(x|[a-z0-9]{9})$`).MatchString(call.ID) {
 						f.Errorf("id %q", call.ID)
 					}
@@ -86,9 +87,9 @@ func TestUsageIsReadWhereverProvidersPutIt(t *testing.T) {
 		`{` + counts + `"prompt_cache_hit_tokens":7,"prompt_tokens_details":null}}`,
 		`{"choices":[{"delta":{},` + counts + `"cached_tokens":7}}]}`,
 	} {
-		withFake(t, func(f *fixture) {
-			f.fake.Play(fakemodel.Reply{Raw: []string{`{"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}]}`, last, "[DONE]"}})
-			if reply, err := f.try(user("hi")); err != nil || reply.Usage != (llm.Usage{Input: 10, Cached: 7, Output: 3}) {
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Fake.Play(fakemodel.Reply{Raw: []string{`{"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}]}`, last, "[DONE]"}})
+			if reply, err := f.Try(llmtest.User("hi")); err != nil || reply.Usage != (llm.Usage{Input: 10, Cached: 7, Output: 3}) {
 				f.Errorf("%s: %+v, %v", last, reply.Usage, err)
 			}
 		})
@@ -116,10 +117,10 @@ func TestWholeRepliesAreDelivered(t *testing.T) {
 		"content in parts":       {reply: deltas(`{"content":[{"type":"thinking","thinking":[]},{"type":"text","text":"ok"}]}`), want: "ok"},
 		"after many keep-alives": {reply: fakemodel.Reply{Body: strings.Repeat(": ping\r\n\r\n", 999) + "data:" + ok + "\r\n\r\ndata:[DONE]"}, want: "ok"},
 	} {
-		withFake(t, func(f *fixture) {
-			f.fake.Play(c.reply)
-			if reply, err := f.try(user("hi")); err != nil || reply.Message.Text != c.want || f.shown != c.want || reply.Cut != c.cut {
-				f.Errorf("%s: %+v showing %q, %v", name, reply, f.shown, err)
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Fake.Play(c.reply)
+			if reply, err := f.Try(llmtest.User("hi")); err != nil || reply.Message.Text != c.want || f.Shown != c.want || reply.Cut != c.cut {
+				f.Errorf("%s: %+v showing %q, %v", name, reply, f.Shown, err)
 			}
 		})
 	}
@@ -159,11 +160,11 @@ func TestFailedRepliesAreTypedAndNotRetried(t *testing.T) {
 		"an endless line":       {fakemodel.Reply{Body: strings.Repeat("a", wire.MaxEventBytes+1)}, llm.Rejected, "4 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withFake(t, func(f *fixture) {
-				f.fake.Play(c.reply)
-				failure := f.fails(c.fault, user("hi"))
-				if !strings.Contains(failure.Detail, c.detail) || strings.Contains(f.shown, "<") || len(f.fake.Requests()) != 1 {
-					f.Errorf("%q, showing %q, after %d requests", failure.Detail, f.shown, len(f.fake.Requests()))
+			withFake(t, func(f *llmtest.Fixture) {
+				f.Fake.Play(c.reply)
+				failure := f.Fails(c.fault, llmtest.User("hi"))
+				if !strings.Contains(failure.Detail, c.detail) || strings.Contains(f.Shown, "<") || len(f.Fake.Requests()) != 1 {
+					f.Errorf("%q, showing %q, after %d requests", failure.Detail, f.Shown, len(f.Fake.Requests()))
 				}
 			})
 		})

@@ -2,17 +2,13 @@ package completions
 
 import (
 	"encoding/json"
-	"fmt"
 	"strings"
 	"testing"
 
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/llm"
+	"brolly/internal/llm/llmtest"
 )
-
-func refusal(status int, message string) fakemodel.Reply {
-	return fakemodel.Reply{Status: status, Body: fmt.Sprintf(`{"error":{"message":%q}}`, message)}
-}
 
 func TestReasoningIsReplayedToItsOriginOnly(t *testing.T) {
 	call := piece(0, "a", "f", "{}")
@@ -33,32 +29,32 @@ func TestReasoningIsReplayedToItsOriginOnly(t *testing.T) {
 			`{"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"private"}}}]}`,
 			piece(0, "b", "g", "{}")),
 	} {
-		withFake(t, func(f *fixture) {
-			f.fake.Play(reply)
-			m := f.ask(user("go"))
-			if strings.Contains(f.shown+m.Text, "private") || strings.Contains(f.shown, "<") {
-				f.Errorf("showed %q and gave %q", f.shown, m.Text)
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Fake.Play(reply)
+			m := f.Ask(llmtest.User("go"))
+			if strings.Contains(f.Shown+m.Text, "private") || strings.Contains(f.Shown, "<") {
+				f.Errorf("showed %q and gave %q", f.Shown, m.Text)
 			}
-			history := append(answered(m), assistant("done"), user("next turn"))
-			f.restart()
-			f.ask(history...)
-			f.sent(want)
+			history := append(llmtest.Answered(m), llmtest.Assistant("done"), llmtest.User("next turn"))
+			f.Restart()
+			f.Ask(history...)
+			f.Sent(want)
 
-			f.endpoint.Model = "another"
-			f.restart()
-			f.ask(history...)
-			f.sent("!private", "!reasoning", "!extra_content")
+			f.Endpoint.Model = "another"
+			f.Restart()
+			f.Ask(history...)
+			f.Sent("!private", "!reasoning", "!extra_content")
 		})
 	}
 }
 
 func TestReasoningWithoutAnOpeningTagIsHeldBackOnceSeen(t *testing.T) {
-	withFake(t, func(f *fixture) {
+	withFake(t, func(f *llmtest.Fixture) {
 		reply := fakemodel.Text("a long and private plan</think>\n\nHi")
-		f.fake.Play(reply, reply)
-		first, second := f.ask(user("a")), f.ask(user("b"))
-		if first.Text != "Hi" || second.Text != "Hi" || f.shown != "Hi" {
-			f.Errorf("gave %q, then %q showing %q", first.Text, second.Text, f.shown)
+		f.Fake.Play(reply, reply)
+		first, second := f.Ask(llmtest.User("a")), f.Ask(llmtest.User("b"))
+		if first.Text != "Hi" || second.Text != "Hi" || f.Shown != "Hi" {
+			f.Errorf("gave %q, then %q showing %q", first.Text, second.Text, f.Shown)
 		}
 	})
 }
@@ -79,24 +75,24 @@ func TestANamedRefusalIsAdjustedForOnceAndRemembered(t *testing.T) {
 		{"Unsupported parameter: 'max_tokens'", oldLimit, "", `"max_completion_tokens":9,"stream_options"`},
 		{"max_completion_tokens: Extra inputs are not permitted", newLimit, "", `true,"max_tokens":9`},
 	} {
-		withFake(t, func(f *fixture) {
+		withFake(t, func(f *llmtest.Fixture) {
 			if c.extra != "" {
-				f.endpoint.ExtraBody = map[string]json.RawMessage{c.extra: []byte("9")}
-				f.restart()
+				f.Endpoint.ExtraBody = map[string]json.RawMessage{c.extra: []byte("9")}
+				f.Restart()
 			}
-			f.fake.Script(func(r *fakemodel.Request) fakemodel.Reply {
+			f.Fake.Script(func(r *fakemodel.Request) fakemodel.Reply {
 				if text, absent := strings.CutPrefix(c.accepts, "!"); r.Holds(text) == absent {
-					return refusal(422, c.complaint)
+					return llmtest.Refusal(422, c.complaint)
 				}
 				return fakemodel.Text("ok")
 			})
-			m := calling("a")
+			m := llmtest.Calling("a")
 			if c.opaque != "" {
-				m.Origin, m.Opaque = f.endpoint.Origin(), json.RawMessage(c.opaque)
+				m.Origin, m.Opaque = f.Endpoint.Origin(), json.RawMessage(c.opaque)
 			}
-			f.ask(answered(m)...)
-			f.ask(answered(m)...)
-			if n := len(f.fake.Requests()); n != 3 {
+			f.Ask(llmtest.Answered(m)...)
+			f.Ask(llmtest.Answered(m)...)
+			if n := len(f.Fake.Requests()); n != 3 {
 				f.Errorf("%s: made %d requests, want 3", c.complaint, n)
 			}
 		})
@@ -104,27 +100,27 @@ func TestANamedRefusalIsAdjustedForOnceAndRemembered(t *testing.T) {
 }
 
 func TestAnAdjustmentThatDoesNotHelpIsForgotten(t *testing.T) {
-	withFake(t, func(f *fixture) {
-		echoed := refusal(400, "bad temperature in {stream_options, reasoning_content}")
-		f.fake.Play(echoed, echoed)
-		f.fails(llm.Rejected, user("hi"))
-		f.ask(user("hi"))
-		f.sent("stream_options")
+	withFake(t, func(f *llmtest.Fixture) {
+		echoed := llmtest.Refusal(400, "bad temperature in {stream_options, reasoning_content}")
+		f.Fake.Play(echoed, echoed)
+		f.Fails(llm.Rejected, llmtest.User("hi"))
+		f.Ask(llmtest.User("hi"))
+		f.Sent("stream_options")
 	})
 }
 
 func TestASignatureErrorDropsTheReasoningOfFinishedTurns(t *testing.T) {
-	withFake(t, func(f *fixture) {
+	withFake(t, func(f *llmtest.Fixture) {
 		signed := func(id string) llm.Message {
-			m := calling(id)
-			m.Origin, m.Opaque = f.endpoint.Origin(), json.RawMessage(`{"reasoning_details":[{"signature":"sig-`+id+`"}]}`)
+			m := llmtest.Calling(id)
+			m.Origin, m.Opaque = f.Endpoint.Origin(), json.RawMessage(`{"reasoning_details":[{"signature":"sig-`+id+`"}]}`)
 			return m
 		}
-		history := append(answered(signed("old")), answered(signed("new"))...)
-		f.fake.Play(refusal(400, "Invalid signature in thinking block"))
-		f.ask(history...)
-		f.sent("!sig-old", "sig-new")
-		f.ask(history...)
-		f.sent("sig-old")
+		history := append(llmtest.Answered(signed("old")), llmtest.Answered(signed("new"))...)
+		f.Fake.Play(llmtest.Refusal(400, "Invalid signature in thinking block"))
+		f.Ask(history...)
+		f.Sent("!sig-old", "sig-new")
+		f.Ask(history...)
+		f.Sent("sig-old")
 	})
 }

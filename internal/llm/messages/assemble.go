@@ -72,9 +72,9 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 	}
 	switch e.Type {
 	case "message_start":
-		if e, err = wire.ReadEvent[event](e.Message); err == nil {
-			a.count(e.Usage)
-		}
+		var start event
+		start, err = wire.ReadEvent[event](e.Message)
+		a.count(start.Usage)
 	case "content_block_start":
 		err = a.begin(e.Index, e.Block)
 	case "content_block_delta":

@@ -53,6 +53,8 @@ func (o object) without(unwanted func(member) bool) object {
 // flat and plain, since one that the provider refuses fails every request.
 func strictSchema(schema json.RawMessage) json.RawMessage {
 	root, ok := readObject(schema)
+	// An object with no properties at all takes any.
+	ok = ok && slices.ContainsFunc(root, func(m member) bool { return m.name == "properties" })
 	var fields object
 	var required []string
 	for _, m := range root {
@@ -108,16 +110,14 @@ func plainSchema(schema json.RawMessage) (keywords object, plain bool) {
 }
 
 func nullable(keywords object) object {
-	null := json.RawMessage("null")
 	for i, m := range keywords {
 		var choices []json.RawMessage
 		switch {
 		case m.name == "type":
-			choices = append(choices, m.value)
-		case m.name != "enum" || json.Unmarshal(m.value, &choices) != nil:
-			continue
+			keywords[i].value = slices.Concat([]byte("["), m.value, []byte(`,"null"]`))
+		case m.name == "enum" && json.Unmarshal(m.value, &choices) == nil:
+			keywords[i].value, _ = json.Marshal(append(choices, json.RawMessage("null"))) // Every value is JSON already.
 		}
-		keywords[i].value, _ = json.Marshal(append(choices, null)) // Every value is JSON already.
 	}
 	return keywords
 }
