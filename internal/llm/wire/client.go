@@ -77,7 +77,7 @@ func (c *client) encode(req llm.Request, quirks Quirk) ([]byte, error) {
 func (c *client) attempt(ctx context.Context, req llm.Request, body []byte, onText func(string)) (llm.Reply, Complaint, error) {
 	ctx, x := Begin(ctx, c.endpoint, MaxEventBytes)
 	x.Body = body
-	d := &Draft{exchange: x, onText: onText, filter: Filter{Hush: c.unopened.Load()}}
+	d := &Draft{exchange: x, onText: onText, filter: textFilter{Hush: c.unopened.Load()}}
 	reply, err := c.format.Ask(ctx, x, req, d)
 	defer x.End(err == nil)
 	if err != nil {

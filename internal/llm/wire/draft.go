@@ -23,8 +23,8 @@ type Draft struct {
 
 	exchange *Exchange
 	onText   func(string)
-	filter   Filter
-	content  Filtered
+	filter   textFilter
+	content  filtered
 	finish   string
 	size     int
 }

@@ -2,10 +2,10 @@ package wire
 
 import "strings"
 
-// Filter separates a stream of content into visible text and inline reasoning,
+// textFilter separates a stream of content into visible text and inline reasoning,
 // and notices a tool call that was written as text. Code is left alone. How
 // the content is divided into chunks makes no difference.
-type Filter struct {
+type textFilter struct {
 	// Hush holds text back until the reasoning ends. It suits a model whose last
 	// reply was Unopened, as only a closing tag will show what was reasoning.
 	Hush bool
@@ -21,8 +21,8 @@ type Filter struct {
 	garbled  bool
 }
 
-// Filtered is the outcome of a whole stream.
-type Filtered struct {
+// filtered is the outcome of a whole stream.
+type filtered struct {
 	Text string
 	// Thoughts is the reasoning with its tags, to be replayed in front of Text.
 	Thoughts string
@@ -34,7 +34,7 @@ type Filtered struct {
 }
 
 // Write takes a chunk and returns the text that is now safe to show.
-func (f *Filter) Write(chunk string) string {
+func (f *textFilter) Write(chunk string) string {
 	text := f.pending + chunk
 	f.pending = ""
 	for i := 0; i < len(text) && !f.garbled; {
@@ -66,22 +66,22 @@ func (f *Filter) Write(chunk string) string {
 }
 
 // Close ends the stream and returns the last text to show, and the outcome.
-func (f *Filter) Close() (string, Filtered) {
+func (f *textFilter) Close() (string, filtered) {
 	if !isStub(f.pending) {
 		for _, b := range []byte(f.pending) {
 			f.take(b)
 		}
 	}
 	f.Hush = false
-	return f.fresh(), Filtered{string(f.visible[:f.solid]), string(f.thoughts) + f.closer, f.unopened, f.garbled}
+	return f.fresh(), filtered{string(f.visible[:f.solid]), string(f.thoughts) + f.closer, f.unopened, f.garbled}
 }
 
 // inCode ignores fences within a thought, where models often leave one open.
-func (f *Filter) inCode() bool {
+func (f *textFilter) inCode() bool {
 	return f.code.open.count > 0 && (f.closer == "" || !f.code.fenced())
 }
 
-func (f *Filter) take(b byte) {
+func (f *textFilter) take(b byte) {
 	f.code.step(b)
 	space := strings.IndexByte(" \t\r\n", b) >= 0
 	switch {
@@ -95,7 +95,7 @@ func (f *Filter) take(b byte) {
 	}
 }
 
-func (f *Filter) endThought(tag string) {
+func (f *textFilter) endThought(tag string) {
 	switch {
 	case f.closer != "":
 		f.thoughts = append(f.thoughts, tag...)
@@ -106,7 +106,7 @@ func (f *Filter) endThought(tag string) {
 	f.closer, f.code, f.Hush = "", codeTracker{}, false
 }
 
-func (f *Filter) fresh() string {
+func (f *textFilter) fresh() string {
 	if f.Hush {
 		return ""
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func filter(f Filter, chunks ...string) (shown string, out Filtered) {
+func filter(f textFilter, chunks ...string) (shown string, out filtered) {
 	for _, chunk := range chunks {
 		shown += f.Write(chunk)
 	}
@@ -15,8 +15,8 @@ func filter(f Filter, chunks ...string) (shown string, out Filtered) {
 }
 
 func TestFilterShowsOnlyTheAnswerHoweverItIsChunked(t *testing.T) {
-	kept := func(text string) Filtered { return Filtered{Text: text} }
-	cases := map[string]Filtered{
+	kept := func(text string) filtered { return filtered{Text: text} }
+	cases := map[string]filtered{
 		"<mm:think>plan</mm:think>Hi":           {Text: "Hi", Thoughts: "<mm:think>plan</mm:think>"},
 		"\n<think>想一想</think>\n\n带伞。\n":         {Text: "带伞。", Thoughts: "<think>想一想</think>\n\n"},
 		"A<THINKING>x</THINKING> B":             {Text: "A B", Thoughts: "<THINKING>x</THINKING>"},
@@ -48,7 +48,7 @@ func TestFilterShowsOnlyTheAnswerHoweverItIsChunked(t *testing.T) {
 			chunkings = append(chunkings, []string{text[:at], text[at:]})
 		}
 		for _, chunks := range chunkings {
-			if shown, got := filter(Filter{}, chunks...); got != want || shown != want.Text {
+			if shown, got := filter(textFilter{}, chunks...); got != want || shown != want.Text {
 				t.Fatalf("%q showed %q and gave %+v, want %+v", chunks, shown, got, want)
 			}
 		}
@@ -63,8 +63,8 @@ func TestFilterIgnoresChunkBoundariesInRandomText(t *testing.T) {
 		for range random.IntN(14) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		_, whole := filter(Filter{}, text)
-		shown, split := filter(Filter{}, strings.Split(text, "")...)
+		_, whole := filter(textFilter{}, text)
+		shown, split := filter(textFilter{}, strings.Split(text, "")...)
 		if whole != split || !whole.Unopened && shown != whole.Text {
 			t.Fatalf("%q: whole %+v, split %+v showing %q", text, whole, split, shown)
 		}
@@ -72,7 +72,7 @@ func TestFilterIgnoresChunkBoundariesInRandomText(t *testing.T) {
 }
 
 func TestHushedFilterStillGivesAnAnswerWithoutReasoning(t *testing.T) {
-	if shown, out := filter(Filter{Hush: true}, "Just", " this"); shown != "Just this" || out.Unopened {
+	if shown, out := filter(textFilter{Hush: true}, "Just", " this"); shown != "Just this" || out.Unopened {
 		t.Errorf("showed %q, gave %+v", shown, out)
 	}
 }
@@ -81,6 +81,6 @@ func BenchmarkFilter(b *testing.B) {
 	text := strings.Repeat("明天 <b>rain</b> `code` [link](u) ", 1<<15)
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		filter(Filter{}, text)
+		filter(textFilter{}, text)
 	}
 }
