@@ -10,12 +10,13 @@
 # city: Shanghai
 # units: metric                  # or imperial
 
-## A model, for conversation: any server that speaks OpenAI's Chat Completions.
-## The first is the default and any others are fallbacks.
+## A model, for conversation. The first is the default and any others are
+## fallbacks. The providers are kimi, minimax and qwen (add -cn in mainland China),
+## deepseek, openai, claude, gemini, openrouter, ollama and llama.cpp.
+## docs/models.md shows how to choose another model or server.
 # models:
-#   - base_url: https://api.moonshot.cn/v1
+#   - provider: kimi
 #     api_key: ${MOONSHOT_API_KEY}
-#     model: kimi-k2.6
 
 ## Telegram. @BotFather gives you a token; send /whoami to your bot for your id.
 # telegram:
@@ -40,6 +41,7 @@
 #     provider: brave
 #     api_key: ${BRAVE_API_KEY}
 
-## How many tokens each person or group may spend in a day.
+## How many tokens may be spent.
 # limits:
-#   daily_tokens: 2000000
+#   daily_tokens: 2000000        # by each person or group
+#   monthly_tokens: 100000000    # by everyone together

@@ -25,6 +25,8 @@ type Config struct {
 	Voice        Voice      `key:"voice"`
 	Embeddings   Embeddings `key:"embeddings"`
 	Limits       Limits     `key:"limits"`
+	MCP          MCP        `key:"mcp"`
+	Calendars    []Calendar `key:"calendars"`
 	HTTP         HTTP       `key:"http"`
 	TraceDays    int        `key:"trace_days"`
 	LogLevel     string     `key:"log_level" of:"debug info warn error"`
@@ -126,6 +128,31 @@ type Limits struct {
 	WorkingTokens int     `key:"working_tokens"`
 	JobsPerScope  int     `key:"jobs"`
 	WorkspaceMB   int     `key:"workspace_mb"`
+}
+
+// MCP holds the servers of tools, by name.
+type MCP struct {
+	Servers map[string]MCPServer `key:"servers"`
+}
+
+// MCPServer has either a Command to run or a URL to reach.
+type MCPServer struct {
+	Command      string            `key:"command"`
+	Args         []string          `key:"args"`
+	Env          map[string]string `key:"env"`
+	URL          string            `key:"url" is:"url"`
+	Headers      map[string]string `key:"headers"`
+	TrustedTools []string          `key:"trusted_tools"`
+}
+
+// Calendar is a feed or, with a Username, a CalDAV server.
+type Calendar struct {
+	Name     string `key:"name"`
+	URL      string `key:"url" is:"feed"`
+	Username string `key:"username"`
+	Password string `key:"password" is:"password"`
+	// For names a person, a group or the household. If empty, it is the owner's.
+	For string `key:"for"`
 }
 
 // HTTP is off while Listen is empty.

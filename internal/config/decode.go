@@ -68,6 +68,9 @@ func (d *decoder) decode(node *yaml.Node, path string, target reflect.Value, tag
 	case reflect.Slice:
 		return d.list(node, path, target, tag)
 	case reflect.Map:
+		if target.Type() != reflect.TypeFor[map[string]json.RawMessage]() {
+			return d.named(node, path, target)
+		}
 		object, err := d.jsonObject(node, path, 0)
 		if len(object) > 0 {
 			target.Set(reflect.ValueOf(object))
@@ -165,28 +168,34 @@ func (d *decoder) section(node *yaml.Node, path string, target reflect.Value) er
 	}
 	for _, e := range entries {
 		field, known := fieldFor(target.Type(), e.key.Value)
-		switch key := fold(e.key.Value); {
-		case known:
-			fieldPath := join(path, field.Tag.Get("key"))
-			d.lines[fieldPath] = e.key.Line
-			if err := d.decode(e.value, fieldPath, target.FieldByIndex(field.Index), field.Tag); err != nil {
-				return err
-			}
-		case path != "" || key != "mcp" && key != "calendars":
+		if !known {
 			return d.fail(e.key, path, unknownKey(target.Type(), e.key.Value))
-		case !isEmpty(e.value, 1):
-			return d.fail(e.key, key, "not supported by this version; remove the section or comment it out")
+		}
+		fieldPath := join(path, field.Tag.Get("key"))
+		d.lines[fieldPath] = e.key.Line
+		if err := d.decode(e.value, fieldPath, target.FieldByIndex(field.Index), field.Tag); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// isEmpty accepts nothing, [] and {}, also under as many levels of keys as depth.
-func isEmpty(node *yaml.Node, depth int) bool {
-	if node.Kind == yaml.MappingNode && len(node.Content) == 2 && depth > 0 {
-		return isEmpty(node.Content[1], depth-1)
+// named fills a map whose keys are the user's own.
+func (d *decoder) named(node *yaml.Node, path string, target reflect.Value) error {
+	entries, err := d.entries(node, path, strings.Clone, 0)
+	if err != nil || len(entries) == 0 {
+		return err
 	}
-	return isNull(node) || len(node.Content) == 0 && node.Value == ""
+	target.Set(reflect.MakeMap(target.Type()))
+	for _, e := range entries {
+		value, itemPath := reflect.New(target.Type().Elem()).Elem(), join(path, e.key.Value)
+		d.lines[itemPath] = e.key.Line
+		if err := d.decode(e.value, itemPath, value, ""); err != nil {
+			return err
+		}
+		target.SetMapIndex(reflect.ValueOf(e.key.Value), value)
+	}
+	return nil
 }
 
 type entry struct{ key, value *yaml.Node }

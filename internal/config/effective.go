@@ -50,6 +50,12 @@ func (l *listing) section(section reflect.Value, first, indent string) {
 			for _, item := range value.Seq2() {
 				l.section(item, indent+"  - ", indent+"    ")
 			}
+		case value.Kind() == reflect.Map && value.Len() > 0 && value.Type().Elem().Kind() == reflect.Struct:
+			l.text.WriteString("\n")
+			for _, name := range slices.SortedFunc(value.Seq(), func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) }) {
+				l.text.WriteString(indent + "  " + strconv.Quote(name.String()) + ":\n")
+				l.section(value.MapIndex(name), indent+"    ", indent+"    ")
+			}
 		default:
 			l.text.WriteString(" " + l.value(value, kindOf(field.Tag)) + "\n")
 		}
@@ -68,7 +74,13 @@ func (l *listing) value(value reflect.Value, k kind) string {
 		}
 		return strconv.FormatBool(value.Elem().Bool())
 	case reflect.Map:
-		return l.jsonObject(value.Interface().(map[string]json.RawMessage))
+		switch members := value.Interface().(type) {
+		case map[string]json.RawMessage:
+			return l.jsonObject(members)
+		case map[string]string:
+			return l.variables(members)
+		}
+		return "{}"
 	case reflect.Slice:
 		var items []string
 		for _, item := range value.Seq2() {
@@ -77,7 +89,7 @@ func (l *listing) value(value reflect.Value, k kind) string {
 		return "[" + strings.Join(items, ", ") + "]"
 	}
 	switch text := value.String(); k {
-	case kindSecret:
+	case kindSecret, kindPassword, kindFeed:
 		return strconv.Quote(l.hide(text))
 	case kindURL, kindProxy:
 		return strconv.Quote(l.address(text))
@@ -124,7 +136,22 @@ func (l *listing) address(text string) string {
 	return text
 }
 
-// namesSecret judges the names that are the user's own: those in a query or extra_body.
+// variables hides every value of an environment or of headers. Only those that look
+// like secrets are collected, or a word such as "production" would vanish from chat.
+func (l *listing) variables(values map[string]string) string {
+	var members []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		if value := values[name]; namesSecret(name) {
+			l.hide(strings.TrimPrefix(value, "Bearer "))
+		} else if strings.Contains(value, "://") {
+			l.address(value)
+		}
+		members = append(members, strconv.Quote(name)+": "+strconv.Quote(secret.Hidden))
+	}
+	return "{" + strings.Join(members, ", ") + "}"
+}
+
+// namesSecret judges the names that are the user's own, such as those in a query.
 func namesSecret(name string) bool {
 	return slices.ContainsFunc([]string{"key", "token", "secret", "password", "authorization"}, func(end string) bool {
 		return strings.HasSuffix(strings.ToLower(name), end)

@@ -42,7 +42,10 @@ func (env variables) define(line string) error {
 		return nil
 	}
 	name, value, found := strings.Cut(line, "=")
-	name = strings.TrimSpace(strings.TrimPrefix(name, "export "))
+	if words := strings.Fields(name); len(words) == 2 && strings.EqualFold(words[0], "export") {
+		name = words[1]
+	}
+	name = strings.TrimSpace(name)
 	switch {
 	case strings.ContainsAny(name, "＝："):
 		return errors.New("this line has a full-width sign; write NAME=value with an ASCII =")
@@ -68,14 +71,26 @@ func (env variables) define(line string) error {
 	return nil
 }
 
-// lookup prefers the environment, unless the variable is empty there.
+// lookup prefers the environment, unless the variable is empty there. A name in
+// .env may be in another letter case, if no second one is.
 func (env variables) lookup(name string) (string, bool) {
 	outer, isOuter := os.LookupEnv(name)
 	if outer != "" {
 		return outer, true
 	}
-	value, ok := env[name]
-	return value, ok || isOuter
+	if value, ok := env[name]; ok {
+		return value, true
+	}
+	var alike []string
+	for known, value := range env {
+		if strings.EqualFold(known, name) {
+			alike = append(alike, value)
+		}
+	}
+	if len(alike) == 1 {
+		return alike[0], true
+	}
+	return "", isOuter
 }
 
 // markVariables hides the braces of each ${NAME}, which YAML would take for a

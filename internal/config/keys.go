@@ -45,7 +45,7 @@ func eachKey(section reflect.Type, path string, visit func(path, key string)) {
 	for field := range section.Fields() {
 		key, inner := field.Tag.Get("key"), field.Type
 		visit(path, key)
-		if inner.Kind() == reflect.Slice {
+		if inner.Kind() == reflect.Slice || inner.Kind() == reflect.Map {
 			inner = inner.Elem()
 		}
 		if inner.Kind() == reflect.Struct {

@@ -11,7 +11,12 @@ func (d *decoder) completeModels(models []Model) error {
 	names := map[string]int{}
 	for i := range models {
 		m, item := &models[i], indexed("models", i)
-		presetNamed(m.Provider).fill(m)
+		preset := presetNamed(m.Provider)
+		preset.fill(m)
+		if m.APIKey == "" && preset.KeyURL != "" && m.BaseURL == preset.BaseURL {
+			return d.failAt(item, "api_key", fmt.Sprintf("missing or empty; get a key at %s, put it in .env as %s=..., and write api_key: ${%[2]s}",
+				preset.KeyURL, preset.KeyVariable))
+		}
 		m.Name = cmp.Or(m.Name, m.Model)
 		m.API = cmp.Or(m.API, defaultAPI)
 		m.ContextTokens = cmp.Or(m.ContextTokens, defaultContextTokens)
@@ -51,6 +56,9 @@ func (d *decoder) checkSummaryModel(c *Config) error {
 	}
 	switch near := nearest(c.SummaryModel, names); {
 	case slices.Contains(names, c.SummaryModel):
+		return nil
+	case strings.EqualFold(near, c.SummaryModel):
+		c.SummaryModel = near
 		return nil
 	case len(names) == 0:
 		return d.failAt("", "summary_model", "there are no models; add one under models, or remove this key")

@@ -18,6 +18,11 @@ import (
 type kind string
 
 const (
+	// kindFeed is an address that gives access to whoever has it.
+	kindFeed kind = "feed"
+	// kindPassword is a secret that a person chose, so it may have any character.
+	kindPassword kind = "password"
+
 	kindGroup  kind = "group"
 	kindGuild  kind = "guild"
 	kindHost   kind = "host"
@@ -54,7 +59,7 @@ func check(text string, tag reflect.StructTag) (string, error) {
 		}
 		_, err := outbound.ParseProxy(text)
 		return text, err
-	case kindURL:
+	case kindURL, kindFeed:
 		address, err := url.Parse(text)
 		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || strings.ContainsAny(text, " #") {
 			return "", errors.New("expected an address that starts with https:// or http://, with no space or #; percent-encode any sign in a password")
@@ -79,8 +84,9 @@ func choose(text string, choices []string) (string, error) {
 	if text = strings.ToLower(text); slices.Contains(choices, text) {
 		return text, nil
 	}
-	expected := "expected " + strings.Join(choices, " or ")
-	if near := nearest(text, choices); near != "" && len(choices) > 1 {
+	last := len(choices) - 1
+	expected := "expected " + strings.Join(choices[:last], ", ") + " or " + choices[last]
+	if near := nearest(text, choices); near != "" {
 		return "", fmt.Errorf("%s; did you mean %q?", expected, near)
 	}
 	return "", errors.New(expected)
