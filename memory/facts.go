@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/textfile"
@@ -23,8 +24,10 @@ const (
 const maxFactChars = 1000
 
 var (
-	bullet = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[-*+]\s+|[•·‣◦–—]\s*|\d{1,3}[.)]\s+)`) })
-	dated  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
+	bullet = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[-*+]\s+|[•·‣◦–—]\s*|\d{1,3}[.)]\s+)`)
+	})
+	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
 )
 
 // Fact is a line of MEMORY.md.
@@ -179,4 +182,24 @@ func Newest(facts []Fact, room int) (newest, rest []Fact) {
 		}
 	}
 	return facts[cut:], facts[:cut]
+}
+
+// UndoAction is the action of the button on a fact's receipt. Its argument is a Change.
+const UndoAction queue.Action = "undo fact"
+
+// Remember applies a change that adds a fact, and returns the receipt for it.
+func (f *Facts) Remember(c Change, lang say.Lang) (queue.Receipt, error) {
+	done, err := f.Apply(c)
+	receipt := queue.Receipt{Text: say.FactSaved.In(lang, c.Added.Text), Undo: queue.Undo(UndoAction, done.Inverse())}
+	switch {
+	case err != nil:
+		return queue.Receipt{Text: say.FactNotSaved.In(lang, err)}, err
+	case done.Removed.Text != "":
+		receipt.Text = say.FactReplaced.In(lang, c.Added.Text, done.Removed.Text)
+	case done.Added.Text == "":
+		receipt = queue.Receipt{Text: say.FactKnown.In(lang, c.Added.Text)}
+	case c.Scope == scope.Household:
+		receipt.Text = say.FactShared.In(lang, c.Added.Text)
+	}
+	return receipt, nil
 }

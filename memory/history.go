@@ -84,7 +84,8 @@ type Entry struct {
 	Noted bool `json:"noted,omitempty"`
 
 	State CallState `json:"state,omitempty"`
-	// Linkable is true if the links in it were given by a person, a page or a search.
+	// Linkable is true if a person, a page or a search gave the links in it, as
+	// opposed to a model. Those that a person typed count in any case.
 	Linkable bool `json:"linkable,omitempty"`
 	// Echo is true for a result that only repeats what is stored elsewhere.
 	Echo bool `json:"echo,omitempty"`
@@ -195,7 +196,7 @@ func Note(tx *store.Tx, c chat.Caller, e Entry) {
 
 // NoteSent is Note for something that brolly itself sent.
 func NoteSent(tx *store.Tx, c chat.Caller, at time.Time, text string, outside bool) {
-	Note(tx, c, Entry{Message: llm.Message{Text: text}, Speaker: Assistant, Outside: outside, Linkable: true,
+	Note(tx, c, Entry{Message: llm.Message{Text: text}, Speaker: Assistant, Outside: outside, Linkable: !outside,
 		Stamp: Stamp(at, "you sent this to the chat")})
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"brolly/internal/clip"
 	"brolly/internal/marks"
-	"brolly/internal/markup"
 	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
@@ -100,13 +99,13 @@ func (s *Scheduler) brief(ctx context.Context, j Job, prefs people.Prefs, lastTr
 		return found
 	default:
 		text, chart := weather.Brief(day, prefs.Weather())
-		found.Message.Segments = []markup.Segment{{Text: text}, {Format: markup.AsCode, Text: chart}}
+		found.Message = queue.Text(text).WithCode(chart)
 	}
 	reminders, outside := s.todaysReminders(j, prefs)
-	found.Outside = outside
-	found.Message.Segments = append(found.Message.Segments, markup.Segment{Text: reminders})
+	found.Message.Outside = outside
+	found.Message = found.Message.WithText(reminders)
 	if err == nil {
-		found.Message.Segments = append(found.Message.Segments, markup.Segment{Text: weather.Credit(prefs.Lang)})
+		found.Message = found.Message.WithText(weather.Credit(prefs.Lang))
 	}
 	return found
 }

@@ -1,6 +1,8 @@
 package schedules
 
 import (
+	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -73,8 +75,8 @@ func firstSlot(rule when.Rule) time.Time {
 
 // Change edits a job and returns it as it was and as it is. A new rule, or the
 // end of a pause, takes effect from now; a slot that was already due still runs.
-func (s *Scheduler) Change(tx *store.Tx, in scope.ID, id uint64, edit func(*Job) error) (before, after Job, err error) {
-	if before, err = Get(tx, in, id); err != nil {
+func (s *Scheduler) Change(tx *store.Tx, by chat.Caller, id uint64, edit func(*Job) error) (before, after Job, err error) {
+	if before, err = changeable(tx, by, id); err != nil {
 		return before, after, err
 	}
 	if at := before.Due(); !at.IsZero() && !at.After(time.Now()) {
@@ -91,51 +93,81 @@ func (s *Scheduler) Change(tx *store.Tx, in scope.ID, id uint64, edit func(*Job)
 	if moved || before.Paused && !after.Paused {
 		after.Next, after.Again, after.Failures = firstSlot(after.Rule), time.Time{}, 0
 	}
-	if before.Over() && !after.Over() && len(List(tx, in)) >= s.MaxJobs {
+	if before.Over() && !after.Over() && len(List(tx, by.Scope)) >= s.MaxJobs {
 		return before, after, say.JobTooMany.Err(s.MaxJobs)
 	}
 	s.save(tx, before, after)
 	return before, after, nil
 }
 
-// Remove deletes a job, its runs and its work in the inbox, and returns it.
-func (s *Scheduler) Remove(tx *store.Tx, in scope.ID, id uint64) (Job, error) {
-	j, err := Get(tx, in, id)
-	if err == nil {
-		if key := j.dueKey(); key != "" {
-			due.Delete(tx, scope.System, key)
-		}
-	} else if key := store.Key(id); jobs.Bucket.Get(tx, in, key) == nil && setAside.Get(tx, in, key) == nil {
+// changeable returns a job of the caller's scope, unless a guest asks for another's.
+func changeable(tx *store.Tx, by chat.Caller, id uint64) (Job, error) {
+	j, err := Get(tx, by.Scope, id)
+	if err == nil && !by.Trusted() && !by.Is(j.Caller) {
+		err = say.JobNotYours.Err(id)
+	}
+	return j, err
+}
+
+// Remove deletes a job with its runs, and returns it. A damaged one has only its id.
+func (s *Scheduler) Remove(tx *store.Tx, by chat.Caller, id uint64) (Job, error) {
+	j, err := changeable(tx, by, id)
+	if err != nil && !slices.Contains(Damaged(tx, by.Scope), id) {
 		return j, err
 	}
+	remove(tx, by.Scope, id)
 	j.ID = id
+	return j, nil
+}
+
+func remove(tx *store.Tx, in scope.ID, id uint64) {
+	if j, err := Get(tx, in, id); err == nil && j.dueKey() != "" {
+		due.Delete(tx, scope.System, j.dueKey())
+	}
 	for _, run := range Runs(tx, in, id) {
 		queue.DropDelivery(tx, in, run.Message)
 	}
 	for _, b := range []store.Bucket{jobs.Bucket, setAside, runs.Bucket, sightings.Bucket} {
-		b.Clear(tx, in, j.key())
+		b.Clear(tx, in, store.Key(id))
 	}
-	return j, nil
 }
 
-// Restore puts a job back as it was before a Change or Remove.
-func (s *Scheduler) Restore(tx *store.Tx, j Job) (Job, error) {
-	now, err := Get(tx, j.Caller.Scope, j.ID)
+// UndoAction is the action of the button on a job's receipt. Its argument is for Undo.
+const UndoAction queue.Action = "undo job"
+
+// UndoChoice is the button that puts job id back as it was before, or removes
+// it if before is zero.
+func UndoChoice(id uint64, before Job) queue.Choice {
+	before.ID = id
+	return queue.Undo(UndoAction, before)
+}
+
+// Undo carries out an UndoChoice and words the result.
+func (s *Scheduler) Undo(tx *store.Tx, by chat.Caller, arg string) (string, error) {
+	var j Job
+	if err := json.Unmarshal([]byte(arg), &j); err != nil {
+		return "", err
+	}
+	if j.Kind == "" {
+		removed, err := s.Remove(tx, by, j.ID)
+		return say.JobRemoved.In(by.Lang, removed.Title(by.Lang)), err
+	}
+	now, err := Get(tx, by.Scope, j.ID)
 	if err == nil {
 		j.Runs, j.Fired = now.Runs, now.Fired
-	} else if len(List(tx, j.Caller.Scope)) >= s.MaxJobs {
-		return j, say.JobTooMany.Err(s.MaxJobs)
+	} else if len(List(tx, by.Scope)) >= s.MaxJobs {
+		return "", say.JobTooMany.Err(s.MaxJobs)
 	}
 	if !j.Next.IsZero() {
 		j.Next = firstSlot(j.Rule)
 	}
 	s.save(tx, now, j)
-	return j, nil
+	return s.Receipt(j, by, s.People.For(tx, by)), nil
 }
 
 // RunNow fires a job once, leaving its schedule alone.
-func (s *Scheduler) RunNow(tx *store.Tx, in scope.ID, id uint64) (Job, error) {
-	before, err := Get(tx, in, id)
+func (s *Scheduler) RunNow(tx *store.Tx, by chat.Caller, id uint64) (Job, error) {
+	before, err := changeable(tx, by, id)
 	if err != nil {
 		return before, err
 	}
@@ -148,11 +180,19 @@ func (s *Scheduler) RunNow(tx *store.Tx, in scope.ID, id uint64) (Job, error) {
 	return j, nil
 }
 
+// Erase removes all of a scope's jobs.
+func (s *Scheduler) Erase(tx *store.Tx, in scope.ID) {
+	found, _ := all(tx, in)
+	for _, j := range found {
+		remove(tx, in, j.ID)
+	}
+}
+
 // Expire removes the jobs that have long been over.
 func (s *Scheduler) Expire() error {
 	return jobs.Sweep(s.DB, func(j Job) bool { return j.Over() && time.Since(j.Fired) > endedLife }, func(tx *store.Tx, ref store.Ref) {
 		if j, found := jobs.Get(tx, ref.Scope, ref.Key); found {
-			_, _ = s.Remove(tx, ref.Scope, j.ID) // it was just found
+			remove(tx, ref.Scope, j.ID)
 		}
 	})
 }
@@ -169,7 +209,7 @@ func (s *Scheduler) Forget(tx *store.Tx, in scope.ID, mentions func(string) bool
 		}
 	}
 	for _, id := range damaged {
-		_, _ = s.Remove(tx, in, id) // it was just found
+		remove(tx, in, id)
 	}
 	runs.Revise(tx, in, func(r *Run) bool {
 		if !mentions(r.Note) {

@@ -71,7 +71,9 @@ func (s *Scheduler) acceptHook(tx *store.Tx, hook config.Hook, key, body string)
 	owner := s.People.Reach(tx)
 	item := queue.Item{Kind: queue.Errand, Caller: owner, Task: queue.Task{Title: say.HookTitle.In(owner.Lang, hook.Name), Prompt: hook.Task, Outside: body}}
 	if hook.Task == "" {
-		s.Deliver(tx, item, queue.Text(item.Task.Title, body), true)
+		m := queue.Text(item.Task.Title, body)
+		m.Outside = true
+		s.Deliver(tx, item, m)
 	} else {
 		s.Inbox.Add(tx, queue.SideLane(owner, "hook"+hook.Name), item)
 	}

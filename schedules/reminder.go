@@ -34,9 +34,9 @@ func (s *Scheduler) remind(tx *store.Tx, j *Job, to chat.Caller, r Run, wording 
 	done := choice(say.ReminderDone, answerDone)
 	done.Word = "done"
 	m.Offer = queue.Ask(done, choice(say.SnoozeMinutes, "10m"), choice(say.SnoozeHour, "1h"), choice(say.SnoozeTomorrow, answerTomorrow))
-	m.Offer.Shared, m.Ping, m.Keep = to.Address.Group, j.Ping, true
+	m.Offer.Shared, m.Ping, m.Keep, m.Outside = to.Address.Group, j.Ping, true, j.Marked
 	r.State = Done
-	r.Message = s.Deliver(tx, queue.Item{Caller: to, Task: queue.Task{Run: queue.Run{Job: j.ID}}}, m, j.Marked)
+	r.Message = s.Deliver(tx, queue.Item{Caller: to, Task: queue.Task{Run: queue.Run{Job: j.ID}}}, m)
 	record(tx, j, r)
 	if j.Again = (time.Time{}); j.Nag && j.Nags < maxNags {
 		j.Again, j.Nags = time.Now().Add(nagEvery), j.Nags+1

@@ -78,8 +78,6 @@ func record(tx *store.Tx, j *Job, r Run) Run {
 type Outcome struct {
 	// Message is what to send, if it has any segment or file.
 	Message queue.Message
-	// Outside is true if the message holds outside content.
-	Outside bool
 	// Spoke is true if the run has sent something already.
 	Spoke bool
 	Err   error
@@ -105,17 +103,17 @@ func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message ui
 	case o.Message.Words() != "" || o.Spoke:
 		j.Failures, r.State = 0, Done
 		if !item.Task.Silent && j.Kind == Task {
-			j.Report, j.ReportOutside = clip.Head(o.Message.Words(), maxReportBytes), o.Outside
+			j.Report, j.ReportOutside = clip.Head(o.Message.Words(), maxReportBytes), o.Message.Outside
 		}
 	default:
 		j.Failures, r.State = 0, Quiet
 	}
 	if o.Message.Words() != "" {
 		if late := s.lateness(tx, item.Caller, r.Slot); late != "" && ref.Job != 0 && j.Kind != Watch {
-			o.Message.Segments = append(o.Message.Segments, queue.Text(late).Segments...)
+			o.Message = o.Message.WithText(late)
 		}
 		o.Message.Keep = ref.Job != 0
-		r.Message = s.Deliver(tx, item, o.Message, o.Outside)
+		r.Message = s.Deliver(tx, item, o.Message)
 	}
 	if ref.Job != 0 {
 		runs.Put(tx, item.Caller.Scope, runKey(ref.Job, ref.ID), r)
@@ -143,8 +141,8 @@ func failureNotice(j *Job, lang say.Lang, title, cause string) string {
 
 // Deliver sends a message for background work, and tells the chat's history and
 // the daily log.
-func (s *Scheduler) Deliver(tx *store.Tx, item queue.Item, m queue.Message, outside bool) uint64 {
-	to, text := item.Caller, m.Words()
+func (s *Scheduler) Deliver(tx *store.Tx, item queue.Item, m queue.Message) uint64 {
+	to, text, outside := item.Caller, m.Words(), m.Outside
 	now := s.People.Prefs(tx, to.Scope).Now()
 	memory.NoteSent(tx, to, now, text, outside)
 	if job := item.Task.Run.Job; outside && job != 0 {

@@ -39,6 +39,8 @@ type Options struct {
 	Home    string
 	// MaxJobs is the cap for each scope.
 	MaxJobs int
+	// Models are the names that a job may choose from.
+	Models []string
 	// Platforms are those whose jobs this process fires.
 	Platforms []chat.Platform
 	// Passing is true in a process that will not be there to fire jobs later.

@@ -52,7 +52,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if err == nil {
 		now, err = s.Web.Watch(ctx, j.URL)
 	}
-	if found.Err, found.Outside = err, true; err != nil {
+	if found.Err, found.Message.Outside = err, true; err != nil {
 		return found
 	}
 	seen := sighting{URL: j.URL}
@@ -77,7 +77,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if more := len(news) - maxNews; more > 0 {
 		news = append(news[:maxNews], say.AndMore.In(lang, more))
 	}
-	found.Message = queue.Text(say.WatchNews.In(lang, j.URL), strings.Join(news, "\n"))
+	found.Message = found.Message.WithText(say.WatchNews.In(lang, j.URL), strings.Join(news, "\n"))
 	return found
 }
 

@@ -4,6 +4,7 @@ package marks
 
 import (
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -140,6 +141,13 @@ func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 	for _, key := range keys {
 		dir, _, _ := strings.Cut(key, "\x00")
 		marked.Delete(tx, s, key)
+		Distrust(tx, s, dir)
+	}
+}
+
+// Distrust marks the whole of a workspace whose marks were lost, unless it is empty.
+func Distrust(tx *store.Tx, s scope.ID, dir string) {
+	if found, _ := os.ReadDir(dir); len(found) > 0 {
 		Files{s, dir}.Add(tx, everything)
 	}
 }

@@ -3,8 +3,10 @@ package people
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"brolly/internal/chat"
+	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
@@ -110,6 +112,26 @@ func (d *Directory) ReadsHousehold(tx *store.Tx, c chat.Caller) bool {
 	}
 	g, _ := d.Group(tx, c.Address)
 	return g.Household
+}
+
+// Named finds the person in a group whom a name or @handle stands for, among
+// those whom a message mentioned and those who have access.
+func (d *Directory) Named(tx *store.Tx, by chat.Caller, mentioned []chat.User, name string) (chat.User, error) {
+	handle, isHandle := strings.CutPrefix(name, "@")
+	for _, a := range d.Accounts(tx) {
+		if a.Platform == by.Address.Platform {
+			mentioned = append(slices.Clip(mentioned), a.User)
+		}
+	}
+	for _, user := range mentioned {
+		if handle != "" && (strings.EqualFold(user.Handle, handle) || strings.EqualFold(user.Name, handle)) {
+			return user, nil
+		}
+	}
+	if isHandle && by.Address.Platform == chat.Telegram {
+		return chat.User{Handle: handle}, nil // Telegram needs no id to notify them
+	}
+	return chat.User{}, say.JobWhoIs.Err(name)
 }
 
 // Speaker is the caller behind an event in a group: a guest, unless a has access.

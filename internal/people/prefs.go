@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"time"
 
@@ -95,6 +96,14 @@ func (p Prefs) Moment(t time.Time) string { return when.Moment(t.In(p.Location),
 // Weather is how they like the weather written.
 func (p Prefs) Weather() weather.Style {
 	return weather.Style{Lang: p.Lang, Imperial: p.Units == "imperial", Hour12: p.Hour12}
+}
+
+// Locate finds the place that a person names, or their own if they name none.
+func (p Prefs) Locate(ctx context.Context, places *weather.Client, name string) (weather.Place, error) {
+	if name = strings.TrimSpace(name); name == "" && p.Place.Name != "" {
+		return p.Place, nil
+	}
+	return places.Find(ctx, cmp.Or(name, p.City), p.Lang)
 }
 
 // Change edits a profile, writing only if the edit changes it.

@@ -22,7 +22,7 @@ var messages = store.NewTable[Message]("outbox")
 // Message is something to say. See chat.Part for the fields that it shares.
 type Message struct {
 	Segments []markup.Segment `json:"segments,omitempty"`
-	File     *File            `json:"file,omitempty"`
+	File     *chat.File       `json:"file,omitempty"`
 	// Offer is stored apart by Post, which leaves its Buttons here.
 	Offer       *Offer      `json:"-"`
 	Replace     string      `json:"replace,omitempty"`
@@ -31,6 +31,8 @@ type Message struct {
 	LinkPreview bool        `json:"link_preview,omitempty"`
 	Answers     []string    `json:"answers,omitempty"`
 	Failed      bool        `json:"failed,omitempty"`
+	// Outside is true if it holds, or was written in sight of, outside content.
+	Outside bool `json:"outside,omitempty"`
 	// Speak asks for the first segment as a voice note too.
 	Speak bool `json:"speak,omitempty"`
 	// Trace is the turn that wrote it.
@@ -56,18 +58,28 @@ type Message struct {
 	Resent int `json:"resent,omitempty"`
 }
 
-// File is an upload: Data, or else the file at Path in the workspace Dir.
-type File struct {
-	chat.File
-	Dir  string `json:"dir,omitempty"`
-	Path string `json:"path,omitempty"`
-}
-
 // Text returns a message of plain paragraphs.
 func Text(paragraphs ...string) (m Message) {
 	for _, text := range paragraphs {
 		m.Segments = append(m.Segments, markup.Segment{Text: text})
 	}
+	return m
+}
+
+// Markdown returns a message of what a model wrote.
+func Markdown(text string) Message {
+	return Message{Segments: []markup.Segment{{Format: markup.AsMarkdown, Text: text}}}
+}
+
+// WithCode returns the message with a fixed-width block after its text.
+func (m Message) WithCode(text string) Message {
+	m.Segments = append(slices.Clip(m.Segments), markup.Segment{Format: markup.AsCode, Text: text})
+	return m
+}
+
+// WithText returns the message with more plain paragraphs after its text.
+func (m Message) WithText(paragraphs ...string) Message {
+	m.Segments = slices.Concat(m.Segments, Text(paragraphs...).Segments)
 	return m
 }
 
@@ -142,6 +154,16 @@ func (out *Outbox) Wake(s scope.ID, to chat.Address) { out.wake(Lane{s, to.Strin
 func (out *Outbox) Save(tx *store.Tx, m Message) {
 	if key := m.lane().key(m.ID); messages.Bucket.Get(tx, m.Scope, key) != nil {
 		messages.Put(tx, m.Scope, key, m)
+	}
+}
+
+// Amend changes a message that is held back by its NotBefore.
+func (out *Outbox) Amend(tx *store.Tx, to chat.Caller, id uint64, change func(*Message)) {
+	lane := SessionLane(to)
+	if m, found := messages.Get(tx, to.Scope, lane.key(id)); found {
+		change(&m)
+		out.Save(tx, m)
+		tx.OnCommit(func() { out.wake(lane) })
 	}
 }
 

@@ -49,7 +49,7 @@ func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 	messages.DeleteIf(tx, s, func(m Message) bool {
 		texts := []string{m.Words()}
 		if m.File != nil {
-			texts = append(texts, m.File.Name, m.File.Path, string(m.File.Data))
+			texts = append(texts, m.File.Name, string(m.File.Data))
 		}
 		for _, row := range m.Buttons {
 			for _, button := range row {

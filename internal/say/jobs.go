@@ -50,8 +50,9 @@ var (
 	JobNoZone    = Phrase{"I don't know your time zone yet. Set it with /tz, such as /tz Asia/Shanghai, then ask again.", "我还不知道你的时区。请先用 /tz 设置，比如 /tz Asia/Shanghai，然后再说一次。"}
 	JobWhichTime = Phrase{"That could mean two times. Which one?", "这个时间有两种理解，你指的是哪一个？"}
 	JobTwoTimes  = Phrase{"That could mean %s or %s. Add am or pm, or write the month by name.", "这可能是 %s，也可能是 %s。请写明上午或下午，或写明几月几日。"}
-	JobNotYours  = Phrase{"Only whoever made job #%d, or the owner, can change it.", "任务 #%d 只有创建者或主人可以修改。"}
+	JobNotYours  = Phrase{"Only whoever made job #%d, or a member, can change it.", "任务 #%d 只有创建者或成员可以修改。"}
 	JobWhoIs     = Phrase{"I don't know “%s” in this group. Mention them with @.", "我不认识群里的“%s”，请用 @ 提到对方。"}
+	WatchBadURL  = Phrase{"“%s” is not a web address. Give one that starts with https://.", "“%s”不是网址，请给一个以 https:// 开头的地址。"}
 	WatchOnce    = Phrase{"A watch has to repeat. Try “every hour”.", "监测需要重复执行，可以试试“每小时”。"}
 	RemindHow    = Phrase{"Say when and what, such as /remind in 10m tea, or /remind every weekday 7:30 stand up.", "请写上时间和内容，比如 /remind 10分钟后 喝茶，或 /remind 每个工作日七点半 起床。"}
 	BriefHow     = Phrase{"Say when and where, such as /brief 07:30 Shanghai. Add “weekdays” for Monday to Friday, or “umbrella” to hear only when you need one.", "请写上时间和地点，比如 /brief 07:30 上海。加上“工作日”只在周一到周五发送，加上“带伞”只在需要带伞时发送。"}

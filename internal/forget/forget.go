@@ -1,0 +1,185 @@
+// Package forget removes words, or a whole scope, from everything that brolly stores.
+package forget
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/marks"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/internal/workspace"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// Action is that of the button which confirms. Its argument is for Do.
+const Action queue.Action = "forget"
+
+const (
+	maxWordsChars = 200
+	shownMatches  = 10
+	// rewritePatience is how long a confirmation waits if a kill cuts the rewrite short.
+	rewritePatience = time.Minute
+)
+
+// Part removes what mentions something from one package's records of a scope.
+type Part func(tx *store.Tx, s scope.ID, mentions func(string) bool)
+
+// Eraser asks and then forgets.
+type Eraser struct {
+	DB        *store.DB
+	Home      string
+	Outbox    *queue.Outbox
+	Memory    *memory.Memory
+	Scheduler *schedules.Scheduler
+	// Hold stops a scope's turns until release, so that none writes the words back.
+	Hold func(scope.ID) (release func())
+	// Parts are those of the packages that this one cannot import.
+	Parts []Part
+
+	busy sync.Mutex
+}
+
+func isEverything(words string) bool {
+	return slices.Contains([]string{"everything", "全部", "所有", "一切"}, strings.ToLower(words))
+}
+
+// Ask returns the question that shows what would go.
+func (e *Eraser) Ask(by chat.Caller, words string) (queue.Message, error) {
+	words, lang := strings.Trim(words, " \t\n\"“”'‘’「」"), by.Lang
+	var m queue.Message
+	switch {
+	case words == "" || len([]rune(words)) > maxWordsChars:
+		return m, say.ForgetHow.Err()
+	case !by.Trusted():
+		return m, say.MembersOnly.Err("forget")
+	case isEverything(words) && by.Address.Group && by.Role != chat.Owner:
+		return m, say.ForgetGroupOwner.Err()
+	case isEverything(words):
+		m = queue.Text(say.ForgetAllAsk.In(lang), say.ForgetBeyond.In(lang), e.files(by, ""))
+	default:
+		quoted, counts, err := e.matches(by, memory.Mentions(words))
+		if err != nil {
+			return m, err
+		}
+		m = queue.Text(say.ForgetAsk.In(lang, words), quoted, counts, say.ForgetBeyond.In(lang), e.files(by, words))
+	}
+	m.Offer = queue.Ask(queue.Choice{Label: say.ForgetYes.In(lang), Action: Action, Arg: words, Word: "approve"}, queue.Cancel(lang))
+	return m, nil
+}
+
+func (e *Eraser) matches(by chat.Caller, mentions func(string) bool) (quoted, counts string, err error) {
+	found, err := e.Memory.Matches(by.Scope, mentions)
+	if err != nil {
+		return "", "", err
+	}
+	jobs, err := store.Read(e.DB, func(tx *store.Tx) (titles []string) {
+		for _, j := range schedules.List(tx, by.Scope) {
+			if j.Mentions(mentions) {
+				titles = append(titles, j.Title(by.Lang))
+			}
+		}
+		return titles
+	})
+	var lines []string
+	for _, text := range slices.Concat(found.Lines, jobs, found.Latest) {
+		lines = append(lines, "• "+clip.Line(text, 120))
+	}
+	if more := len(lines) - shownMatches; more > 0 {
+		lines = append(lines[:shownMatches], say.AndMore.In(by.Lang, more))
+	}
+	return strings.Join(lines, "\n"), say.ForgetCounts.In(by.Lang, len(found.Lines), found.Messages, len(jobs)), err
+}
+
+// files lists the workspace's files that hold the words or are named by them.
+func (e *Eraser) files(by chat.Caller, words string) string {
+	dir := by.Scope.Workspace(e.Home)
+	_, paths, _ := workspace.New(dir, 0).Find("", words) // a missing workspace has no files
+	named := memory.Mentions(words)
+	for path := range (marks.Files{Dir: dir}).List() {
+		if words == "" || named(path) {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	if paths = slices.Compact(paths); len(paths) == 0 {
+		return ""
+	}
+	if more := len(paths) - shownMatches; more > 0 {
+		paths = append(paths[:shownMatches], say.AndMore.In(by.Lang, more))
+	}
+	return say.ForgetFiles.In(by.Lang, strings.Join(paths, "\n"))
+}
+
+// pending is in the System scope while the file may still hold what was forgotten.
+var pending = store.NewTable[bool]("compaction_pending")
+
+// Do forgets, rewrites the database file, and only then says so. The button's
+// item goes with the rest, since it holds the words, so the confirmation is
+// stored at once and held back in the outbox.
+func (e *Eraser) Do(by chat.Caller, words string, answers []string) error {
+	e.busy.Lock()
+	defer e.busy.Unlock()
+	s := by.Scope
+	defer e.Hold(s)()
+	mentions := memory.Mentions(words)
+	if isEverything(words) {
+		mentions = func(string) bool { return true }
+	}
+	if err := e.Memory.Facts.Forget(s, mentions); err != nil {
+		return err
+	}
+	confirmation := queue.Text(say.ForgetDone.In(by.Lang))
+	confirmation.Answers, confirmation.NotBefore = answers, time.Now().Add(rewritePatience)
+	if err := e.DB.Write(func(tx *store.Tx) {
+		if isEverything(words) {
+			e.Scheduler.Erase(tx, s)
+			store.Erase(tx, s)
+			marks.Distrust(tx, s, s.Workspace(e.Home))
+		} else {
+			for _, part := range append([]Part{memory.Forget, e.Scheduler.Forget, queue.Forget, people.Forget, trace.Forget, marks.Forget}, e.Parts...) {
+				part(tx, s, mentions)
+			}
+		}
+		pending.Put(tx, scope.System, "", true)
+		confirmation.ID = e.Outbox.Post(tx, by, confirmation)
+	}); err != nil {
+		return err
+	}
+	e.Memory.Changed(s)
+	failure := e.rewrite()
+	return e.DB.Write(func(tx *store.Tx) {
+		e.Outbox.Amend(tx, by, confirmation.ID, func(m *queue.Message) {
+			if m.NotBefore = (time.Time{}); failure != nil {
+				m.Segments, m.Failed = queue.Text(say.ForgetNotOnDisk.In(by.Lang, failure)).Segments, true
+			}
+		})
+	})
+}
+
+// Finish completes a rewrite of the database file that a kill interrupted.
+func (e *Eraser) Finish() error {
+	e.busy.Lock()
+	defer e.busy.Unlock()
+	return e.rewrite()
+}
+
+func (e *Eraser) rewrite() error {
+	owed, err := store.Read(e.DB, func(tx *store.Tx) bool { owed, _ := pending.Get(tx, scope.System, ""); return owed })
+	if err != nil || !owed {
+		return err
+	}
+	if err := e.DB.Compact(); err != nil {
+		return err
+	}
+	return e.DB.Write(func(tx *store.Tx) { pending.Delete(tx, scope.System, "") })
+}

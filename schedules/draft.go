@@ -1,0 +1,47 @@
+package schedules
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"brolly/internal/clip"
+	"brolly/internal/people"
+	"brolly/internal/say"
+	"brolly/internal/web"
+)
+
+// Wish is what a job should be about, as a person, a model or a script put it.
+type Wish struct {
+	Kind                       Kind
+	Text, Location, URL, Model string
+}
+
+// Draft makes a job of a wish, looking up its place. Its Rule and Caller are left to fill in.
+func (s *Scheduler) Draft(ctx context.Context, prefs people.Prefs, w Wish) (j Job, err error) {
+	j = Job{Kind: w.Kind, Text: strings.TrimSpace(w.Text), Model: w.Model}
+	if w.Model != "" && !slices.Contains(s.Models, w.Model) {
+		return j, say.ModelUnknown.Err(w.Model, strings.Join(s.Models, ", "))
+	}
+	if links := web.Links(j.Text); w.Kind == Watch && w.URL == "" && len(links) > 0 {
+		w.URL, j.Text = links[0], strings.TrimSpace(strings.Replace(j.Text, links[0], "", 1))
+	}
+	switch {
+	case w.Kind == Watch && w.URL != "":
+		j.URL = web.Canonical(w.URL)
+		if parsed, err := url.Parse(j.URL); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+			return j, say.WatchBadURL.Err(clip.Line(w.URL, 100))
+		}
+	case w.Kind == Watch || w.Kind == Brief:
+		// Text is read as the place rather than dropped, which could mean the wrong city.
+		name := w.Location
+		if w.Kind == Brief {
+			name = cmp.Or(name, j.Text)
+		}
+		j.Text = ""
+		j.Place, err = prefs.Locate(ctx, s.Weather, name)
+	}
+	return j, err
+}

@@ -1,0 +1,78 @@
+package tools
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// shape is the flat schema that every provider accepts, and what decode checks against.
+type shape struct {
+	schema          json.RawMessage
+	names, required []string
+}
+
+func shapeOf[Args any]() shape {
+	derived, err := jsonschema.For[Args](nil)
+	if err != nil {
+		panic(err) // Args is a struct in this program, and a test builds every tool
+	}
+	type property struct {
+		Type        string `json:"type"`
+		Description string `json:"description,omitempty"`
+	}
+	properties := map[string]property{}
+	for name, p := range derived.Properties {
+		properties[name] = property{p.Type, p.Description}
+	}
+	schema, err := json.Marshal(struct {
+		Type       string              `json:"type"`
+		Properties map[string]property `json:"properties"`
+		Required   []string            `json:"required,omitempty"`
+	}{"object", properties, derived.Required})
+	if err != nil {
+		panic(err)
+	}
+	return shape{schema, slices.Sorted(maps.Keys(properties)), derived.Required}
+}
+
+// decode reads a model's arguments, and also words them one to a line. Options
+// filled with a zero count as unset, since models fill in what they do not need.
+func decode[Args any](s shape, arguments string) (args Args, exact string, err error) {
+	var given map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(arguments), "{}")), &given); err != nil {
+		return args, "", fmt.Errorf("the arguments are not one whole JSON object, so nothing ran; send the call again: %w", err)
+	}
+	for _, name := range s.required {
+		if value := string(given[name]); value == "" || value == "null" {
+			return args, "", fmt.Errorf("the argument %s is required", name)
+		}
+	}
+	var lines []string
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		value := string(given[name])
+		switch {
+		case slices.Contains([]string{"null", `""`, "0", "false", "[]", "{}"}, value) && !slices.Contains(s.required, name):
+			delete(given, name)
+		case !slices.Contains(s.names, name):
+			return args, "", fmt.Errorf("there is no argument %q; the arguments are: %s", name, strings.Join(s.names, ", "))
+		default:
+			_ = json.Unmarshal(given[name], &value) // only a string is shown unquoted
+			lines = append(lines, name+": "+value)
+		}
+	}
+	clean, err := json.Marshal(given)
+	if err == nil {
+		err = json.Unmarshal(clean, &args)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = fmt.Errorf("the argument %s must be a %s, not a %s", mismatch.Field, mismatch.Type, mismatch.Value)
+	}
+	return args, strings.Join(lines, "\n"), err
+}

@@ -1,0 +1,81 @@
+// Package browse holds the tools that read the web. All that they return is outside content.
+package browse
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"brolly/internal/web"
+	"brolly/internal/web/search"
+	"brolly/tools"
+)
+
+// Tools returns the family. Without a search provider, there is no web_search.
+func Tools(pages *web.Client, provider *search.Client) []tools.Tool {
+	if provider == nil {
+		return []tools.Tool{fetch(pages)}
+	}
+	return []tools.Tool{fetch(pages), find(provider)}
+}
+
+type fetchArgs struct {
+	URL  string `json:"url" jsonschema:"Exactly as it was given, where possible"`
+	Part int    `json:"part,omitempty" jsonschema:"Of a long page, from 1"`
+}
+
+func fetch(pages *web.Client) tools.Tool {
+	return tools.New(tools.Spec[fetchArgs]{
+		Name:        "web_fetch",
+		Description: "Read a web page, PDF, feed or JSON.",
+		Replayable:  true,
+		// An address that the model composed can carry what it knows to whoever serves it.
+		Assess: func(call tools.Call, args fetchArgs) (tools.Action, error) {
+			address := web.Canonical(args.URL)
+			if call.Given(address) {
+				return tools.Action{Risk: tools.Read}, nil
+			}
+			parsed, err := url.Parse(address)
+			if err != nil || parsed.Host == "" {
+				return tools.Action{}, fmt.Errorf("%q is not a web address; give one that starts with https://", args.URL)
+			}
+			return tools.Action{Risk: tools.Outward, Exact: address, Grant: parsed.Host}, nil
+		},
+		Run: func(ctx context.Context, _ tools.Call, args fetchArgs) (tools.Result, error) {
+			page, err := pages.Fetch(ctx, args.URL)
+			if err != nil {
+				// An error can quote the server, as in the address of a redirect.
+				return tools.Result{Outside: true}, err
+			}
+			part := max(args.Part, 1)
+			text, parts, err := page.Part(part)
+			if parts > 1 {
+				text += fmt.Sprintf("\n[part %d of %d]", part, parts)
+			}
+			return tools.Result{Text: strings.TrimSpace(page.Title + "\n" + page.URL + "\n\n" + text), Outside: true, Linkable: true}, err
+		},
+	})
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+func find(provider *search.Client) tools.Tool {
+	return tools.New(tools.Spec[searchArgs]{
+		Name:        "web_search",
+		Description: "Search the web.",
+		Run: func(ctx context.Context, _ tools.Call, args searchArgs) (tools.Result, error) {
+			found, err := provider.Search(ctx, args.Query)
+			if err != nil || len(found) == 0 {
+				return tools.Result{Text: "No results."}, err
+			}
+			var out strings.Builder
+			for i, r := range found {
+				fmt.Fprintf(&out, "%d. %s\n%s\n%s\n\n", i+1, r.Title, r.URL, r.Snippet)
+			}
+			return tools.Result{Text: out.String(), Outside: true, Linkable: true}, nil
+		},
+	})
+}

@@ -1,0 +1,58 @@
+// Package everyday holds the tools for the weather and for arithmetic.
+package everyday
+
+import (
+	"context"
+	"time"
+
+	"brolly/internal/calc"
+	"brolly/internal/weather"
+	"brolly/tools"
+)
+
+// Tools returns the family.
+func Tools(forecasts *weather.Client) []tools.Tool {
+	return []tools.Tool{getWeather(forecasts), calculate()}
+}
+
+type weatherArgs struct {
+	Location string `json:"location,omitempty" jsonschema:"A place in any language; omit for the person's own"`
+	Day      string `json:"day,omitempty" jsonschema:"today, tomorrow or YYYY-MM-DD"`
+}
+
+func getWeather(forecasts *weather.Client) tools.Tool {
+	return tools.New(tools.Spec[weatherArgs]{
+		Name:        "get_weather",
+		Description: "One day's forecast. Trust should_bring_umbrella; null means unknown, not dry.",
+		Run: func(ctx context.Context, call tools.Call, args weatherArgs) (tools.Result, error) {
+			place, err := call.Prefs.Locate(ctx, forecasts, args.Location)
+			if err != nil {
+				return tools.Result{}, err
+			}
+			forecast, err := forecasts.Forecast(ctx, place)
+			if err != nil {
+				return tools.Result{}, err
+			}
+			day, err := forecast.Day(args.Day, time.Now())
+			if err != nil {
+				return tools.Result{}, err
+			}
+			return tools.Result{Text: day.JSON(call.Prefs.Weather().Imperial), Echo: true}, nil
+		},
+	})
+}
+
+type calculateArgs struct {
+	Expression string `json:"expression" jsonschema:"+ - * / ^ % mod ( ) sqrt abs round floor ceil min max"`
+}
+
+func calculate() tools.Tool {
+	return tools.New(tools.Spec[calculateArgs]{
+		Name:        "calculate",
+		Description: "Exact arithmetic.",
+		Run: func(_ context.Context, _ tools.Call, args calculateArgs) (tools.Result, error) {
+			value, err := calc.Eval(args.Expression)
+			return tools.Result{Text: value, Echo: true}, err
+		},
+	})
+}

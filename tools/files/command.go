@@ -1,0 +1,77 @@
+package files
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"brolly/internal/marks"
+	"brolly/internal/sandbox"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/tools"
+)
+
+const maxCommandSeconds = 600
+
+type commandArgs struct {
+	Command string `json:"command"`
+	Network bool   `json:"network,omitempty"`
+	Host    bool   `json:"host,omitempty" jsonschema:"Leave the sandbox"`
+	Seconds int    `json:"seconds,omitempty" jsonschema:"Time limit; default 120"`
+}
+
+func assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
+	switch {
+	case args.Seconds < 0 || args.Seconds > maxCommandSeconds:
+		return tools.Action{}, fmt.Errorf("seconds must be at most %d", maxCommandSeconds)
+	case !args.Network && !args.Host:
+		return tools.Action{Risk: tools.Local}, nil
+	case !call.Caller.OwnerInPrivate():
+		return tools.Action{}, errors.New("network and host are only for the owner, in a private chat; work without them")
+	case args.Host:
+		return tools.Action{Risk: tools.Grave, Exact: say.CommandOnHost.In(call.Prefs.Lang, args.Command)}, nil
+	}
+	return tools.Action{Risk: tools.Grave, Exact: say.CommandOnNetwork.In(call.Prefs.Lang, args.Command)}, nil
+}
+
+func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) (tools.Result, error) {
+	place := f.Of(call.Caller)
+	command := sandbox.Command{Script: args.Command, Dir: place.Marks.Dir, Network: args.Network, Host: args.Host,
+		Hide: []string{f.Home}, Timeout: time.Duration(args.Seconds) * time.Second, Quota: place.quota}
+	if call.Caller.Address.Folder() != "" {
+		command.ReadOnly, command.Path = sandbox.Toolchains()
+		if caches, err := os.UserCacheDir(); err == nil && !strings.HasPrefix(caches, command.Dir+string(filepath.Separator)) {
+			command.Cache = filepath.Join(caches, "brolly", fmt.Sprintf("%.8x", sha256.Sum256([]byte(command.Dir))))
+		}
+	}
+	// Whatever a command can read, it can print or copy into another file.
+	outside, err := store.Read(f.DB, place.Marks.Any)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	outside = outside || args.Network || args.Host
+	var before marks.Listing
+	if outside || call.Marked {
+		before = place.Marks.List()
+		if err := f.DB.Write(func(tx *store.Tx) {
+			if !place.Marks.Open(tx) {
+				before = nil
+			}
+		}); err != nil {
+			return tools.Result{}, err
+		}
+	}
+	ran, err := sandbox.Run(ctx, command)
+	if outside || call.Marked {
+		after := place.Marks.List()
+		err = errors.Join(err, f.DB.Write(func(tx *store.Tx) { place.Marks.Close(tx, before, after) }))
+	}
+	text := strings.TrimSpace(fmt.Sprintf("%s\n[exit status %d] %s", strings.TrimRight(ran.Output, "\n"), ran.ExitCode, ran.Stopped))
+	return tools.Result{Text: text, Outside: outside}, err
+}

@@ -1,0 +1,100 @@
+package jobs
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"brolly/internal/when"
+)
+
+// timing is when a job fires, as a model gives it. Code does the arithmetic.
+type timing struct {
+	At       string `json:"at,omitempty" jsonschema:"Local time, 2006-01-02T15:04"`
+	In       string `json:"in,omitempty" jsonschema:"Like 90s, 2h, 3d"`
+	Cron     string `json:"cron,omitempty" jsonschema:"Five fields"`
+	Every    string `json:"every,omitempty" jsonschema:"Like 2h, or 2 weeks on Monday 9:00"`
+	Timezone string `json:"timezone,omitempty" jsonschema:"IANA name; omit for the person's own"`
+}
+
+var errNoZone = errors.New("the person's time zone is not known: ask them, then pass timezone; they can also set it for good with /tz")
+
+// given returns the timing without the options that were filled with a zero, and counts the rest.
+func (t timing) given() (timing, int) {
+	count := 0
+	for _, option := range []*string{&t.At, &t.In, &t.Cron, &t.Every} {
+		if *option = strings.TrimSpace(*option); strings.Trim(*option, "0smhd") == "" {
+			*option = ""
+		} else {
+			count++
+		}
+	}
+	return t, count
+}
+
+// rule reads the timing in its own zone, or else the first of zones that is set.
+func (t timing) rule(zones ...string) (when.Rule, error) {
+	t, count := t.given()
+	if count != 1 {
+		return when.Rule{}, errors.New("give exactly one of at, in, cron and every")
+	}
+	name := cmp.Or(t.Timezone, cmp.Or(zones...))
+	zone, err := when.Zone(cmp.Or(name, "UTC"))
+	if err != nil {
+		return when.Rule{}, err
+	}
+	rule, err := t.ruleAt(time.Now().In(zone))
+	if _, offsetErr := time.Parse(time.RFC3339, t.At); name == "" && (rule.FollowsClock() || t.At != "" && offsetErr != nil) {
+		return rule, errNoZone
+	}
+	return rule, err
+}
+
+func (t timing) ruleAt(now time.Time) (when.Rule, error) {
+	switch {
+	case t.Cron != "":
+		return when.Cron(t.Cron, now)
+	case t.In != "":
+		wait, err := when.Duration(t.In)
+		if err != nil {
+			return when.Rule{}, err
+		}
+		return when.Once(now.Add(wait), now)
+	case t.At != "":
+		at, err := when.Local(t.At, now.Location())
+		if err != nil {
+			return when.Rule{}, err
+		}
+		return when.Once(at, now)
+	}
+	if interval, err := when.Duration(t.Every); err == nil {
+		return when.Every(interval, now)
+	}
+	reading, err := when.Parse("every "+strings.TrimPrefix(t.Every, "every "), now)
+	if err == nil && (len(reading.Rules) != 1 || reading.Text != "") {
+		err = when.ErrNotUnderstood
+	}
+	if err != nil {
+		return when.Rule{}, err
+	}
+	return reading.Rules[0], nil
+}
+
+// changed returns a job's rule with whatever the timing changes of it.
+func (t timing) changed(rule when.Rule, personsZone string) (when.Rule, error) {
+	if _, count := t.given(); count > 0 {
+		if rule.FollowsClock() {
+			return t.rule(rule.Zone)
+		}
+		return t.rule(personsZone)
+	}
+	if t.Timezone == "" {
+		return rule, nil
+	}
+	zone, err := when.Zone(t.Timezone)
+	if err != nil {
+		return rule, err
+	}
+	return rule.In(zone), nil
+}

@@ -1,0 +1,162 @@
+// Package tools is the typed registry of what a model may call. A tool is one
+// struct and one function. It declares its risk, and the agent decides whether it runs.
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/llm"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/store"
+)
+
+// Risk says what could come of a call. docs/security.md has the table.
+type Risk int
+
+// The risks, from the least.
+const (
+	// Read changes nothing and tells nobody anything new.
+	Read Risk = iota
+	// Local changes only this chat's reminders, lists and workspace.
+	Local
+	// Lasting changes what later turns are told or will do.
+	Lasting
+	// Outward sends something that the model composed to another party.
+	Outward
+	// Grave cannot be taken back, or leaves the sandbox.
+	Grave
+)
+
+// Call is the setting in which a tool runs. Nothing in it comes from the model.
+type Call struct {
+	Caller chat.Caller
+	Prefs  people.Prefs
+	// Marked is true if the model wrote the call in sight of outside content.
+	Marked bool
+	// Task is zero in a conversation.
+	Task queue.Task
+	// Mentions lists the people whom the turn's messages named.
+	Mentions []chat.User
+	// Given reports whether a person or a result gave a URL, exactly.
+	Given func(url string) bool
+}
+
+// Background reports whether nobody is typing for the call's turn.
+func (c Call) Background() bool { return c.Task.Title != "" }
+
+// Result is what a call came to.
+type Result struct {
+	Text string
+	// Outside, Linkable and Echo are as in memory.Entry.
+	Outside, Linkable, Echo bool
+	// Receipt reaches the person even if the call fails.
+	Receipt queue.Receipt
+	// Shown is for a terminal, such as the diff of an edit.
+	Shown string
+	// Learned is a fact that the call added to the scope's memory.
+	Learned string
+	// Post goes to the chat at once.
+	Post *queue.Message
+	// Commit is the call's write to the database, made in the transaction that
+	// stores its result. It returns the final result, and writes nothing if it fails.
+	Commit func(*store.Tx) (Result, error)
+}
+
+// Action is one call as the agent's permission check sees it.
+type Action struct {
+	Risk Risk
+	// Exact is what an approval shows. It is the call's arguments if left empty.
+	Exact string
+	// Grant names what a wider approval would cover, such as a host. It is the
+	// tool's name if left empty.
+	Grant string
+}
+
+// Spec describes a tool whose arguments are the fields of Args. A field's
+// jsonschema tag describes it, and it is required unless it has omitempty.
+type Spec[Args any] struct {
+	Name, Description string
+	Risk              Risk
+	// Assess, if set, replaces Risk for a tool whose risk depends on the call.
+	Assess func(Call, Args) (Action, error)
+	// Replayable is true if running it again after a crash does no harm. A tool
+	// that writes only through Commit is.
+	Replayable bool
+	// Offered, if set, limits the tool to some turns.
+	Offered func(Call) bool
+	Run     func(context.Context, Call, Args) (Result, error)
+}
+
+// Tool is a Spec with its argument type hidden.
+type Tool struct {
+	llm.Tool
+	Offered func(Call) bool
+	// Prepare checks a call's arguments without doing anything.
+	Prepare func(call Call, arguments string) (Prepared, error)
+}
+
+// Prepared is a valid call that has not run.
+type Prepared struct {
+	Action
+	Replayable bool
+	Run        func(context.Context) (Result, error)
+}
+
+// New makes a tool of a spec.
+func New[Args any](spec Spec[Args]) Tool {
+	shape := shapeOf[Args]()
+	return Tool{llm.Tool{Name: spec.Name, Description: spec.Description, Schema: shape.schema}, spec.Offered,
+		func(call Call, arguments string) (Prepared, error) {
+			args, exact, err := decode[Args](shape, arguments)
+			action := Action{Risk: spec.Risk}
+			if err == nil && spec.Assess != nil {
+				action, err = spec.Assess(call, args)
+			}
+			if action.Exact == "" {
+				action.Exact = exact
+			}
+			if action.Grant == "" {
+				action.Grant = spec.Name
+			}
+			return Prepared{action, spec.Replayable || action.Risk == Read, func(ctx context.Context) (Result, error) { return spec.Run(ctx, call, args) }}, err
+		}}
+}
+
+// Set is tools in the order of their names, which keeps the prompt's prefix stable.
+type Set []Tool
+
+// Join makes a set of families of tools.
+func Join(families ...[]Tool) Set {
+	all := slices.Concat(families...)
+	slices.SortFunc(all, func(a, b Tool) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}
+
+// For returns the tools that a turn is offered, which are all that it can call.
+func (s Set) For(call Call) Set {
+	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool { return t.Offered != nil && !t.Offered(call) })
+}
+
+// Find returns a tool by name.
+func (s Set) Find(name string) (Tool, bool) {
+	if i := slices.IndexFunc(s, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return s[i], true
+	}
+	return Tool{}, false
+}
+
+// Describe returns the tools as a model is told of them.
+func (s Set) Describe() []llm.Tool {
+	described := make([]llm.Tool, len(s))
+	for i, t := range s {
+		described[i] = t.Tool
+	}
+	return described
+}
+
+// InConversation is an Offered for tools that scheduled work must not have.
+func InConversation(c Call) bool { return !c.Background() }
