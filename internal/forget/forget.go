@@ -43,7 +43,8 @@ type Eraser struct {
 	Scheduler *schedules.Scheduler
 	// Hold stops a scope's turns until release, so that none writes the words back.
 	Hold func(scope.ID) (release func())
-	// Parts are those of the packages that this one cannot import.
+	// Parts are those of the packages that this one cannot import. They run after
+	// the queues' and before the rest, which clear whatever they wrote in ending a turn.
 	Parts []Part
 
 	busy sync.Mutex
@@ -146,7 +147,7 @@ func (e *Eraser) Do(by chat.Caller, words string, answers []string) error {
 			store.Erase(tx, s)
 			marks.Distrust(tx, s, s.Workspace(e.Home))
 		} else {
-			for _, part := range append([]Part{memory.Forget, e.Scheduler.Forget, queue.Forget, people.Forget, trace.Forget, marks.Forget}, e.Parts...) {
+			for _, part := range slices.Concat([]Part{queue.Forget}, e.Parts, []Part{memory.Forget, e.Scheduler.Forget, people.Forget, trace.Forget, marks.Forget}) {
 				part(tx, s, mentions)
 			}
 		}

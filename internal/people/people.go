@@ -97,6 +97,12 @@ func (d *Directory) find(tx *store.Tx, platform chat.Platform, id string) (Accou
 	return a, a.Paired || rules.allowed[id]
 }
 
+// HasAccess reports whether a user is the owner or a member.
+func (d *Directory) HasAccess(tx *store.Tx, platform chat.Platform, id string) bool {
+	_, ok := d.find(tx, platform, id)
+	return ok
+}
+
 // Identify returns the account of a user who has access, and keeps its name current.
 func (d *Directory) Identify(tx *store.Tx, platform chat.Platform, user chat.User) (Account, bool) {
 	a, ok := d.find(tx, platform, user.ID)

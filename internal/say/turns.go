@@ -54,6 +54,7 @@ var (
 	ApprovalTurn     = Phrase{"Allow %s for this turn", "本轮都允许 %s"}
 	ApprovalSitting  = Phrase{"Allow %s for this sitting", "本次会话都允许 %s"}
 	ApprovalJob      = Phrase{"Always allow %s for this job", "此任务始终允许 %s"}
+	ApprovalExact    = Phrase{"this exact call", "完全相同的调用"}
 	ApprovalExpired  = Phrase{"Nobody answered about %s in time, so I did not run it.", "关于 %s 的询问已过期，我没有执行。"}
 	ApprovalDenied   = Phrase{"Denied. I did not run %s.", "已拒绝，没有执行 %s。"}
 	CommandOnHost    = Phrase{"On the host, outside the sandbox:\n%s", "在主机上运行（不在沙箱内）：\n%s"}

@@ -1,0 +1,177 @@
+// Package agent runs turns: it takes a message or a task from the inbox, lets
+// the model call tools until it has an answer, and leaves that in the outbox.
+// The transcript is the journal, so a turn resumes from it after a crash.
+package agent
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/media"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/secret"
+	"brolly/internal/store"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools"
+	"brolly/tools/files"
+)
+
+// Options are what an Agent works with.
+type Options struct {
+	DB        *store.DB
+	Inbox     *queue.Inbox
+	Outbox    *queue.Outbox
+	People    *people.Directory
+	Memory    *memory.Memory
+	Scheduler *schedules.Scheduler
+	Ledger    *budget.Ledger
+	Files     files.Family
+	Media     media.Reader
+	Secrets   *secret.Redactor
+	Log       *slog.Logger
+	Home      string
+	// Models holds the default first, then its fallbacks.
+	Models []*Model
+	// SummaryModel names the model to try first for summaries, if any.
+	SummaryModel string
+	// WorkingTokens is the size near which a conversation's context is kept.
+	WorkingTokens int
+	// Tools and Preview must be set before the first turn.
+	Tools   tools.Set
+	Preview func(context.Context, chat.PreviewFor) chat.Preview
+}
+
+// Agent runs turns. It is safe for concurrent use, with one turn at a time in each lane.
+type Agent struct {
+	Options
+
+	mu      sync.Mutex
+	running map[queue.Lane]*activity
+	holds   map[*hold]struct{}
+	// sittings holds what has been allowed in each terminal's present sitting.
+	sittings map[chat.Address]sitting
+}
+
+// New returns an agent.
+func New(o Options) *Agent {
+	return &Agent{Options: o, running: map[queue.Lane]*activity{}, holds: map[*hold]struct{}{}, sittings: map[chat.Address]sitting{}}
+}
+
+// Handle works on a message, a task or the answer to an approval.
+func (a *Agent) Handle(ctx context.Context, item queue.Item) error {
+	return a.inLane(ctx, item, func(ctx context.Context, r *run) error {
+		ready, err := r.begin(ctx)
+		if err != nil || !ready {
+			return err
+		}
+		return r.loop(ctx)
+	})
+}
+
+// Retire gives up on an item that has failed three starts, and says so.
+func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
+	r := a.newRun(item)
+	failure := say.Retired.Err(clip.Line(item.Event.Text+item.Task.Title, 60))
+	if r.load(tx) && r.Item == item.ID {
+		r.close(tx, queue.Message{}, failure)
+	} else {
+		a.refuse(tx, item, failure)
+	}
+}
+
+// refuse ends an item that has no turn.
+func (a *Agent) refuse(tx *store.Tx, item queue.Item, failure error) {
+	a.Inbox.Done(tx, item)
+	if item.Task.Title != "" {
+		a.Scheduler.Finish(tx, item, schedules.Outcome{Err: failure})
+		return
+	}
+	m := queue.Text(say.Why(item.Caller.Lang, failure))
+	m.Answers, m.Failed = []string{item.Event.MessageID}, true
+	a.Outbox.Post(tx, item.Caller, m)
+}
+
+// errHeld interrupts a turn for a Hold. The turn resumes afterwards, unless the holder closed it.
+var errHeld = errors.New("the turn was interrupted")
+
+type activity struct {
+	interrupt context.CancelCauseFunc
+	ended     chan struct{}
+}
+
+type hold struct {
+	covers   func(queue.Lane) bool
+	released chan struct{}
+}
+
+// inLane runs work where a hold can interrupt it.
+func (a *Agent) inLane(parent context.Context, item queue.Item, work func(context.Context, *run) error) error {
+	ctx, interrupt := context.WithCancelCause(parent)
+	defer interrupt(nil)
+	lane, mine := item.In(), &activity{interrupt, make(chan struct{})}
+	a.mu.Lock()
+	for h := range a.holds {
+		if h.covers(lane) {
+			a.mu.Unlock()
+			<-h.released
+			return nil // the inbox looks again, since the item may be gone
+		}
+	}
+	a.running[lane] = mine
+	a.mu.Unlock()
+	r := a.newRun(item)
+	defer func() {
+		r.preview.Close()
+		for _, h := range r.charges {
+			h.Release()
+		}
+		a.mu.Lock()
+		delete(a.running, lane)
+		a.mu.Unlock()
+		close(mine.ended)
+	}()
+	err := work(ctx, r)
+	if err == nil || ctx.Err() == nil {
+		return err
+	}
+	return a.DB.Write(func(tx *store.Tx) { r.settleCharges(tx); a.Inbox.Release(tx, item) })
+}
+
+// holdLanes interrupts the turns in some lanes, waits for them, and starts no
+// more until release.
+func (a *Agent) holdLanes(covers func(queue.Lane) bool) (release func()) {
+	h := &hold{covers, make(chan struct{})}
+	var interrupted []*activity
+	a.mu.Lock()
+	a.holds[h] = struct{}{}
+	for lane, running := range a.running {
+		if covers(lane) {
+			running.interrupt(errHeld)
+			interrupted = append(interrupted, running)
+		}
+	}
+	a.mu.Unlock()
+	for _, running := range interrupted {
+		<-running.ended
+	}
+	return func() {
+		a.mu.Lock()
+		delete(a.holds, h)
+		a.mu.Unlock()
+		close(h.released)
+	}
+}
+
+// Hold keeps a scope's turns from running until release.
+func (a *Agent) Hold(s scope.ID) (release func()) {
+	return a.holdLanes(func(lane queue.Lane) bool { return lane.Scope == s })
+}

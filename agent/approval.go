@@ -1,0 +1,233 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"brolly/internal/chat"
+	"brolly/internal/llm"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/memory"
+	"brolly/tools"
+)
+
+// ApprovalAction is the action of an approval's buttons. Its argument is for Decide.
+const ApprovalAction queue.Action = "approval"
+
+const (
+	chatApprovalLife = time.Hour
+	// taskApprovalLife is longer, because a task may ask while its person sleeps.
+	taskApprovalLife = 12 * time.Hour
+)
+
+var approvals = store.NewTable[approval]("approvals")
+
+// approval is a call that waits for an answer. No goroutine waits with it.
+type approval struct {
+	Caller chat.Caller `json:"caller"`
+	Lane   string      `json:"lane"`
+	Task   queue.Task  `json:"task,omitzero"`
+	Call   llm.Call    `json:"call"`
+	Marked bool        `json:"marked,omitempty"`
+	Grant  string      `json:"grant"`
+	// Message is the outbox's id for the question, and Timer the item that ends it.
+	Message uint64     `json:"message"`
+	Timer   queue.Item `json:"timer"`
+}
+
+type verdict string
+
+const (
+	allowOnce    verdict = "once"
+	allowTurn    verdict = "turn"
+	allowSitting verdict = "sitting"
+	allowJob     verdict = "job"
+	deny         verdict = "denied"
+	expired      verdict = "expired"
+)
+
+func verdictArg(id uint64, v verdict) string { return fmt.Sprintf("%d %s", id, v) }
+
+func findApproval(tx *store.Tx, by chat.Caller, arg string) (id uint64, v verdict, a approval, found bool) {
+	if _, err := fmt.Sscan(arg, &id, &v); err == nil {
+		a, found = approvals.Get(tx, by.Scope, store.Key(id))
+	}
+	return id, v, a, found
+}
+
+// suspend asks about a call and leaves the turn open, with nothing in the inbox.
+func (r *run) suspend(c *pendingCall, marked bool) error {
+	r.preview.Close()
+	return r.commit(func(tx *store.Tx) {
+		id, expires := approvals.NextID(tx), time.Now().Add(chatApprovalLife)
+		if r.background() {
+			expires = time.Now().Add(taskApprovalLife)
+		}
+		question := r.question(id, c, expires)
+		// The question comes last, so that it is the one that a typed number answers.
+		if len(r.Receipts) > 0 {
+			answers := r.Answers
+			r.Answers = nil
+			for _, m := range r.messages(tx, queue.Message{}) {
+				r.Outbox.Post(tx, r.Caller, m)
+			}
+			r.Answers = answers
+		}
+		a := approval{Caller: r.Caller, Lane: r.item.Lane, Task: r.Task, Call: c.Call, Marked: marked, Grant: c.grant()}
+		a.Message = r.Outbox.Post(tx, r.Caller, r.messages(tx, question)[0])
+		a.Timer = r.Inbox.Add(tx, queue.SideLane(r.Caller, "approval"+store.Key(id)),
+			queue.Item{Kind: queue.Decision, Caller: r.Caller, Arg: verdictArg(id, expired), NotBefore: expires})
+		approvals.Put(tx, r.Caller.Scope, store.Key(id), a)
+		r.setState(tx, c.at, memory.Asked)
+		r.Inbox.Done(tx, r.item)
+		r.Item, r.Approval = 0, id
+	})
+}
+
+func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Message {
+	lang := r.Caller.Lang
+	m := queue.Text(say.ApprovalAsk.In(lang, c.Name))
+	if r.background() {
+		m = queue.Text(say.ApprovalForTask.In(lang, r.Task.Title, c.Name))
+	}
+	if m = m.WithCode(visible(c.Exact)); c.Risk != tools.Grave {
+		m = m.WithText(say.ApprovalMarked.In(lang))
+	}
+	choice := func(label string, v verdict, word string) queue.Choice {
+		return queue.Choice{Label: label, Action: ApprovalAction, Arg: verdictArg(id, v), Word: word}
+	}
+	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), allowOnce, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
+	m.Offer.Expires = expires
+	covered := c.Grant
+	if c.Risk == tools.Grave {
+		covered = say.ApprovalExact.In(lang)
+	}
+	for _, wider := range []struct {
+		offered bool
+		label   say.Phrase
+		verdict verdict
+	}{
+		{c.Risk == tools.Outward, say.ApprovalTurn, allowTurn},
+		{c.Risk == tools.Outward && r.Task.Run.Job != 0, say.ApprovalJob, allowJob},
+		{r.inSitting(), say.ApprovalSitting, allowSitting},
+	} {
+		if wider.offered {
+			m.Offer.Rows = append(m.Offer.Rows, []queue.Choice{choice(wider.label.In(lang, covered), wider.verdict, "")})
+		}
+	}
+	return m
+}
+
+// visible spells out the characters that could hide or reorder part of an action.
+func visible(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, "<%U>", r)
+		}
+	}
+	return out.String()
+}
+
+// Decide passes a press of an approval's button to the turn that asked. The
+// button has checked who may press it, and that nobody has yet.
+func (a *Agent) Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Event) error {
+	_, _, pending, found := findApproval(tx, by, arg)
+	if !found {
+		return say.ButtonGone.Err()
+	}
+	a.forward(tx, pending, arg, chat.Event{MessageID: press.MessageID, Sitting: press.Sitting, Model: press.Model})
+	return nil
+}
+
+func (a *Agent) forward(tx *store.Tx, pending approval, arg string, e chat.Event) {
+	a.Inbox.Add(tx, queue.Lane{Scope: pending.Caller.Scope, Name: pending.Lane},
+		queue.Item{Kind: queue.Decision, Caller: pending.Caller, Task: pending.Task, Arg: arg, Event: e})
+}
+
+// withdrawApproval ends the question that the turn is waiting on, if there is one.
+func (r *run) withdrawApproval(tx *store.Tx) {
+	if pending, found := approvals.Get(tx, r.Caller.Scope, store.Key(r.Approval)); found {
+		approvals.Delete(tx, r.Caller.Scope, store.Key(r.Approval))
+		queue.Withdraw(tx, pending.Caller, pending.Message)
+		r.Inbox.Done(tx, pending.Timer)
+	}
+}
+
+// decide carries out the answer to an approval, or its expiry.
+func (r *run) decide(tx *store.Tx) {
+	item := r.item
+	id, v, pending, found := findApproval(tx, item.Caller, item.Arg)
+	if !found || item.Lane != pending.Lane {
+		if r.Inbox.Done(tx, item); found {
+			r.forward(tx, pending, item.Arg, chat.Event{}) // the timer, which has a lane of its own
+		}
+		return
+	}
+	approvals.Delete(tx, item.Caller.Scope, store.Key(id))
+	r.Inbox.Done(tx, pending.Timer)
+	r.Inbox.Claim(tx, item)
+	switch stillOpen := r.load(tx) && r.Approval == id; {
+	case stillOpen:
+		r.Item, r.Approval, r.Sitting = item.ID, 0, item.Event.Sitting
+	case v == expired || v == deny || pending.Task.Title != "":
+		r.open = false // whichever turn was loaded is not this item's to save
+		r.dismiss(tx, pending, v)
+		return
+	default:
+		r.reopen(tx, pending)
+	}
+	r.Answers = append(r.Answers, item.Event.MessageID)
+	r.record(trace.Step{Kind: trace.Approval, Name: pending.Call.Name, Outcome: string(v)})
+	r.apply(tx, pending, v)
+}
+
+// dismiss ends an approval whose turn is over, without a model call.
+func (r *run) dismiss(tx *store.Tx, pending approval, v verdict) {
+	if r.Inbox.Done(tx, r.item); v == expired {
+		return
+	}
+	m := queue.Text(say.ApprovalDenied.In(pending.Caller.Lang, pending.Call.Name))
+	m.Answers = []string{r.item.Event.MessageID}
+	r.Outbox.Post(tx, pending.Caller, m)
+	memory.NoteSent(tx, pending.Caller, r.People.For(tx, pending.Caller).Now(), m.Words(), false)
+}
+
+// reopen starts a turn with a fresh copy of a call whose own turn has closed.
+func (r *run) reopen(tx *store.Tx, pending approval) {
+	r.openChat(tx, pending.Call.Name)
+	r.add(tx, memory.Entry{Message: llm.Message{Role: llm.User}, Stamp: memory.Stamp(r.prefs.Now()), Context: "They allowed the call that awaited approval."})
+	call := pending.Call
+	call.ID = fmt.Sprintf("allowed_%d", r.item.ID)
+	r.addCalls(tx, llm.Message{Role: llm.Assistant, Calls: []llm.Call{call}}, pending.Marked)
+}
+
+func (r *run) apply(tx *store.Tx, pending approval, v verdict) {
+	at := slices.IndexFunc(r.view, func(e memory.Entry) bool { return e.State != "" })
+	switch v {
+	case expired:
+		r.view[at].Text, r.view[at].Echo = "Not run: nobody answered in time.", true
+		r.setState(tx, at, "")
+		r.close(tx, queue.Message{}, say.ApprovalExpired.Err(pending.Call.Name))
+		return
+	case deny:
+		r.view[at].Text, r.view[at].Echo = "Not run: the person denied it. Do not try another way.", true
+		r.setState(tx, at, "")
+		return
+	case allowTurn:
+		r.Grants = append(r.Grants, pending.Grant)
+	case allowJob:
+		r.Scheduler.Grant(tx, r.Task.Run, pending.Grant)
+	case allowSitting:
+		r.allowInSitting(pending.Grant)
+	}
+	r.setState(tx, at, memory.Allowed)
+}

@@ -1,0 +1,135 @@
+package agent
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// coolsAfter is the silence after which outside content leaves the view. The
+// provider's cache is cold by then, so nothing is lost by changing the prompt.
+const coolsAfter = time.Hour
+
+func (r *run) cooled() bool { return time.Since(r.conv.Touched) > coolsAfter }
+
+// begin opens the item's turn or resumes it, and reports whether there is work for the loop.
+func (r *run) begin(ctx context.Context) (ready bool, err error) {
+	item := r.item
+	var waiting, resumed bool
+	if err := r.DB.View(func(tx *store.Tx) error {
+		stored, _ := turns.Get(tx, item.Caller.Scope, item.Lane)
+		waiting, resumed = r.Inbox.Holds(tx, item), stored.Item == item.ID
+		return nil
+	}); err != nil || !waiting {
+		return false, err
+	}
+	if item.Task.Title == "" && item.In() == queue.SessionLane(item.Caller) {
+		if err := r.startPreview(ctx); err != nil {
+			return false, err
+		}
+	}
+	switch {
+	case resumed:
+		err = r.commit(func(tx *store.Tx) { r.load(tx); r.Inbox.Claim(tx, item) })
+	case len(r.Models) == 0:
+		err = r.commit(func(tx *store.Tx) { r.refuse(tx, item, say.NoModel.Err(filepath.Join(r.Home, "config.yaml"))) })
+	case item.Kind == queue.Decision:
+		err = r.commit(r.decide)
+	case item.Kind == queue.Errand:
+		err = r.commit(r.beginTask)
+	default:
+		err = r.beginChat(ctx)
+	}
+	return r.open && r.Item == item.ID, err
+}
+
+func (r *run) startPreview(ctx context.Context) error {
+	s, lane := r.Caller.Scope, r.item.Lane
+	shown, err := store.Read(r.DB, func(tx *store.Tx) string { id, _ := previews.Get(tx, s, lane); return id })
+	r.preview = r.Preview(ctx, chat.PreviewFor{Caller: r.Caller, Turn: r.item.ID, Sitting: r.item.Event.Sitting, MessageID: shown, Keep: func(id string) {
+		if err := r.DB.Write(func(tx *store.Tx) { previews.Put(tx, s, lane, id) }); err != nil {
+			r.Log.Error("cannot store a preview's id", "error", err)
+		}
+	}})
+	return err
+}
+
+func (r *run) beginChat(ctx context.Context) error {
+	// Reading an attachment is the one thing before the turn that could kill the process.
+	if len(r.item.Event.Attachments) > 0 {
+		if err := r.DB.Write(func(tx *store.Tx) { r.Inbox.Claim(tx, r.item) }); err != nil {
+			return err
+		}
+	}
+	heard, err := r.hear(ctx, r.item)
+	if err != nil {
+		return err
+	}
+	if heard.failure != nil {
+		r.preview.Close()
+		return r.commit(func(tx *store.Tx) { r.refuse(tx, r.item, heard.failure) })
+	}
+	return r.commit(func(tx *store.Tx) {
+		if len(r.item.Event.Attachments) == 0 {
+			r.Inbox.Claim(tx, r.item)
+		}
+		r.openChat(tx, heard.entry.Text)
+		r.take(tx, heard)
+	})
+}
+
+// openTurn starts the item's turn. One that was waiting for an approval is closed first.
+func (r *run) openTurn(tx *store.Tx, title string) {
+	item := r.item
+	if r.load(tx) {
+		r.close(tx, queue.Message{}, nil)
+	}
+	r.open, r.prefs = true, r.People.For(tx, item.Caller)
+	r.turn = turn{Caller: item.Caller, Item: item.ID, Task: item.Task, Model: item.Event.Model + item.Task.Model, Sitting: item.Event.Sitting,
+		Trace: trace.Trace{ID: trace.NextID(tx), Address: item.Caller.Address, At: time.Now(), Title: clip.Line(title, 80), Job: item.Task.Run.Job}}
+}
+
+// openChat starts a turn in the chat's conversation, after what has been noted since the last.
+func (r *run) openChat(tx *store.Tx, title string) {
+	r.openTurn(tx, title)
+	r.conv = memory.Continue(tx, r.Caller)
+	r.view = r.conv.View(tx)
+	if r.cooled() && r.marked() {
+		r.conv.Cleared, r.conv.Learned = r.conv.Last+1, nil
+	}
+	if now := r.prefs.Now(); r.conv.Touched.In(now.Location()).Format(time.DateOnly) != now.Format(time.DateOnly) {
+		r.conv.Learned = nil
+	}
+	if r.conv.Title == "" {
+		r.conv.Title = clip.Line(title, 60)
+	}
+	r.Conversation, r.First = r.conv.ID, r.conv.Last+1
+	for _, note := range memory.TakeNotes(tx, r.Caller) {
+		note.At = note.At.In(r.prefs.Location)
+		r.add(tx, note)
+	}
+}
+
+func (r *run) beginTask(tx *store.Tx) {
+	task := r.item.Task
+	if !schedules.Wanted(tx, task.Run) {
+		r.Inbox.Done(tx, r.item)
+		return
+	}
+	r.Inbox.Claim(tx, r.item)
+	r.openTurn(tx, task.Title)
+	r.conv, r.view = memory.Begin(tx, r.Caller.Scope), nil
+	r.Conversation, r.First = r.conv.ID, 1
+	r.add(tx, memory.Entry{Message: llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)}, Outside: task.Marked,
+		Stamp: memory.Stamp(r.prefs.Now(), "background task"), Foreign: r.Secrets.Clean(task.Outside)})
+}

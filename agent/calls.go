@@ -1,0 +1,208 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+	"brolly/internal/queue"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools"
+)
+
+const (
+	maxCallsPerStep = 16
+	maxResultBytes  = 32 << 10
+)
+
+// addCalls stores a reply's calls, each with a place for its result, so that no
+// crash can leave one unpaired.
+func (r *run) addCalls(tx *store.Tx, reply llm.Message, marked bool) {
+	r.Steps++
+	r.Inbox.Progress(tx, r.item)
+	r.add(tx, memory.Entry{Message: reply, Speaker: memory.Assistant, Outside: marked})
+	for _, call := range reply.Calls {
+		r.add(tx, memory.Entry{Message: llm.Message{Role: llm.ToolResult, CallID: call.ID}, Speaker: call.Name, State: memory.Pending, Outside: marked})
+	}
+}
+
+// pendingCall is one call of the latest step on its way to a result.
+type pendingCall struct {
+	llm.Call
+	tools.Prepared
+	// at is the place of its result in the view.
+	at     int
+	result tools.Result
+	err    error
+	took   time.Duration
+}
+
+// unfinishedCalls prepares those calls of the latest step that have no result.
+// One that must not run comes with the error that says why.
+func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
+	step := len(r.view) - 1
+	for step >= 0 && r.view[step].Role == llm.ToolResult {
+		step--
+	}
+	if step < 0 {
+		return nil, false
+	}
+	marked = r.view[step].Outside
+	setting := r.call(marked)
+	for i, call := range r.view[step].Calls {
+		c := &pendingCall{Call: call, at: step + 1 + i}
+		state := r.view[c.at].State
+		if state == "" {
+			continue
+		}
+		switch tool, offered := r.Tools.For(setting).Find(call.Name); {
+		case state == memory.Started:
+			c.err = errors.New(unfinished[state])
+		case i >= maxCallsPerStep:
+			c.err = fmt.Errorf("not run: make at most %d calls in one step", maxCallsPerStep)
+		case !offered:
+			c.err = fmt.Errorf("there is no tool %q here; use one of those that you were given", clip.Line(call.Name, 64))
+		default:
+			c.Prepared, c.err = tool.Prepare(setting, call.Arguments)
+		}
+		calls = append(calls, c)
+	}
+	return calls, marked
+}
+
+// runCalls gives each call of the latest step its result, in order, with
+// neighbouring reads side by side. It stops at one that needs an approval.
+func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
+	calls, marked := r.unfinishedCalls()
+	for len(calls) > 0 {
+		changes := func(c *pendingCall) bool { return c.err == nil && c.Risk != tools.Read }
+		batch := calls
+		if first := slices.IndexFunc(calls, changes); first >= 0 {
+			batch = calls[:max(first, 1)]
+		}
+		if c := batch[0]; changes(c) {
+			if asks, err := r.mustAsk(c, marked); err != nil {
+				return false, err
+			} else if asks {
+				return true, r.suspend(c, marked)
+			}
+			if err := r.markStarted(c); err != nil {
+				return false, err
+			}
+		}
+		r.execute(ctx, batch)
+		// A call that ran to its end keeps its result even if the turn is being stopped.
+		if ctx.Err() != nil && slices.ContainsFunc(batch, func(c *pendingCall) bool { return c.err != nil }) {
+			return false, ctx.Err()
+		}
+		if err := r.commit(func(tx *store.Tx) {
+			for _, c := range batch {
+				r.storeResult(tx, c)
+			}
+		}); err != nil || ctx.Err() != nil {
+			return false, errors.Join(err, ctx.Err())
+		}
+		calls = calls[len(batch):]
+	}
+	return false, nil
+}
+
+// markStarted makes sure that a call which is not safe to repeat never is.
+func (r *run) markStarted(c *pendingCall) error {
+	if c.Replayable {
+		return nil
+	}
+	return r.commit(func(tx *store.Tx) { r.setState(tx, c.at, memory.Started) })
+}
+
+func (r *run) setState(tx *store.Tx, at int, state memory.CallState) {
+	r.view[at].State = state
+	r.conv.Amend(tx, r.view[at])
+}
+
+func (r *run) execute(ctx context.Context, batch []*pendingCall) {
+	var running sync.WaitGroup
+	for _, c := range batch {
+		if c.err != nil {
+			continue
+		}
+		r.preview.Working(clip.Line(r.Secrets.Clean(c.Name+" "+c.Exact), 100))
+		running.Go(func() {
+			began := time.Now()
+			defer func() {
+				c.took = time.Since(began)
+				if p := recover(); p != nil {
+					r.Log.Error("a tool panicked", "tool", c.Name, "panic", p, "stack", string(debug.Stack()))
+					c.err = errors.New("the tool broke; do not repeat this call")
+				}
+			}()
+			c.result, c.err = c.Run(ctx)
+		})
+	}
+	running.Wait()
+}
+
+// storeResult commits a call's own write, its result, its receipt and what it sends.
+func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
+	if c.err == nil && c.result.Commit != nil {
+		c.result, c.err = c.result.Commit(tx)
+	}
+	result, e := c.result, &r.view[c.at]
+	if c.err != nil {
+		result = tools.Result{Text: "Error: " + c.err.Error(), Outside: result.Outside, Receipt: result.Receipt, Echo: true}
+	}
+	if result.Receipt.Text != "" {
+		r.Receipts = append(r.Receipts, result.Receipt)
+		r.logDone(tx, c, e.Outside || result.Outside)
+	}
+	if result.Learned != "" {
+		r.conv.Learned = append(r.conv.Learned, result.Learned)
+	}
+	e.Text, e.State = shorten(r.Secrets.Clean(strings.ToValidUTF8(result.Text, "\uFFFD")), maxResultBytes), ""
+	e.Outside, e.Linkable, e.Echo = e.Outside || result.Outside, result.Linkable, result.Echo
+	r.conv.Amend(tx, *e)
+	if result.Post != nil {
+		r.post(tx, *result.Post)
+	}
+	r.preview.Did(r.Secrets.Clean(result.Shown))
+	r.record(trace.Step{Kind: trace.Tool, Name: c.Name, Detail: c.Arguments, Outcome: e.Text, Failed: c.err != nil, Took: c.took})
+}
+
+func (r *run) logDone(tx *store.Tx, c *pendingCall, outside bool) {
+	line := memory.Logged{At: r.prefs.Now(), What: memory.Doing, Text: strings.TrimPrefix(c.result.Receipt.Text, "✓ ")}
+	if outside {
+		line.Text = c.Name
+	}
+	// The scheduler logs the jobs that it adds.
+	if c.Name != "schedule_add" && c.err == nil {
+		memory.Log(tx, r.Caller.Scope, line)
+	}
+}
+
+// post sends a tool's message ahead of the reply.
+func (r *run) post(tx *store.Tx, m queue.Message) {
+	m.Outside, m.Trace, r.Spoke = r.marked(), r.Trace.ID, true
+	if !r.background() || m.Words() == "" {
+		r.Outbox.Post(tx, r.Caller, m)
+	} else if schedules.Wanted(tx, r.Task.Run) {
+		r.Scheduler.Deliver(tx, queue.Item{Caller: r.Caller, Task: r.Task}, m)
+	}
+}
+
+// shorten cuts the middle out of text that is over a number of bytes, and says so.
+func shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", clip.Head(text, most*3/4), len(text)-most, clip.Tail(text, most/4))
+}

@@ -1,0 +1,123 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"brolly/internal/llm"
+	"brolly/internal/pause"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/when"
+	"brolly/memory"
+)
+
+const (
+	maxSteps    = 25
+	maxRepeats  = 3
+	maxTurnTime = 30 * time.Minute
+	taskRetries = 3
+)
+
+// loop takes a turn from wherever its transcript stands to an answer, a
+// question for the person, or a notice of why there is neither.
+func (r *run) loop(ctx context.Context) error {
+	for began := time.Now(); ; {
+		if suspended, err := r.runCalls(ctx); err != nil || suspended {
+			return err
+		}
+		if err := r.join(ctx); err != nil {
+			return err
+		}
+		if limit := r.limitReached(began); limit != nil {
+			return r.fail(limit)
+		}
+		reply, err := r.ask(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err != nil:
+			return r.fail(err)
+		case len(reply.Message.Calls) > 0:
+			if err := r.commit(func(tx *store.Tx) { r.addCalls(tx, reply.Message, r.marked()) }); err != nil {
+				return err
+			}
+		case r.overtaken():
+			r.preview.Restart()
+		default:
+			return r.answer(reply)
+		}
+	}
+}
+
+func (r *run) limitReached(began time.Time) error {
+	switch repeated := repeatedCall(r.thisTurn()); {
+	case repeated != "":
+		return say.GoingInCircle.Err(repeated)
+	case r.Steps >= maxSteps:
+		return say.TooManySteps.Err(maxSteps)
+	case time.Since(began) > maxTurnTime:
+		return say.TurnTooLong.Err(when.Span(maxTurnTime, r.Caller.Lang))
+	}
+	return nil
+}
+
+// repeatedCall names the call of a step that has come three times with the same
+// results and nothing new in between.
+func repeatedCall(entries []memory.Entry) string {
+	seen, repeats := map[string]bool{}, map[string]int{}
+	for i, e := range entries {
+		if e.Role == llm.User {
+			clear(repeats)
+		}
+		if len(e.Calls) == 0 {
+			continue
+		}
+		var step strings.Builder
+		for j, call := range e.Calls {
+			step.WriteString(call.Name + "\x00" + call.Arguments + "\x00" + entries[i+1+j].Text + "\x00")
+		}
+		if !seen[step.String()] {
+			seen[step.String()] = true
+			clear(repeats)
+		}
+		if repeats[step.String()]++; repeats[step.String()] >= maxRepeats {
+			return e.Calls[0].Name
+		}
+	}
+	return ""
+}
+
+// answer ends the turn with the model's reply.
+func (r *run) answer(reply llm.Reply) error {
+	r.preview.Close()
+	return r.commit(func(tx *store.Tx) {
+		marked := r.marked()
+		r.add(tx, memory.Entry{Message: reply.Message, Speaker: memory.Assistant, Outside: marked})
+		var m queue.Message
+		if !r.Task.Silent {
+			m = queue.Markdown(reply.Message.Text)
+			m.LinkPreview, m.Speak = !marked, r.prefs.Voice
+		}
+		if reply.Cut {
+			r.notice(say.ReplyCut.In(r.Caller.Lang))
+		}
+		r.close(tx, m, nil)
+	})
+}
+
+// fail ends the turn with a notice. A task that met an outage keeps its turn
+// and comes back later, so that none of its calls runs twice.
+func (r *run) fail(cause error) error {
+	r.preview.Close()
+	return r.commit(func(tx *store.Tx) {
+		if down, ok := errors.AsType[*outage](cause); ok && down.passing && r.background() && r.item.Retries < taskRetries {
+			r.Inbox.Postpone(tx, r.item, time.Now().Add(pause.Backoff(r.item.Retries+1, 2*time.Minute, time.Hour)))
+		} else {
+			r.close(tx, queue.Message{}, cause)
+		}
+	})
+}

@@ -1,0 +1,116 @@
+package agent
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"brolly/internal/config"
+	"brolly/internal/llm"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+)
+
+// coolFor is how long a model that failed is tried only after the others.
+const coolFor = 2 * time.Minute
+
+// Model is a configured model and how it has been doing.
+type Model struct {
+	config.Model
+	Client llm.Model
+
+	mu sync.Mutex
+	// problem is its last failure, until it answers again.
+	problem  *llm.Error
+	failedAt time.Time
+	// told holds the scopes that have heard of the problem.
+	told map[scope.ID]bool
+}
+
+var faultPhrases = map[llm.Fault]say.Phrase{
+	llm.Unavailable: say.ModelDown, llm.RateLimited: say.ModelLimited, llm.Stalled: say.ModelStalled, llm.Empty: say.ModelEmpty,
+	llm.OutputLimit: say.ModelOutputLimit, llm.Garbled: say.ModelGarbled, llm.BadKey: say.ModelBadKey, llm.NoCredit: say.ModelNoCredit,
+	llm.UnknownModel: say.ModelMissing, llm.Overflow: say.ModelOverflow, llm.Rejected: say.ModelRejected,
+}
+
+// Explain words a failure of the model with its next step.
+func (m *Model) Explain(err error) error {
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		return faultPhrases[failure.Fault].Err(m.Name, failure.Detail)
+	}
+	return err
+}
+
+// Problem returns why the model last failed, unless it has answered since.
+func (m *Model) Problem() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.problem == nil {
+		return nil
+	}
+	return m.Explain(m.problem)
+}
+
+// report records an outcome. A fault of one request says nothing about the model.
+func (m *Model) report(failure *llm.Error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if failure == nil {
+		m.problem, m.told = nil, nil
+	} else if slices.Contains([]llm.Fault{llm.Unavailable, llm.RateLimited, llm.Stalled, llm.BadKey, llm.NoCredit, llm.UnknownModel}, failure.Fault) {
+		m.problem, m.failedAt = failure, time.Now()
+	}
+}
+
+func (m *Model) cooling() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.problem != nil && time.Since(m.failedAt) < max(coolFor, m.problem.RetryAfter)
+}
+
+// penalty returns the failure whose Retry-After has not passed, with what is left of it.
+func (m *Model) penalty() *llm.Error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.problem == nil || time.Since(m.failedAt) >= m.problem.RetryAfter {
+		return nil
+	}
+	left := *m.problem
+	left.RetryAfter -= time.Since(m.failedAt)
+	return &left
+}
+
+// news returns the model's problem the first time that a scope asks.
+func (m *Model) news(s scope.ID) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.problem == nil || m.told[s] {
+		return nil
+	}
+	if m.told == nil {
+		m.told = map[scope.ID]bool{}
+	}
+	m.told[s] = true
+	return m.Explain(m.problem)
+}
+
+// named returns the model of that name, or else the default.
+func (a *Agent) named(name string) *Model {
+	return a.Models[max(0, slices.IndexFunc(a.Models, func(m *Model) bool { return m.Name == name }))]
+}
+
+// inOrder lists the models to try: first, then the config's order, with those that are cooling last.
+func (a *Agent) inOrder(first *Model) []*Model {
+	var ready, cooling []*Model
+	for i, m := range append([]*Model{first}, a.Models...) {
+		switch {
+		case i > 0 && m == first:
+		case m.cooling():
+			cooling = append(cooling, m)
+		default:
+			ready = append(ready, m)
+		}
+	}
+	return append(ready, cooling...)
+}

@@ -1,0 +1,147 @@
+package agent
+
+import (
+	"context"
+	"slices"
+
+	"brolly/internal/chat"
+	"brolly/internal/llm"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/memory"
+)
+
+// Stop ends the turns of a chat that were asked for before a command, and calls
+// also in the same transaction with whether there were any.
+func (a *Agent) Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) error {
+	by := command.Caller
+	defer a.holdLanes(func(lane queue.Lane) bool { return lane.Serves(by) })()
+	return a.DB.Write(func(tx *store.Tx) {
+		var lanes []string
+		for lane, t := range turns.Scan(tx, by.Scope, by.Address.String(), "") {
+			if (queue.Lane{Scope: by.Scope, Name: lane}).Serves(by) && t.Item < command.ID && (by.Trusted() || by.Is(t.Caller)) {
+				lanes = append(lanes, lane)
+			}
+		}
+		for _, lane := range lanes {
+			r := a.newRun(queue.Item{Caller: by, Lane: lane})
+			r.load(tx)
+			r.withdrawApproval(tx)
+			r.close(tx, queue.Message{}, say.Stopped.Err())
+		}
+		// A message can be accepted and not yet have a turn.
+		if waiting := a.Inbox.Waiting(tx, queue.SessionLane(by)); len(lanes) == 0 && len(waiting) > 0 {
+			if next := waiting[0]; next.Kind == queue.Said && next.ID < command.ID && by.Is(next.Caller) {
+				a.refuse(tx, next, say.Stopped.Err())
+				lanes = append(lanes, next.Lane)
+			}
+		}
+		also(tx, len(lanes) > 0)
+	})
+}
+
+// The functions below change a chat's conversation, so their commands wait their turn in its lane.
+
+// Leave closes the turn that awaits an approval, if there is one, so that the chat can change conversation.
+func (a *Agent) Leave(tx *store.Tx, command queue.Item) {
+	if r := a.newRun(command); r.load(tx) {
+		r.withdrawApproval(tx)
+		r.close(tx, queue.Message{}, nil)
+	}
+}
+
+// Retry queues the caller's last message again.
+func (a *Agent) Retry(tx *store.Tx, command queue.Item) error {
+	conv, _ := memory.Current(tx, command.Caller)
+	for _, e := range slices.Backward(conv.View(tx)) {
+		if e.Role != llm.User || e.Noted {
+			continue
+		}
+		item := queue.Item{Kind: queue.Said, Caller: command.Caller, Event: command.Event, Arg: "They ask you to answer their last message afresh."}
+		// In a group it may be someone else's, and a guest's words must not become a member's.
+		if item.Event.Text = ""; !e.Outside {
+			item.Event.Text = e.Text
+		}
+		a.Inbox.Add(tx, command.In(), item)
+		return nil
+	}
+	return say.RetryNothing.Err()
+}
+
+// inspect has a run look at a chat's conversation without having a turn.
+func (a *Agent) inspect(tx *store.Tx, r *run) {
+	r.conv, _ = memory.Current(tx, r.Caller)
+	r.view, r.prefs, r.First = r.conv.View(tx), a.People.For(tx, r.Caller), r.conv.Last+1
+}
+
+// Compact summarises a chat's conversation and answers the command.
+func (a *Agent) Compact(ctx context.Context, command queue.Item) error {
+	return a.inLane(ctx, command, func(ctx context.Context, r *run) error {
+		if err := r.commit(func(tx *store.Tx) { a.Leave(tx, command); a.inspect(tx, r) }); err != nil {
+			return err
+		}
+		lang, before := r.Caller.Lang, r.tokens(r.view, noCap)+len(r.conv.Summary)/bytesPerToken
+		m := queue.Text(say.CompactNothing.In(lang))
+		if len(r.view) > 0 && len(a.Models) > 0 {
+			err := r.summarise(ctx, len(r.view))
+			if m = queue.Text(say.Compacted.In(lang, before, len(r.conv.Summary)/bytesPerToken)); ctx.Err() != nil {
+				return ctx.Err()
+			} else if err != nil {
+				m = queue.Text(say.CompactFailed.In(lang, err))
+				m.Failed = true
+			}
+		}
+		return r.commit(func(tx *store.Tx) {
+			if r.conv.ID != 0 {
+				r.conv.Save(tx)
+			}
+			r.Answers = []string{command.Event.MessageID}
+			for _, part := range r.messages(tx, m) {
+				a.Outbox.Post(tx, r.Caller, part)
+			}
+			a.Inbox.Done(tx, command)
+		})
+	})
+}
+
+// Context words what fills the prompt of a chat's next turn.
+func (a *Agent) Context(by chat.Caller) (string, error) {
+	r := a.newRun(queue.Item{Caller: by})
+	if err := a.DB.View(func(tx *store.Tx) error { a.inspect(tx, r); return nil }); err != nil {
+		return "", err
+	}
+	p, err := r.prefix()
+	if err != nil {
+		return "", err
+	}
+	all, limit := r.tokens(r.view, noCap), a.WorkingTokens
+	results := r.tokens(slices.DeleteFunc(r.view, func(e memory.Entry) bool { return e.Role != llm.ToolResult }), noCap)
+	if len(a.Models) > 0 {
+		limit = min(limit, a.named(r.chosenModel()).ContextTokens*3/4)
+	}
+	return say.ContextReport.In(by.Lang, p.tokens()+all, limit, len(p.instructions)/bytesPerToken, len(p.known)/bytesPerToken,
+		p.toolBytes()/bytesPerToken, len(p.summary)/bytesPerToken, all-results, results), nil
+}
+
+// State is how a chat's session stands.
+type State struct {
+	Working, AwaitsApproval, Marked bool
+	// Waiting counts the messages behind the one in hand.
+	Waiting int
+	// Model is nil if none is configured.
+	Model *Model
+}
+
+// State returns how a chat's session stands.
+func (a *Agent) State(tx *store.Tx, by chat.Caller) State {
+	r := a.newRun(queue.Item{Caller: by})
+	a.inspect(tx, r)
+	t, open := turns.Get(tx, by.Scope, queue.SessionLane(by).Name)
+	waiting := len(a.Inbox.Waiting(tx, queue.SessionLane(by)))
+	s := State{Working: waiting > 0, AwaitsApproval: t.Approval != 0, Waiting: max(waiting-1, 0), Marked: r.marked() && (open || !r.cooled())}
+	if len(a.Models) > 0 {
+		s.Model = a.named(r.chosenModel())
+	}
+	return s
+}

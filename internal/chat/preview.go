@@ -1,0 +1,37 @@
+package chat
+
+// Preview shows a turn while it is at work. Nothing in it is durable, and none
+// of its methods but Close waits for the network.
+type Preview interface {
+	// Write adds to the reply as it is being written.
+	Write(text string)
+	// Restart drops what was written, which was not the reply after all.
+	Restart()
+	// Working names the tool at work.
+	Working(line string)
+	// Did shows what a tool did, where there is room for that.
+	Did(detail string)
+	// Close ends the preview. After it, Keep is not called again.
+	Close()
+}
+
+// PreviewFor says which turn a Preview is of.
+type PreviewFor struct {
+	Caller Caller
+	Turn   uint64
+	// Sitting is the terminal that asked, if one did.
+	Sitting string
+	// MessageID is the message that showed the turn before a restart, if any.
+	// Keep is told of a new one, so that the reply can take its place.
+	MessageID string
+	Keep      func(messageID string)
+}
+
+// NoPreview shows nothing.
+type NoPreview struct{}
+
+func (NoPreview) Write(string)   {}
+func (NoPreview) Restart()       {}
+func (NoPreview) Working(string) {}
+func (NoPreview) Did(string)     {}
+func (NoPreview) Close()         {}

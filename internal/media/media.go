@@ -1,0 +1,160 @@
+// Package media turns a message's attachments into text and files that a model can be given.
+package media
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+	"brolly/internal/marks"
+	"brolly/internal/pdftext"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/workspace"
+)
+
+const (
+	maxFileMB = 20
+	// maxPictureMB is the lowest limit among the providers.
+	maxPictureMB = 5
+	// excerptBytes of a document go with the message. The rest is read on demand.
+	excerptBytes = 6000
+	folder       = "inbox"
+	downloadTime = 3 * time.Minute
+)
+
+// Reader reads attachments.
+type Reader struct {
+	DB       *store.DB
+	Download func(context.Context, chat.Platform, chat.Attachment) (io.ReadCloser, error)
+	// Transcribe is nil where voice is not set up.
+	Transcribe func(ctx context.Context, by chat.Caller, name string, sound []byte) (string, error)
+}
+
+// Content is what an attachment came to.
+type Content struct {
+	// Speech is a voice note's words.
+	Speech string
+	// About describes a saved file and quotes its start. It is outside content.
+	About string
+	// Picture is a path in the workspace.
+	Picture string
+}
+
+// Read downloads an attachment and keeps it, marked, in a workspace. Its errors are for the sender.
+func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir workspace.Dir, marked marks.Files) (Content, error) {
+	label, limit := clip.Line(cmp.Or(a.Name, string(a.Kind)), 60), maxFileMB
+	switch {
+	case a.Kind == chat.Other || a.Ref == "":
+		return Content{}, say.MediaUnread.Err(label)
+	case a.Kind == chat.Voice && r.Transcribe == nil:
+		return Content{}, say.VoiceOff.Err()
+	case a.Kind == chat.Voice:
+		label = say.MediaVoice.In(by.Lang)
+	case a.Kind == chat.Photo || strings.HasPrefix(a.MIME, "image/"):
+		label, limit = cmp.Or(clip.Line(a.Name, 60), say.MediaPhoto.In(by.Lang)), maxPictureMB
+	}
+	if a.Size > int64(limit)<<20 {
+		return Content{}, say.MediaTooBig.Err(label, limit)
+	}
+	data, err := r.download(ctx, by.Address.Platform, a, limit<<20+1)
+	if len(data) > limit<<20 {
+		return Content{}, say.MediaTooBig.Err(label, limit)
+	}
+	var content Content
+	if err == nil && a.Kind == chat.Voice {
+		content.Speech, err = r.transcribe(ctx, by, a, data)
+	} else if err == nil {
+		content, err = keep(ctx, a, data, saver{r.DB, dir, marked})
+	}
+	if err != nil && !say.MediaUnread.Is(err) {
+		err = say.MediaDamaged.Err(label, err)
+	}
+	return content, err
+}
+
+func (r Reader) download(ctx context.Context, from chat.Platform, a chat.Attachment, most int) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTime)
+	defer cancel()
+	body, err := r.Download(ctx, from, a)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(io.LimitReader(body, int64(most)))
+}
+
+func (r Reader) transcribe(ctx context.Context, by chat.Caller, a chat.Attachment, sound []byte) (string, error) {
+	// The server tells the format by the name, and knows Telegram's .oga only as .ogg.
+	extension := cmp.Or(strings.Replace(strings.ToLower(path.Ext(a.Name)), ".oga", ".ogg", 1), ".ogg")
+	words, err := r.Transcribe(ctx, by, "voice"+extension, sound)
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.Empty {
+		err = say.VoiceSilent.Err()
+	}
+	return words, err
+}
+
+type saver struct {
+	db     *store.DB
+	dir    workspace.Dir
+	marked marks.Files
+}
+
+func (s saver) save(name string, data []byte) (string, error) {
+	saved, err := s.dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name), bytes.NewReader(data), int64(len(data))+1)
+	if err != nil {
+		return "", err
+	}
+	return saved, s.db.Write(func(tx *store.Tx) { s.marked.Add(tx, saved) })
+}
+
+var pictureTypes = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
+
+func keep(ctx context.Context, a chat.Attachment, data []byte, to saver) (Content, error) {
+	kind, name := http.DetectContentType(data), cmp.Or(a.Name, "file")
+	switch {
+	case pictureTypes[kind] != "" && len(data) <= maxPictureMB<<20:
+		saved, err := to.save(cmp.Or(a.Name, "photo"+pictureTypes[kind]), data)
+		return Content{About: "A picture, saved as " + saved, Picture: saved}, err
+	case a.Kind == chat.Photo:
+		return Content{}, say.MediaBadPicture.Err()
+	case kind == "application/pdf" || a.MIME == "application/pdf":
+		text, err := pdftext.Extract(ctx, data)
+		if err != nil {
+			return Content{}, err
+		}
+		saved, err := to.save(name, data)
+		if err != nil {
+			return Content{}, err
+		}
+		name, data = path.Base(saved)+".txt", []byte(text)
+	case !strings.HasPrefix(kind, "text/"):
+		return Content{}, say.MediaUnread.Err(clip.Line(name, 60))
+	}
+	saved, err := to.save(name, data)
+	if err != nil {
+		return Content{}, err
+	}
+	text, err := to.dir.Read(saved, 1, 0)
+	if excerpt := clip.Head(text, excerptBytes); excerpt != text {
+		text = excerpt + "\n[cut; read_file has the rest]"
+	}
+	return Content{About: fmt.Sprintf("A document, saved as %s:\n%s", saved, text)}, err
+}
+
+// Load reads a saved picture for a request.
+func Load(dir workspace.Dir, name string) (llm.Image, bool) {
+	data, err := dir.Bytes(name, maxPictureMB<<20)
+	kind := http.DetectContentType(data)
+	return llm.Image{MIME: kind, Data: data}, err == nil && pictureTypes[kind] != ""
+}
