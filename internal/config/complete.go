@@ -3,6 +3,8 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 )
 
 const minHookSecret = 16
@@ -46,6 +48,31 @@ func (d *decoder) claim(names map[string]int, item, name string) error {
 		return d.failAt(item, "name", fmt.Sprintf("the entry on line %d has the same name; give each a name of its own", line))
 	}
 	names[name] = d.lines[item]
+	return nil
+}
+
+func (d *decoder) checkServers(servers map[string]MCPServer) error {
+	for _, name := range slices.Sorted(maps.Keys(servers)) {
+		if s := servers[name]; (s.Command == "") == (s.URL == "") {
+			return d.failAt("mcp.servers", name, "give the server either a command or a url")
+		}
+	}
+	return nil
+}
+
+func (d *decoder) checkCalendars(calendars []Calendar) error {
+	names := map[string]int{}
+	for i, c := range calendars {
+		item := indexed("calendars", i)
+		if err := cmp.Or(
+			d.require(true, item, "name", c.Name),
+			d.require(true, item, "url", c.URL),
+			d.require(c.Password != "", item, "username", c.Username),
+			d.claim(names, item, c.Name),
+		); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

@@ -17,28 +17,19 @@ type Config struct {
 	// Models holds the default first, then its fallbacks.
 	Models []Model `key:"models"`
 	// SummaryModel is the name of one of Models, or empty.
-	SummaryModel string           `key:"summary_model"`
-	Telegram     Telegram         `key:"telegram"`
-	Discord      Discord          `key:"discord"`
-	Weather      Weather          `key:"weather"`
-	Web          Web              `key:"web"`
-	Voice        Voice            `key:"voice"`
-	Embeddings   Embeddings       `key:"embeddings"`
-	Limits       Limits           `key:"limits"`
-	MCP          MCP              `key:"mcp"`
-	Skills       map[string]Skill `key:"skills"`
-	Agents       []Agent          `key:"agents"`
-	Calendars    []Calendar       `key:"calendars"`
-	Mail         []Mailbox        `key:"mail"`
-	Backup       Backup           `key:"backup"`
-	// PingURL is fetched every minute while all is well, for an outside monitor.
-	PingURL string `key:"ping_url" is:"feed"`
-	// MediaDays and HistoryDays are retentions. History is kept for good while its is zero.
-	MediaDays   int    `key:"media_days"`
-	HistoryDays int    `key:"history_days"`
-	HTTP        HTTP   `key:"http"`
-	TraceDays   int    `key:"trace_days"`
-	LogLevel    string `key:"log_level" of:"debug info warn error"`
+	SummaryModel string     `key:"summary_model"`
+	Telegram     Telegram   `key:"telegram"`
+	Discord      Discord    `key:"discord"`
+	Weather      Weather    `key:"weather"`
+	Web          Web        `key:"web"`
+	Voice        Voice      `key:"voice"`
+	Embeddings   Embeddings `key:"embeddings"`
+	Limits       Limits     `key:"limits"`
+	MCP          MCP        `key:"mcp"`
+	Calendars    []Calendar `key:"calendars"`
+	HTTP         HTTP       `key:"http"`
+	TraceDays    int        `key:"trace_days"`
+	LogLevel     string     `key:"log_level" of:"debug info warn error"`
 }
 
 // Model is a language model and the server that runs it.
@@ -139,21 +130,29 @@ type Limits struct {
 	WorkspaceMB   int     `key:"workspace_mb"`
 }
 
-// Backup is the daily one, which is off while Keep is zero.
-type Backup struct {
-	Keep int `key:"keep"`
-	// Dir is the folder backups in the home if empty.
-	Dir string `key:"dir"`
+// MCP holds the servers of tools, by name.
+type MCP struct {
+	Servers map[string]MCPServer `key:"servers"`
 }
 
-// Agent is a persona with its own model, tools and skills. Empty lists mean all.
-type Agent struct {
-	Name string `key:"name" is:"slug"`
-	// Soul is a file, relative to the home. It is agents/NAME/SOUL.md if empty.
-	Soul   string   `key:"soul"`
-	Model  string   `key:"model"`
-	Tools  []string `key:"tools"`
-	Skills []string `key:"skills"`
+// MCPServer has either a Command to run or a URL to reach.
+type MCPServer struct {
+	Command      string            `key:"command"`
+	Args         []string          `key:"args"`
+	Env          map[string]string `key:"env"`
+	URL          string            `key:"url" is:"url"`
+	Headers      map[string]string `key:"headers"`
+	TrustedTools []string          `key:"trusted_tools"`
+}
+
+// Calendar is a feed or, with a Username, a CalDAV server.
+type Calendar struct {
+	Name     string `key:"name"`
+	URL      string `key:"url" is:"feed"`
+	Username string `key:"username"`
+	Password string `key:"password" is:"password"`
+	// For names a person, a group or the household. If empty, it is the owner's.
+	For string `key:"for"`
 }
 
 // HTTP is off while Listen is empty.
@@ -184,7 +183,6 @@ func defaults() *Config {
 			WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200,
 		},
 		TraceDays: 14,
-		MediaDays: 90,
 		LogLevel:  "info",
 	}
 }

@@ -34,14 +34,7 @@ func TestTheReferenceHasEveryKeyWithItsDefault(t *testing.T) {
 	c, want := defaults(), map[string]string{}
 	c.Models = []Model{{API: defaultAPI, ContextTokens: defaultContextTokens}}
 	flatten(reflect.ValueOf(*c), "", want)
-	// A topic with a page of its own lists its keys there, in a table of the same form.
-	reference := read(t, "../../docs/configuration.md")
-	for _, topic := range regexp.MustCompile(`(?m)^- \[.*?\]\((.*?\.md)\)`).FindAllStringSubmatch(reference, -1) {
-		_, keys, _ := strings.Cut(read(t, "../../docs/"+topic[1]), "| Key | Default | Meaning |")
-		keys, _, _ = strings.Cut(keys, "\n\n")
-		reference += keys
-	}
-	rows := regexp.MustCompile("(?m)^\\| `([a-z_.]+)` \\| (?:`(.*?)` )?\\|").FindAllStringSubmatch(reference, -1)
+	rows := regexp.MustCompile("(?m)^\\| `([a-z_.]+)` \\| (?:`(.*?)` )?\\|").FindAllStringSubmatch(read(t, "../../docs/configuration.md"), -1)
 	for _, row := range rows {
 		key, given := row[1], row[2]
 		if value, known := want[key]; !known || cmp.Or(given, "0") != cmp.Or(value, "0") {
