@@ -17,9 +17,6 @@ import (
 	"brolly/tools"
 )
 
-// ApprovalAction is the action of an approval's buttons. Its argument is for Decide.
-const ApprovalAction queue.Action = "approval"
-
 const (
 	chatApprovalLife = time.Hour
 	// taskApprovalLife is longer, because a task may ask while its person sleeps.
@@ -100,7 +97,7 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 		m = m.WithText(say.ApprovalMarked.In(lang))
 	}
 	choice := func(label string, v verdict, word string) queue.Choice {
-		return queue.Choice{Label: label, Action: ApprovalAction, Arg: verdictArg(id, v), Word: word}
+		return queue.Choice{Label: label, Action: queue.Approval, Arg: verdictArg(id, v), Word: word}
 	}
 	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), allowOnce, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
 	m.Offer.Expires = expires

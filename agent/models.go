@@ -114,3 +114,13 @@ func (a *Agent) inOrder(first *Model) []*Model {
 	}
 	return append(ready, cooling...)
 }
+
+// Problems says what is wrong with each model that has not answered since it failed.
+func (a *Agent) Problems() (all []error) {
+	for _, m := range a.Models {
+		if problem := m.Problem(); problem != nil {
+			all = append(all, problem)
+		}
+	}
+	return all
+}

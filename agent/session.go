@@ -124,24 +124,15 @@ func (a *Agent) Context(by chat.Caller) (string, error) {
 		p.toolBytes()/bytesPerToken, len(p.summary)/bytesPerToken, all-results, results), nil
 }
 
-// State is how a chat's session stands.
-type State struct {
-	Working, AwaitsApproval, Marked bool
-	// Waiting counts the messages behind the one in hand.
-	Waiting int
-	// Model is nil if none is configured.
-	Model *Model
-}
-
 // State returns how a chat's session stands.
-func (a *Agent) State(tx *store.Tx, by chat.Caller) State {
+func (a *Agent) State(tx *store.Tx, by chat.Caller) chat.Session {
 	r := a.newRun(queue.Item{Caller: by})
 	a.inspect(tx, r)
 	t, open := turns.Get(tx, by.Scope, queue.SessionLane(by).Name)
 	waiting := len(a.Inbox.Waiting(tx, queue.SessionLane(by)))
-	s := State{Working: waiting > 0, AwaitsApproval: t.Approval != 0, Waiting: max(waiting-1, 0), Marked: r.marked() && (open || !r.cooled())}
+	s := chat.Session{Working: waiting > 0, AwaitsApproval: t.Approval != 0, Waiting: max(waiting-1, 0), Marked: r.marked() && (open || !r.cooled())}
 	if len(a.Models) > 0 {
-		s.Model = a.named(r.chosenModel())
+		s.Model = r.chosenModel()
 	}
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/marks"
 	"brolly/internal/pause"
@@ -79,6 +80,11 @@ func (s *Scheduler) Check(ctx context.Context, item queue.Item) error {
 			s.Finish(tx, item, found.Outcome)
 		}
 	})
+}
+
+// BriefNow returns the brief for a place as it would be sent now.
+func (s *Scheduler) BriefNow(ctx context.Context, by chat.Caller, prefs people.Prefs, place weather.Place) queue.Message {
+	return s.brief(ctx, Job{Caller: by, Place: place, Rule: when.Rule{Zone: prefs.Zone}}, prefs, true).Message
 }
 
 // brief fails only while it is worth trying again. After that it names the

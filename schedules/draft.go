@@ -6,11 +6,13 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"brolly/internal/clip"
 	"brolly/internal/people"
 	"brolly/internal/say"
 	"brolly/internal/web"
+	"brolly/internal/when"
 )
 
 // Wish is what a job should be about, as a person, a model or a script put it.
@@ -44,4 +46,32 @@ func (s *Scheduler) Draft(ctx context.Context, prefs people.Prefs, w Wish) (j Jo
 		j.Place, err = prefs.Locate(ctx, s.Weather, name)
 	}
 	return j, err
+}
+
+// ReadTime reads the time phrase in text by a zone's clock. With no zone, it
+// takes only a phrase that means the same everywhere, such as "in 10m".
+func ReadTime(text, zone string) (when.Reading, error) {
+	location, err := when.Zone(cmp.Or(zone, "UTC"))
+	if err != nil {
+		return when.Reading{}, err
+	}
+	now := time.Now()
+	reading, err := when.Parse(text, now.In(location))
+	if zone != "" || err != nil && !say.WhenPast.Is(err) {
+		return reading, err
+	}
+	oddZone, _ := when.Zone("Asia/Kathmandu") // its clock never agrees with UTC's, even in the minutes
+	elsewhere, errElsewhere := when.Parse(text, now.In(oddZone))
+	if err != nil || errElsewhere != nil || reading.Rules[0].FollowsClock() || !reading.Rules[0].At.Equal(elsewhere.Rules[0].At) {
+		return reading, say.JobNoZone.Err()
+	}
+	return reading, nil
+}
+
+// TheRule returns the reading's only rule, for a caller that cannot ask which was meant.
+func TheRule(reading when.Reading, style when.Style) (when.Rule, error) {
+	if len(reading.Rules) > 1 {
+		return when.Rule{}, say.JobTwoTimes.Err(reading.Rules[0].Describe(style), reading.Rules[1].Describe(style))
+	}
+	return reading.Rules[0], nil
 }

@@ -175,3 +175,10 @@ func (s *Scheduler) Grant(tx *store.Tx, run queue.Run, grant string) {
 func Wanted(tx *store.Tx, run queue.Run) bool {
 	return run.Job == 0 || runs.Bucket.Get(tx, run.Scope, runKey(run.Job, run.ID)) != nil
 }
+
+// Undelivered reports whether the job's latest message was refused, or is still waiting.
+func (j Job) Undelivered(tx *store.Tx) bool {
+	r, _ := runs.Get(tx, j.Caller.Scope, runKey(j.ID, j.Runs))
+	d, ended := queue.DeliveryOf(tx, j.Caller.Scope, r.Message)
+	return r.Message != 0 && (!ended || d.Failure != "")
+}

@@ -70,13 +70,36 @@ func (s *Scheduler) Receipt(j Job, asker chat.Caller, prefs people.Prefs) string
 	if j.Kind == Watch && j.URL != "" && j.Text != "" {
 		lines = append(lines, say.WatchCosts.In(lang))
 	}
-	if to := j.Caller.Address.Platform; asker.Address.Platform == chat.Terminal && to != chat.Terminal {
+	return strings.Join(append(lines, s.whereabouts(j, asker, lang)...), "\n")
+}
+
+// Started words a job that has just been run by hand.
+func (s *Scheduler) Started(j Job, asker chat.Caller, lang say.Lang) string {
+	return strings.Join(append([]string{say.JobStarted.In(lang, j.Title(lang))}, s.whereabouts(j, asker, lang)...), "\n")
+}
+
+// whereabouts tells someone at a terminal where the job will speak, and whether it can.
+func (s *Scheduler) whereabouts(j Job, asker chat.Caller, lang say.Lang) (lines []string) {
+	if to := j.Caller.Address.Platform; to == chat.Terminal {
+		lines = append(lines, say.JobAtTerminal.In(lang))
+	} else if asker.Address.Platform == chat.Terminal {
 		lines = append(lines, say.JobGoesTo.In(lang, to))
 	}
 	if s.Passing {
 		lines = append(lines, say.JobNoDaemon.In(lang))
 	}
-	return strings.Join(lines, "\n")
+	return lines
+}
+
+// Remarks words what was assumed in reading a time.
+func Remarks(reading when.Reading, lang say.Lang) (text string) {
+	if reading.Workdays {
+		text += "\n" + say.JobWorkdays.In(lang)
+	}
+	if reading.AssumedClock {
+		text += "\n" + say.JobAssumed.In(lang)
+	}
+	return text
 }
 
 func runsPerMonth(rule when.Rule) (count int) {

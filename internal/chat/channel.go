@@ -43,6 +43,14 @@ type Drafter interface {
 	Draft(ctx context.Context, to Address, id uint64, doc markup.Doc) error
 }
 
+// Screen is a Channel that shows things only while somebody is looking at it.
+type Screen interface {
+	Channel
+	// Attended reports whether a message for the address can be shown now.
+	Attended(at Address) bool
+	Preview(of PreviewFor) Preview
+}
+
 // Account is the bot's own identity on a platform.
 type Account struct {
 	Handle string
@@ -98,6 +106,8 @@ type Part struct {
 	// and Failed says that the answer is an error. `brolly ask` ends on them.
 	Answers []string
 	Failed  bool
+	// Unasked is true for what a job sends, and for news.
+	Unasked bool
 }
 
 // File is an upload. Kind is Photo, Voice (Ogg Opus) or Document.

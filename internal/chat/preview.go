@@ -35,3 +35,14 @@ func (NoPreview) Restart()       {}
 func (NoPreview) Working(string) {}
 func (NoPreview) Did(string)     {}
 func (NoPreview) Close()         {}
+
+// Session is how a chat's turns stand.
+type Session struct {
+	Working, AwaitsApproval bool
+	// Marked is true while outside content is in view.
+	Marked bool
+	// Waiting counts the messages behind the one in hand.
+	Waiting int
+	// Model is empty if none is configured.
+	Model string
+}

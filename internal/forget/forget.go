@@ -38,6 +38,7 @@ type Part func(tx *store.Tx, s scope.ID, mentions func(string) bool)
 type Eraser struct {
 	DB        *store.DB
 	Home      string
+	Inbox     *queue.Inbox
 	Outbox    *queue.Outbox
 	Memory    *memory.Memory
 	Scheduler *schedules.Scheduler
@@ -124,13 +125,13 @@ func (e *Eraser) files(by chat.Caller, words string) string {
 // pending is in the System scope while the file may still hold what was forgotten.
 var pending = store.NewTable[bool]("compaction_pending")
 
-// Do forgets, rewrites the database file, and only then says so. The button's
-// item goes with the rest, since it holds the words, so the confirmation is
-// stored at once and held back in the outbox.
-func (e *Eraser) Do(by chat.Caller, words string, answers []string) error {
+// Do forgets, rewrites the database file, and only then says so. The button goes
+// with the rest, since it holds the words, so the confirmation is stored at once
+// and held back in the outbox.
+func (e *Eraser) Do(press queue.Item, words string) error {
 	e.busy.Lock()
 	defer e.busy.Unlock()
-	s := by.Scope
+	by, s := press.Caller, press.Caller.Scope
 	defer e.Hold(s)()
 	mentions := memory.Mentions(words)
 	if isEverything(words) {
@@ -140,9 +141,9 @@ func (e *Eraser) Do(by chat.Caller, words string, answers []string) error {
 		return err
 	}
 	confirmation := queue.Text(say.ForgetDone.In(by.Lang))
-	confirmation.Answers, confirmation.NotBefore = answers, time.Now().Add(rewritePatience)
+	confirmation.Answers, confirmation.NotBefore = []string{press.Event.MessageID}, time.Now().Add(rewritePatience)
 	if err := e.DB.Write(func(tx *store.Tx) {
-		if isEverything(words) {
+		if e.Inbox.Done(tx, press); isEverything(words) {
 			e.Scheduler.Erase(tx, s)
 			store.Erase(tx, s)
 			marks.Distrust(tx, s, s.Workspace(e.Home))

@@ -3,10 +3,12 @@
 package people
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"brolly/internal/chat"
+	"brolly/internal/clip"
 	"brolly/internal/config"
 	"brolly/internal/say"
 	"brolly/internal/scope"
@@ -29,6 +31,9 @@ type Account struct {
 
 // Key identifies the account among all platforms.
 func (a Account) Key() string { return accountKey(a.Platform, a.User.ID) }
+
+// Name is what to call the account in a message.
+func (a Account) Name() string { return clip.Line(cmp.Or(a.User.Name, a.User.Handle, a.User.ID), 40) }
 
 func accountKey(platform chat.Platform, id string) string { return string(platform) + ":" + id }
 

@@ -16,8 +16,9 @@ import (
 
 const (
 	offerLife = 7 * 24 * time.Hour
-	// MaxRows is how many rows of buttons every platform can show.
+	// MaxRows is how many rows of buttons every platform can show, and MaxColumns how many in each.
 	MaxRows       = 5
+	MaxColumns    = 5
 	maxLabelChars = 40
 )
 
@@ -36,10 +37,10 @@ type Choice struct {
 	Word string `json:"word,omitempty"`
 }
 
-// Offer is the buttons under one message. Each row can be used once.
+// Offer is the buttons under one message. Each can be used once.
 type Offer struct {
 	Rows [][]Choice `json:"rows"`
-	// Single makes the first press use up every row.
+	// Single makes the first press use up all of them.
 	Single bool `json:"single,omitempty"`
 	// Shared lets anyone who may use the chat press. Otherwise only the person
 	// it was sent for may, or the owner.
@@ -47,9 +48,10 @@ type Offer struct {
 	// Expires is a week away if left zero.
 	Expires time.Time `json:"expires"`
 
-	ID   uint64      `json:"id"`
-	For  chat.Caller `json:"for"`
-	Used []int       `json:"used,omitempty"`
+	ID  uint64      `json:"id"`
+	For chat.Caller `json:"for"`
+	// Used lists rows and columns.
+	Used [][2]int `json:"used,omitempty"`
 }
 
 // Ask returns an offer with one answer, the choices side by side.
@@ -60,8 +62,18 @@ func Pick(choices ...Choice) *Offer {
 	return &Offer{Rows: slices.Collect(slices.Chunk(choices[:min(len(choices), MaxRows)], 1)), Single: true}
 }
 
-// Dismiss is the action of a button that only ends its question.
-const Dismiss Action = "dismiss"
+// The actions that belong to no one feature.
+const (
+	// Dismiss only ends its question.
+	Dismiss Action = "dismiss"
+	// Type runs its Arg as a command that the presser has typed.
+	Type Action = "type"
+	// Approval answers a question of the agent's.
+	Approval Action = "approval"
+)
+
+// Typed returns a button that stands for a command line.
+func Typed(label, line string) Choice { return Choice{Label: label, Action: Type, Arg: line} }
 
 // Cancel returns the button that declines a question.
 func Cancel(lang say.Lang) Choice {
@@ -118,22 +130,25 @@ func putOffer(tx *store.Tx, to chat.Caller, id uint64, o Offer) Offer {
 	return o
 }
 
-// Buttons returns the rows that have not been used.
+// Buttons returns those that have not been used.
 func (o Offer) Buttons() (rows [][]chat.Button) {
 	for r, choices := range o.Rows {
-		if o.used(r) {
-			continue
-		}
-		row := make([]chat.Button, len(choices))
+		var row []chat.Button
 		for c, choice := range choices {
-			row[c] = chat.Button{Label: clip.Line(choice.Label, maxLabelChars), Data: fmt.Sprintf("%d.%d.%d", o.ID, r, c)}
+			if !o.used(r, c) {
+				row = append(row, chat.Button{Label: clip.Line(choice.Label, maxLabelChars), Data: fmt.Sprintf("%d.%d.%d", o.ID, r, c)})
+			}
 		}
-		rows = append(rows, row)
+		if len(row) > 0 {
+			rows = append(rows, row)
+		}
 	}
 	return rows
 }
 
-func (o Offer) used(row int) bool { return o.Single && len(o.Used) > 0 || slices.Contains(o.Used, row) }
+func (o Offer) used(row, column int) bool {
+	return o.Single && len(o.Used) > 0 || slices.Contains(o.Used, [2]int{row, column})
+}
 
 func (o Offer) allows(c chat.Caller) bool { return o.Shared || c.Role == chat.Owner || c.Is(o.For) }
 
@@ -141,7 +156,7 @@ func (o Offer) allows(c chat.Caller) bool { return o.Shared || c.Role == chat.Ow
 type Press struct {
 	Choice
 	Offer Offer
-	row   int
+	at    [2]int
 }
 
 func (o Offer) press(by chat.Caller, row, column int) (Press, error) {
@@ -150,12 +165,12 @@ func (o Offer) press(by chat.Caller, row, column int) (Press, error) {
 		return Press{}, say.ButtonGone.Err()
 	case !o.allows(by):
 		return Press{}, say.ButtonNotYours.Err(o.For.User.Name)
-	case o.used(row):
+	case o.used(row, column):
 		return Press{}, say.ButtonUsed.Err()
 	case time.Now().After(o.Expires):
 		return Press{}, say.ButtonGone.Err()
 	}
-	return Press{o.Rows[row][column], o, row}, nil
+	return Press{o.Rows[row][column], o, [2]int{row, column}}, nil
 }
 
 // Tapped finds the choice behind a button's data.
@@ -201,7 +216,7 @@ func (p Press) Use(tx *store.Tx) [][]chat.Button {
 	key := offerKey(p.Offer.For.Address, p.Offer.ID)
 	o, found := offers.Get(tx, p.Offer.For.Scope, key)
 	if found {
-		o.Used = append(o.Used, p.row)
+		o.Used = append(o.Used, p.at)
 		offers.Put(tx, o.For.Scope, key, o)
 	}
 	return o.Buttons()

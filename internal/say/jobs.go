@@ -18,7 +18,7 @@ var (
 	JobGrants     = Phrase{"Always allowed: %s", "始终允许：%s"}
 	JobsNone      = Phrase{"Nothing is scheduled. Try /remind in 10m tea, or /brief 07:30 Shanghai.", "还没有任何安排。可以试试 /remind 10分钟后 喝茶，或 /brief 07:30 上海。"}
 	JobsTitle     = Phrase{"Scheduled (%d–%d of %d)", "已安排（第 %d–%d 个，共 %d 个）"}
-	JobsEnded     = Phrase{"Recently finished", "最近结束的"}
+	JobsEnded     = Phrase{"⚠ Not delivered", "⚠ 未送达"}
 	JobsDamaged   = Phrase{"Job #%d is damaged and has been set aside. Make it again, then send /reminders delete %[1]d.", "任务 #%d 已损坏，被搁置了。请重新创建，然后发送 /reminders delete %[1]d。"}
 	JobsHow       = Phrase{"Use /reminders to list, /reminders 3 to see one, or /reminders pause|resume|run|delete|revoke 3, or /reminders move 3 tomorrow at 9.", "用 /reminders 查看列表，/reminders 3 查看详情，/reminders pause|resume|run|delete|revoke 3 操作，或 /reminders move 3 明天九点 改时间。"}
 	JobPause      = Phrase{"Pause", "暂停"}
@@ -35,33 +35,35 @@ var (
 
 // Receipts and refusals.
 var (
-	JobCosts     = Phrase{"It will call the model for each of about %d runs a month.", "每月大约运行 %d 次，每次都会调用模型。"}
-	WatchCosts   = Phrase{"It calls the model only when something has changed.", "只有内容变化时才会调用模型。"}
-	JobGoesTo    = Phrase{"It will arrive on %s.", "会发到 %s。"}
-	JobNoDaemon  = Phrase{"⚠ The daemon is not running. Start `brolly run`, or this will arrive late.", "⚠ 后台服务没有运行。请启动 `brolly run`，否则会迟到。"}
-	JobWorkdays  = Phrase{"Weekdays means Monday to Friday, without regard to public holidays.", "工作日指周一到周五，不考虑法定节假日和调休。"}
-	JobAssumed   = Phrase{"You gave no time of day, so I chose one.", "你没有说几点，我选了一个常用的时间。"}
-	JobRemoved   = Phrase{"✓ Deleted %s", "✓ 已删除%s"}
-	JobStarted   = Phrase{"✓ Running %s", "✓ 正在运行%s"}
-	JobUnknown   = Phrase{"There is no job #%d. /reminders lists them.", "没有 #%d 这个任务。发送 /reminders 查看列表。"}
-	JobNoText    = Phrase{"Say what it is for, such as /remind in 10m tea.", "请写上内容，比如 /remind 10分钟后 喝茶。"}
-	JobTooMany   = Phrase{"You have %d jobs, which is the limit. Delete one with /reminders first.", "你已经有 %d 个定时任务，达到上限了。请先用 /reminders 删掉一个。"}
-	JobBusy      = Phrase{"Job #%d is still on its last run. Wait for it, or send /stop.", "任务 #%d 上一次还没运行完。请稍等，或发送 /stop。"}
-	JobNoZone    = Phrase{"I don't know your time zone yet. Set it with /tz, such as /tz Asia/Shanghai, then ask again.", "我还不知道你的时区。请先用 /tz 设置，比如 /tz Asia/Shanghai，然后再说一次。"}
-	JobWhichTime = Phrase{"That could mean two times. Which one?", "这个时间有两种理解，你指的是哪一个？"}
-	JobTwoTimes  = Phrase{"That could mean %s or %s. Add am or pm, or write the month by name.", "这可能是 %s，也可能是 %s。请写明上午或下午，或写明几月几日。"}
-	JobNotYours  = Phrase{"Only whoever made job #%d, or a member, can change it.", "任务 #%d 只有创建者或成员可以修改。"}
-	JobWhoIs     = Phrase{"I don't know “%s” in this group. Mention them with @.", "我不认识群里的“%s”，请用 @ 提到对方。"}
-	WatchBadURL  = Phrase{"“%s” is not a web address. Give one that starts with https://.", "“%s”不是网址，请给一个以 https:// 开头的地址。"}
-	WatchOnce    = Phrase{"A watch has to repeat. Try “every hour”.", "监测需要重复执行，可以试试“每小时”。"}
-	RemindHow    = Phrase{"Say when and what, such as /remind in 10m tea, or /remind every weekday 7:30 stand up.", "请写上时间和内容，比如 /remind 10分钟后 喝茶，或 /remind 每个工作日七点半 起床。"}
-	BriefHow     = Phrase{"Say when and where, such as /brief 07:30 Shanghai. Add “weekdays” for Monday to Friday, or “umbrella” to hear only when you need one.", "请写上时间和地点，比如 /brief 07:30 上海。加上“工作日”只在周一到周五发送，加上“带伞”只在需要带伞时发送。"}
-	WatchHow     = Phrase{"Say what to watch, such as /watch https://example.com/feed every hour, or /watch rain Shanghai.", "请写上要监测什么，比如 /watch https://example.com/feed 每小时，或 /watch 下雨 上海。"}
-	HeartbeatHow = Phrase{"A heartbeat goes through the checklist in HEARTBEAT.md and speaks only if something needs you. Ask me to write that file, then send /heartbeat every 2 hours.", "巡检会按 HEARTBEAT.md 里的清单逐项检查，只在需要你关注时才发消息。先让我写好这个文件，再发送 /heartbeat 每2小时。"}
-	TravelAsk    = Phrase{"You have jobs that repeat by another zone's clock (%d). Should they keep their times of day here?", "你有 %d 个重复任务还在按别的时区执行。要改成按当地时间执行吗？"}
-	TravelYes    = Phrase{"Move them", "改成当地时间"}
-	TravelNo     = Phrase{"Leave them", "保持不变"}
-	TravelDone   = Phrase{"✓ They follow %s now.", "✓ 它们现在按 %s 的时间执行。"}
+	JobCosts      = Phrase{"It will call the model for each of about %d runs a month.", "每月大约运行 %d 次，每次都会调用模型。"}
+	WatchCosts    = Phrase{"It calls the model only when something has changed.", "只有内容变化时才会调用模型。"}
+	JobGoesTo     = Phrase{"It will arrive on %s.", "会发到 %s。"}
+	JobAtTerminal = Phrase{"It will appear in the terminal chat.", "会显示在终端对话里。"}
+	JobNoDaemon   = Phrase{"⚠ The daemon is not running. Start `brolly run`, or this will arrive late.", "⚠ 后台服务没有运行。请启动 `brolly run`，否则会迟到。"}
+	JobWorkdays   = Phrase{"Weekdays means Monday to Friday, without regard to public holidays.", "工作日指周一到周五，不考虑法定节假日和调休。"}
+	JobAssumed    = Phrase{"You gave no time of day, so I chose one.", "你没有说几点，我选了一个常用的时间。"}
+	JobRemoved    = Phrase{"✓ Deleted %s", "✓ 已删除%s"}
+	JobStarted    = Phrase{"✓ Running %s", "✓ 正在运行%s"}
+	JobUnknown    = Phrase{"There is no job #%d. /reminders lists them.", "没有 #%d 这个任务。发送 /reminders 查看列表。"}
+	JobNoText     = Phrase{"Say what it is for, such as /remind in 10m tea.", "请写上内容，比如 /remind 10分钟后 喝茶。"}
+	JobTooMany    = Phrase{"You have %d jobs, which is the limit. Delete one with /reminders first.", "你已经有 %d 个定时任务，达到上限了。请先用 /reminders 删掉一个。"}
+	JobBusy       = Phrase{"Job #%d is still on its last run. Wait for it, or send /stop.", "任务 #%d 上一次还没运行完。请稍等，或发送 /stop。"}
+	JobNoZone     = Phrase{"I don't know your time zone yet. Set it with /tz, such as /tz Asia/Shanghai, then ask again.", "我还不知道你的时区。请先用 /tz 设置，比如 /tz Asia/Shanghai，然后再说一次。"}
+	JobWhichTime  = Phrase{"That could mean two times. Which one?", "这个时间有两种理解，你指的是哪一个？"}
+	JobTwoTimes   = Phrase{"That could mean %s or %s. Add am or pm, or write the month by name.", "这可能是 %s，也可能是 %s。请写明上午或下午，或写明几月几日。"}
+	JobNotYours   = Phrase{"Only whoever made job #%d, or a member, can change it.", "任务 #%d 只有创建者或成员可以修改。"}
+	JobWhoIs      = Phrase{"I don't know “%s” in this group. Mention them with @.", "我不认识群里的“%s”，请用 @ 提到对方。"}
+	WatchBadURL   = Phrase{"“%s” is not a web address. Give one that starts with https://.", "“%s”不是网址，请给一个以 https:// 开头的地址。"}
+	WatchOnce     = Phrase{"A watch has to repeat. Try “every hour”.", "监测需要重复执行，可以试试“每小时”。"}
+	RemindHow     = Phrase{"Say when and what, such as /remind in 10m tea, or /remind every weekday 7:30 stand up.", "请写上时间和内容，比如 /remind 10分钟后 喝茶，或 /remind 每个工作日七点半 起床。"}
+	TaskHow       = Phrase{"Say when and what, such as /task every Friday 6pm sum up my week.", "请写上时间和要做的事，比如 /task 每周五下午六点 总结本周。"}
+	BriefHow      = Phrase{"Say when and where, such as /brief 07:30 Shanghai. Add “weekdays” for Monday to Friday, or “umbrella” to hear only when you need one.", "请写上时间和地点，比如 /brief 07:30 上海。加上“工作日”只在周一到周五发送，加上“带伞”只在需要带伞时发送。"}
+	WatchHow      = Phrase{"Say what to watch, such as /watch https://example.com/feed every hour, or /watch rain Shanghai.", "请写上要监测什么，比如 /watch https://example.com/feed 每小时，或 /watch 下雨 上海。"}
+	HeartbeatHow  = Phrase{"A heartbeat goes through the checklist in HEARTBEAT.md and speaks only if something needs you. Ask me to write that file, then send /heartbeat every 2 hours.", "巡检会按 HEARTBEAT.md 里的清单逐项检查，只在需要你关注时才发消息。先让我写好这个文件，再发送 /heartbeat 每2小时。"}
+	TravelAsk     = Phrase{"You have jobs that repeat by another zone's clock (%d). Should they keep their times of day here?", "你有 %d 个重复任务还在按别的时区执行。要改成按当地时间执行吗？"}
+	TravelYes     = Phrase{"Move them", "改成当地时间"}
+	TravelNo      = Phrase{"Leave them", "保持不变"}
+	TravelDone    = Phrase{"✓ They follow %s now.", "✓ 它们现在按 %s 的时间执行。"}
 )
 
 // What jobs send.

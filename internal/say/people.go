@@ -4,6 +4,7 @@ package say
 var (
 	ButtonGone     = Phrase{"That button has expired. Ask again for a new one.", "这个按钮已经过期了，请重新发起。"}
 	ButtonNotYours = Phrase{"Only %s or the owner can answer this.", "只有 %s 或机器人的主人可以回应。"}
+	ButtonMembers  = Phrase{"Only the owner and members can answer this.", "只有主人和成员可以回应。"}
 	ButtonUsed     = Phrase{"That has been answered already.", "这个已经回应过了。"}
 	ButtonNoNumber = Phrase{"The last question has no choice with that number.", "上一个问题里没有这个编号的选项。"}
 	ButtonNoWord   = Phrase{"Nothing is waiting for /%s from you here.", "这里没有等你用 /%s 回应的事。"}

@@ -125,13 +125,11 @@ func (b Bucket) Backward(tx *Tx, s scope.ID, prefix string) iter.Seq2[string, []
 			return
 		}
 		c := bucket.Cursor()
-		k, v := c.Seek(fullKey(tx, s, prefix+"\xff"))
-		if k == nil {
-			k, v = c.Last()
-		} else {
-			k, v = c.Prev()
+		stepBack := c.Prev
+		if beyond, _ := c.Seek(fullKey(tx, s, prefix+"\xff")); beyond == nil {
+			stepBack = c.Last
 		}
-		for ; bytes.HasPrefix(k, within); k, v = c.Prev() {
+		for k, v := stepBack(); bytes.HasPrefix(k, within); k, v = c.Prev() {
 			if !yield(string(k[len(s)+1:]), v) {
 				return
 			}

@@ -88,6 +88,17 @@ func (r Rule) OnWeekdays() (Rule, error) {
 	return Rule{Zone: r.Zone, Calendar: c}, nil
 }
 
+// AtClock returns the rule with t's time of day in place of its own. It reports
+// false unless the rule repeats by the calendar at one time of day.
+func (r Rule) AtClock(t time.Time) (Rule, bool) {
+	c, ok := r.asCalendar()
+	if !ok || len(c.Clocks) != 1 {
+		return r, false
+	}
+	c.Clocks = []timeOfDay{timeOfDay(t.Hour()*60 + t.Minute())}
+	return Rule{Zone: r.Zone, Calendar: c}, true
+}
+
 // asCalendar returns a calendar rule, or the one that a plain cron line equals.
 func (r Rule) asCalendar() (calendar, bool) {
 	if r.Cron == "" {

@@ -1,0 +1,116 @@
+package bot
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/llm"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/memory"
+)
+
+const maxChatterBytes = 1000
+
+// accept decides who is speaking and what becomes of an event. Nothing is
+// downloaded, and no model is asked, for anyone who has not passed here.
+func (b *Bot) accept(tx *store.Tx, e chat.Event) {
+	e.Address, e.At = people.Canonical(tx, e.Address), cmp.Or(e.At, time.Now())
+	if e.Kind == chat.Moved {
+		b.People.Move(tx, e.Address, e.MovedTo)
+		return
+	}
+	account, known := b.People.Identify(tx, e.Address.Platform, e.From)
+	switch {
+	case e.Address.Group:
+		b.acceptInGroup(tx, e, account, known)
+	case !known:
+		b.meetStranger(tx, e)
+	default:
+		by := b.People.InPrivate(tx, account)
+		by.Address = e.Address
+		by.Lang = b.People.Hear(tx, by, e)
+		if !b.redeemForMember(tx, by, e) {
+			b.enqueue(tx, by, e)
+		}
+	}
+}
+
+func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, known bool) {
+	name, _, isCommand := commandIn(e)
+	_, ours := b.Table.find(name)
+	// A group's other bots have commands too.
+	forOthers := isCommand && (!e.Addressed || !ours && b.Table.nearest(name) == "")
+	called := e.Kind == chat.Tap || e.Kind == chat.Joined || e.Addressed && !forOthers
+	g, allowed := b.People.Enter(tx, e, known && called)
+	by := people.Speaker(g, e, account, known)
+	wakes := (known || g.Open || e.Kind == chat.Tap) && (called || g.Always && !forOthers)
+	if !allowed && !(known && called) {
+		return
+	}
+	if !wakes {
+		b.overhear(tx, by, e)
+		return
+	}
+	by.Lang = b.People.Hear(tx, by, e)
+	switch {
+	case !allowed && name != "group" && name != "whoami":
+		if b.guards.hints.allow(g.Chat.String(), time.Now()) {
+			b.Outbox.Post(tx, by, queue.Text(say.GroupOff.In(by.Lang)))
+		}
+	case e.Kind == chat.Joined:
+		b.Outbox.Post(tx, by, queue.Text(say.GroupHello.In(by.Lang), b.Deafness(by)))
+	default:
+		b.enqueue(tx, by, e)
+	}
+}
+
+// overhear keeps a group's chatter as context for its next turn.
+func (b *Bot) overhear(tx *store.Tx, by chat.Caller, e chat.Event) {
+	if e.Kind != chat.Message || strings.TrimSpace(e.Text) == "" {
+		return
+	}
+	speaker := clip.Line(cmp.Or(e.From.Name, "someone"), 40)
+	memory.Note(tx, by, memory.Entry{
+		Message: llm.Message{Text: b.Secrets.Clean(clip.Head(e.Text, maxChatterBytes))}, Speaker: speaker, SourceID: e.MessageID,
+		Stamp:   memory.Stamp(e.At.In(b.People.Prefs(tx, by.Scope).Location), "from "+speaker, "not said to you"),
+		Outside: !by.Trusted() || e.ForwardedFrom != "", Linkable: true,
+	})
+}
+
+// enqueue puts an event in the lane in which it has to wait.
+func (b *Bot) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
+	if by.Address.Platform != chat.Terminal && b.floods(tx, by, e) {
+		return
+	}
+	e.Text = b.Secrets.Clean(e.Text)
+	item, lane := queue.Item{Kind: queue.Command, Caller: by, Event: e}, Aside.of(by)
+	if name, _, isCommand := commandIn(e); isCommand {
+		command, _ := b.Table.find(name)
+		lane = command.Lane.of(by)
+	} else if e.Kind != chat.Tap && e.Location == nil {
+		item.Kind, lane = queue.Said, InTurn.of(by)
+	}
+	b.Inbox.Add(tx, lane, item)
+}
+
+// floods goes by the time of writing, so that catching up after downtime is no flood.
+func (b *Bot) floods(tx *store.Tx, by chat.Caller, e chat.Event) bool {
+	who := accountKey(e)
+	if b.guards.messages.allow(who, e.At) {
+		return false
+	}
+	if b.guards.floodNotices.allow(who, e.At) {
+		b.Outbox.Post(tx, by, queue.Text(say.Flood.In(by.Lang, floodPerMinute)))
+	}
+	return true
+}
+
+func accountKey(e chat.Event) string {
+	return people.Account{Platform: e.Address.Platform, User: e.From}.Key()
+}

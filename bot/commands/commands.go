@@ -1,0 +1,156 @@
+// Package commands is the table of slash commands and buttons. None but /compact
+// and /retry calls a model.
+package commands
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"brolly/bot"
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/forget"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools/files"
+)
+
+// Turns is what the commands need of the agent, which they may not import.
+type Turns interface {
+	Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) error
+	Leave(tx *store.Tx, command queue.Item)
+	Retry(tx *store.Tx, command queue.Item) error
+	Compact(ctx context.Context, command queue.Item) error
+	Context(by chat.Caller) (string, error)
+	State(tx *store.Tx, by chat.Caller) chat.Session
+	Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Event) error
+	Problems() []error
+}
+
+// Set is what the commands work with.
+type Set struct {
+	*bot.Bot
+	Config    *config.Config
+	Turns     Turns
+	Memory    *memory.Memory
+	Scheduler *schedules.Scheduler
+	Eraser    *forget.Eraser
+	Ledger    *budget.Ledger
+	Weather   *weather.Client
+	Files     files.Family
+	Home      string
+	Version   string
+	Started   time.Time
+}
+
+// NewTable returns the table. The ten most useful commands come first.
+func (s *Set) NewTable() bot.Table {
+	const member, owner = chat.Member, chat.Owner
+	return bot.Table{
+		Commands: []bot.Command{
+			{Name: "remind", About: say.HelpRemind, Run: s.remind},
+			{Name: "reminders", Aliases: []string{"jobs"}, About: say.HelpReminders, Run: s.reminders},
+			{Name: "weather", About: say.HelpWeather, Run: s.weather},
+			{Name: "brief", About: say.HelpBrief, Run: s.brief},
+			{Name: "memory", About: say.HelpMemory, Run: s.memory},
+			{Name: "new", Aliases: []string{"reset"}, About: say.HelpNew, Bare: true, For: member, Lane: bot.InTurn, Run: s.startAfresh},
+			{Name: "stop", About: say.HelpStop, Bare: true, Lane: bot.Urgent, Run: s.stop},
+			{Name: "status", About: say.HelpStatus, Bare: true, Lane: bot.Urgent, Run: s.status},
+			{Name: "usage", About: say.HelpUsage, For: member, Run: s.usage},
+			{Name: "help", About: say.HelpHelp, Bare: true, Run: s.help},
+
+			{Name: "nag", About: say.HelpNag, Run: s.remind},
+			{Name: "task", About: say.HelpTask, For: member, Run: s.remind},
+			{Name: "watch", About: say.HelpWatch, For: member, Run: s.watch},
+			{Name: "heartbeat", About: say.HelpHeartbeat, For: member, Run: s.heartbeat},
+			{Name: "remember", About: say.HelpRemember, For: member, Run: s.remember},
+			{Name: "share", About: say.HelpShare, For: member, Run: s.remember},
+			{Name: "forget", About: say.HelpForget, For: member, Run: s.askToForget},
+			{Name: "log", About: say.HelpLog, Run: s.log},
+			{Name: "retry", About: say.HelpRetry, Bare: true, Lane: bot.InTurn, Run: s.retry},
+			{Name: "why", About: say.HelpWhy, Bare: true, Run: s.why},
+			{Name: "sessions", About: say.HelpSessions, For: member, Lane: bot.InTurn, Run: s.sessions},
+			{Name: "compact", About: say.HelpCompact, Bare: true, For: member, Lane: bot.InTurn, Run: s.compact},
+			{Name: "context", About: say.HelpContext, Bare: true, Run: s.context},
+			{Name: "model", About: say.HelpModel, For: member, Run: s.model},
+			{Name: "think", About: say.HelpThink, For: member, Run: s.choose(thinking)},
+			{Name: "budget", About: say.HelpBudget, Bare: true, For: member, Run: s.budget},
+			{Name: "tz", Aliases: []string{"timezone"}, About: say.HelpZone, For: member, Run: s.zone},
+			{Name: "city", About: say.HelpCity, For: member, Run: s.city},
+			{Name: "units", About: say.HelpUnits, For: member, Run: s.choose(units)},
+			{Name: "clock", About: say.HelpClock, For: member, Run: s.choose(clock)},
+			{Name: "quiet", About: say.HelpQuiet, For: member, Run: s.quiet},
+			{Name: "lang", Aliases: []string{"language"}, About: say.HelpLang, For: member, Run: s.choose(language)},
+			{Name: "persona", About: say.HelpPersona, For: member, Run: s.persona},
+			{Name: "voice", About: say.HelpVoice, For: member, Run: s.voice},
+			{Name: "whoami", About: say.HelpWhoAmI, Bare: true, Run: s.whoami},
+			{Name: "link", About: say.HelpLink, For: member, Where: bot.InPrivate, Run: s.link},
+			{Name: "invite", About: say.HelpInvite, Bare: true, For: owner, Where: bot.InPrivate, Run: s.invite},
+			{Name: "people", About: say.HelpPeople, For: owner, Where: bot.InPrivate, Run: s.people},
+			{Name: "group", About: say.HelpGroup, For: owner, Where: bot.InGroup, Run: s.group},
+			{Name: "activation", About: say.HelpActivation, For: member, Where: bot.InGroup, Run: s.activation},
+			{Name: "approve", Aliases: []string{"allow"}, About: say.HelpApprove, Bare: true},
+			{Name: "deny", Aliases: []string{"cancel"}, About: say.HelpDeny, Bare: true},
+			{Name: "undo", About: say.HelpUndo, Bare: true},
+			{Name: "done", About: say.HelpDone, Bare: true},
+			{Name: "start", Unlisted: true, Run: func(r *bot.Request) error { return tell(r, say.Welcome) }},
+		},
+		Buttons: map[queue.Action]bot.Handler{
+			queue.Dismiss:        func(r *bot.Request) error { return tell(r, say.Cancelled) },
+			queue.Approval:       s.decide,
+			schedules.Snooze:     worded(s.Scheduler.Answer),
+			schedules.UndoAction: worded(s.Scheduler.Undo),
+			addJob:               s.addChosenJob,
+			memory.UndoAction:    s.changeFact,
+			files.UndoAction:     s.undoFile,
+			forget.Action:        s.forget,
+			usePlace:             s.usePlace,
+		},
+		Location: s.askAboutPlace,
+	}
+}
+
+func tell(r *bot.Request, phrase say.Phrase) error { return r.Say(queue.Text(phrase.In(r.Lang))) }
+
+// worded is the handler for a button whose action words its own result.
+func worded(act func(tx *store.Tx, by chat.Caller, arg string) (string, error)) bot.Handler {
+	return func(r *bot.Request) error {
+		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+			text, err := act(tx, r.Caller, r.Text)
+			return queue.Text(text), err
+		})
+	}
+}
+
+// report ends a request with the lines that describe returns.
+func report(r *bot.Request, describe func(*store.Tx) []string) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) { return queue.Text(strings.Join(describe(tx), "\n")), nil })
+}
+
+// firstWord returns text's first word in lower case, and the rest.
+func firstWord(text string) (word, rest string) {
+	if words := strings.Fields(text); len(words) > 0 {
+		return strings.ToLower(words[0]), strings.TrimSpace(strings.Replace(text, words[0], "", 1))
+	}
+	return "", ""
+}
+
+func (s *Set) help(r *bot.Request) error {
+	const leading = 10
+	var lines []string
+	for i, c := range s.Table.Commands {
+		if i == leading {
+			lines = append(lines, "")
+		}
+		if !c.Unlisted && c.Refusal(r.Caller) == nil {
+			lines = append(lines, "/"+c.Name+" · "+c.About.In(r.Lang))
+		}
+	}
+	return r.Say(queue.Text(say.HelpTitle.In(r.Lang), strings.Join(lines, "\n")))
+}

@@ -1,0 +1,150 @@
+package commands
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/bot"
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/memory"
+)
+
+const factsPerPage = 15
+
+// memory lists the facts, the newest first. Each button holds the change that deletes one.
+func (s *Set) memory(r *bot.Request) error {
+	household, err := store.Read(s.DB, func(tx *store.Tx) bool { return s.People.ReadsHousehold(tx, r.Caller) })
+	if err != nil {
+		return err
+	}
+	sources := []scope.ID{r.Caller.Scope}
+	if household {
+		sources = append(sources, scope.Household)
+	}
+	var all []memory.Change
+	for _, source := range sources {
+		facts, err := s.Memory.Facts.List(source)
+		if err != nil {
+			return err
+		}
+		for _, fact := range slices.Backward(facts) {
+			all = append(all, memory.Change{Scope: source, Removed: fact})
+		}
+	}
+	if len(all) == 0 {
+		return tell(r, say.FactsNone)
+	}
+	page, _ := strconv.Atoi(r.Text)
+	page = min(max(page, 1), (len(all)-1)/factsPerPage+1)
+	return r.Say(factsPage(r, all, page))
+}
+
+func factsPage(r *bot.Request, all []memory.Change, page int) queue.Message {
+	from, to := (page-1)*factsPerPage, min(page*factsPerPage, len(all))
+	var lines []string
+	var choices []queue.Choice
+	for i := from; i < to; i++ {
+		line := fmt.Sprintf("%d. %s", i+1, clip.Line(strings.TrimPrefix(all[i].Removed.String(), "- "), 400))
+		if all[i].Scope == scope.Household {
+			line += " · " + say.FactsHousehold.In(r.Lang)
+		}
+		choice := queue.Undo(memory.UndoAction, all[i])
+		choice.Label, choice.Word = say.FactDelete.In(r.Lang, i+1), ""
+		lines, choices = append(lines, line), append(choices, choice)
+	}
+	m := queue.Text(say.FactsTitle.In(r.Lang, from+1, to, len(all)), strings.Join(lines, "\n"))
+	m.Offer = &queue.Offer{}
+	if r.Caller.Trusted() {
+		m.Offer.Rows = slices.Collect(slices.Chunk(choices, 4))
+	}
+	if to < len(all) {
+		m.Offer.Rows = append(m.Offer.Rows, []queue.Choice{queue.Typed(say.More.In(r.Lang), fmt.Sprint("/memory ", page+1))})
+	}
+	return m
+}
+
+func signed(text string, by chat.Caller, lang say.Lang) string {
+	return say.FactAuthor.In(lang, text, clip.Line(cmp.Or(by.User.Name, say.RoleOwner.In(lang)), 40))
+}
+
+// remember is /remember and /share.
+func (s *Set) remember(r *bot.Request) error {
+	change, text, how := memory.Change{Scope: r.Caller.Scope}, r.Text, say.RememberHow
+	if r.Name == "share" {
+		change.Scope, text, how = scope.Household, signed(text, r.Caller, r.Lang), say.ShareHow
+	}
+	if r.Text == "" {
+		return how.Err()
+	}
+	var err error
+	if change.Added, err = memory.NewFact(text, r.Prefs.Now()); err != nil {
+		return err
+	}
+	saved, err := s.Memory.Facts.Remember(change, r.Lang)
+	if err != nil {
+		return say.FactNotSaved.Err(err)
+	}
+	return r.Say(receipt(r, saved))
+}
+
+// changeFact deletes a fact, or undoes an earlier change.
+func (s *Set) changeFact(r *bot.Request) error {
+	var change memory.Change
+	if err := json.Unmarshal([]byte(r.Text), &change); err != nil {
+		return err
+	}
+	gone := change.Removed.Text
+	wrote := strings.HasSuffix(gone, signed("", r.Caller, say.English)) || strings.HasSuffix(gone, signed("", r.Caller, say.Chinese))
+	if change.Scope == scope.Household && gone != "" && r.Caller.Role != chat.Owner && !wrote {
+		return say.FactNotYours.Err()
+	}
+	if change.Added.Text != "" {
+		saved, err := s.Memory.Facts.Remember(change, r.Lang)
+		if err != nil {
+			return say.FactNotSaved.Err(err)
+		}
+		return r.Say(queue.Text(saved.Text))
+	}
+	if _, err := s.Memory.Facts.Apply(change); err != nil {
+		return err
+	}
+	return r.Say(receipt(r, queue.Receipt{Text: say.FactDeleted.In(r.Lang, gone), Undo: queue.Undo(memory.UndoAction, change.Inverse())}))
+}
+
+func (s *Set) log(r *bot.Request) error {
+	day, err := memory.Day(r.Text, r.Prefs.Now())
+	if err != nil {
+		return err
+	}
+	return report(r, func(tx *store.Tx) []string {
+		date := day.Format(time.DateOnly)
+		lines := []string{say.LogTitle.In(r.Lang, date)}
+		for _, line := range memory.LogOf(tx, r.Caller.Scope, day) {
+			lines = append(lines, line.In(r.Lang))
+		}
+		if len(lines) == 1 {
+			return []string{say.LogEmpty.In(r.Lang, date)}
+		}
+		return lines
+	})
+}
+
+func (s *Set) askToForget(r *bot.Request) error {
+	question, err := s.Eraser.Ask(r.Caller, r.Text)
+	if err != nil {
+		return err
+	}
+	return r.Say(question)
+}
+
+func (s *Set) forget(r *bot.Request) error { return s.Eraser.Do(r.Item, r.Text) }

@@ -1,0 +1,153 @@
+package commands
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"brolly/bot"
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/when"
+)
+
+var roles = map[chat.Role]say.Phrase{chat.Owner: say.RoleOwner, chat.Member: say.RoleMember, chat.Guest: say.RoleGuest}
+
+func (s *Set) whoami(r *bot.Request) error {
+	by := r.Caller
+	return report(r, func(tx *store.Tx) []string {
+		lines := []string{say.WhoAmI.In(r.Lang, cmp.Or(by.User.Name, by.User.ID), roles[by.Role], by.User.ID, by.Address.Platform)}
+		if by.Address.Group {
+			lines = append(lines, say.WhoAmIGroup.In(r.Lang, people.Actual(tx, by.Address).Chat))
+		}
+		return lines
+	})
+}
+
+func (s *Set) link(r *bot.Request) error {
+	if r.Text != "" {
+		return say.CodeWrong.Err() // a good one was redeemed when it arrived
+	}
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		return queue.Text(say.LinkCode.In(r.Lang, when.Span(people.Link.Life(), r.Lang))).WithCode("/link " + people.NewCode(tx, people.Link, r.Caller)), nil
+	})
+}
+
+func (s *Set) invite(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		code := people.NewCode(tx, people.Invite, r.Caller)
+		m := queue.Text(say.InviteMade.In(r.Lang, when.Span(people.Invite.Life(), r.Lang))).WithCode(code)
+		if link := s.Self(chat.Telegram).StartLink; link != "" {
+			m = m.WithText(say.InviteLink.In(r.Lang, link+code))
+		}
+		return m, nil
+	})
+}
+
+func (s *Set) people(r *bot.Request) error {
+	verb, who := firstWord(r.Text)
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		switch verb {
+		case "":
+			return s.listPeople(tx, r), nil
+		case "admit", "refuse":
+			text, err := s.AnswerRequest(tx, r.Lang, who, verb == "admit")
+			return queue.Text(text), err
+		case "remove":
+			for _, a := range s.People.Accounts(tx) {
+				if a.Key() == who || a.User.ID == who {
+					return queue.Text(say.PeopleRemoved.In(r.Lang, a.Name())), s.People.Remove(tx, a.Person)
+				}
+			}
+			return queue.Message{}, say.PeopleUnknown.Err(who)
+		}
+		return queue.Message{}, say.CommandChoices.Err(r.Name, "remove ID, admit ID, refuse ID")
+	})
+}
+
+// AnswerRequest lets a stranger in, and tells them, or keeps them out.
+func (s *Set) AnswerRequest(tx *store.Tx, lang say.Lang, who string, admit bool) (string, error) {
+	request, err := s.People.Answer(tx, who, admit)
+	if err != nil || !admit {
+		return say.RequestRefused.In(lang, request.Name()), err
+	}
+	people.Change(tx, request.Person, func(p *people.Profile) { p.Spoke = request.Lang })
+	s.Outbox.Post(tx, s.People.InPrivate(tx, request.Account), queue.Text(say.Admitted.In(request.Lang)))
+	return say.AdmittedNews.In(lang, request.Name()), nil
+}
+
+func (s *Set) listPeople(tx *store.Tx, r *bot.Request) queue.Message {
+	lines := []string{say.PeopleTitle.In(r.Lang)}
+	var choices []queue.Choice
+	for _, a := range s.People.Accounts(tx) {
+		role := say.RoleMember
+		if a.Person == scope.Owner {
+			role = say.RoleOwner
+		} else if !s.People.Configured(a) {
+			choices = append(choices, queue.Typed(say.PeopleRemove.In(r.Lang, a.Name()), "/people remove "+a.Key()))
+		}
+		lines = append(lines, fmt.Sprintf("%s · %s · %s", a.Name(), role.In(r.Lang), a.Key()))
+	}
+	for i, g := range s.People.Groups(tx) {
+		if i == 0 {
+			lines = append(lines, "", say.PeopleGroups.In(r.Lang))
+		}
+		lines = append(lines, strings.TrimPrefix(g.Title+" · "+people.Actual(tx, g.Chat).String(), " · "))
+	}
+	m := queue.Text(strings.Join(lines, "\n"))
+	if m.Offer = queue.Pick(choices...); len(choices) > queue.MaxRows {
+		m = m.WithText(say.PeopleMore.In(r.Lang))
+	}
+	return m
+}
+
+func (s *Set) group(r *bot.Request) error {
+	wish := strings.Join(strings.Fields(r.Text), " ")
+	return r.Finish(func(tx *store.Tx) (m queue.Message, err error) {
+		g, wasOn := s.People.Group(tx, r.Caller.Address)
+		if wish != "" {
+			if wish, err = oneOf(r, wish, "on", "off", "open", "closed", "household on", "household off"); err != nil {
+				return m, err
+			}
+		}
+		switch wish {
+		case "on", "off":
+			if g.Enabled = wish == "on"; !g.Enabled && s.People.GroupConfigured(g) {
+				return m, say.GroupInConfig.Err()
+			}
+		case "open", "closed":
+			g.Open = wish == "open"
+		case "household on", "household off":
+			g.Household = wish == "household on"
+		}
+		people.PutGroup(tx, g)
+		word := map[bool]say.Phrase{true: say.Yes, false: say.No}
+		on := g.Enabled || s.People.GroupConfigured(g)
+		if on && !wasOn {
+			m = queue.Text(say.GroupHello.In(r.Lang), s.Deafness(r.Caller))
+		}
+		return m.WithText(say.GroupState.In(r.Lang, word[on], word[g.Open], word[g.Household])), nil
+	})
+}
+
+func (s *Set) activation(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		g, _ := s.People.Group(tx, r.Caller.Address)
+		if r.Text != "" {
+			wish, err := oneOf(r, r.Text, "always", "mention")
+			if err != nil {
+				return queue.Message{}, err
+			}
+			g.Always = wish == "always"
+			people.PutGroup(tx, g)
+		}
+		if g.Always {
+			return queue.Text(say.ActivationAlways.In(r.Lang), s.Deafness(r.Caller)), nil
+		}
+		return queue.Text(say.ActivationNamed.In(r.Lang)), nil
+	})
+}

@@ -1,0 +1,213 @@
+package commands
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/bot"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/when"
+	"brolly/schedules"
+)
+
+const (
+	// jobsPerPage leaves a row of buttons for More.
+	jobsPerPage = (queue.MaxRows - 1) * queue.MaxColumns
+	listedRuns  = 7
+)
+
+func (s *Set) reminders(r *bot.Request) error {
+	verb, rest := firstWord(r.Text)
+	if _, err := strconv.Atoi(strings.TrimPrefix(verb, "#")); err == nil {
+		verb, rest = "show", verb
+	}
+	word, rest := firstWord(rest)
+	id, err := strconv.ParseUint(strings.TrimPrefix(word, "#"), 10, 32)
+	if err != nil && verb != "" && verb != "travel" {
+		return say.JobsHow.Err()
+	}
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		switch verb {
+		case "", "page":
+			return listJobs(tx, r, max(int(id), 1)), nil
+		case "show":
+			return showJob(tx, r, id)
+		case "pause", "resume":
+			return s.changeJob(tx, r, id, func(j *schedules.Job) error { j.Paused = verb == "pause"; return nil })
+		case "revoke":
+			return s.changeJob(tx, r, id, func(j *schedules.Job) error { j.Grants = nil; return nil })
+		case "move":
+			return s.moveJob(tx, r, id, rest)
+		case "travel":
+			return s.travel(tx, r)
+		case "run":
+			job, err := s.Scheduler.RunNow(tx, r.Caller, id)
+			return queue.Text(s.Scheduler.Started(job, r.Caller, r.Lang)), err
+		case "delete", "remove":
+			job, err := s.Scheduler.Remove(tx, r.Caller, id)
+			return jobReceipt(tx, r, say.JobRemoved.In(r.Lang, job.Title(r.Lang)), job, job), err
+		}
+		return queue.Message{}, say.JobsHow.Err()
+	})
+}
+
+func describeJob(tx *store.Tx, r *bot.Request, j schedules.Job) string {
+	lines := []string{j.Title(r.Lang), j.Timing(r.Prefs), j.LastRun(tx, r.Prefs)}
+	if len(j.Grants) > 0 {
+		lines = append(lines, say.JobGrants.In(r.Lang, strings.Join(j.Grants, ", ")))
+	}
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
+
+// jobButtons returns a row, whose labels end in suffix.
+func jobButtons(r *bot.Request, j schedules.Job, suffix string) (row []queue.Choice) {
+	add := func(label say.Phrase, verb string) {
+		row = append(row, queue.Typed(label.In(r.Lang)+suffix, fmt.Sprintf("/reminders %s %d", verb, j.ID)))
+	}
+	if j.Paused {
+		add(say.JobResume, "resume")
+	} else {
+		add(say.JobPause, "pause")
+	}
+	add(say.JobMove, "move")
+	add(say.JobRun, "run")
+	if add(say.JobDelete, "delete"); len(j.Grants) > 0 {
+		add(say.JobRevoke, "revoke")
+	}
+	return row
+}
+
+func listJobs(tx *store.Tx, r *bot.Request, page int) queue.Message {
+	all := schedules.List(tx, r.Caller.Scope)
+	from := min((page-1)*jobsPerPage, max(len(all)-1, 0))
+	shown := all[from:min(from+jobsPerPage, len(all))]
+	m := queue.Text(say.JobsTitle.In(r.Lang, from+1, from+len(shown), len(all)))
+	if len(all) == 0 {
+		m = queue.Text(say.JobsNone.In(r.Lang))
+	}
+	m.Offer = &queue.Offer{Shared: true}
+	var numbers []queue.Choice
+	for _, j := range shown {
+		m = m.WithText(describeJob(tx, r, j))
+		m.Outside = m.Outside || j.Marked
+		m.Offer.Rows = append(m.Offer.Rows, jobButtons(r, j, fmt.Sprint(" ", j.ID)))
+		numbers = append(numbers, queue.Typed(fmt.Sprint("#", j.ID), fmt.Sprint("/reminders ", j.ID)))
+	}
+	if len(shown) > queue.MaxRows {
+		m.Offer.Rows = slices.Collect(slices.Chunk(numbers, queue.MaxColumns))
+	}
+	if from+len(shown) < len(all) {
+		m.Offer.Rows = append(m.Offer.Rows, []queue.Choice{queue.Typed(say.More.In(r.Lang), fmt.Sprint("/reminders page ", page+1))})
+	}
+	// A one-off whose delivery failed is over, and has to be seen somewhere.
+	for _, j := range schedules.Ended(tx, r.Caller.Scope) {
+		if j.Undelivered(tx) {
+			m = m.WithText(say.JobsEnded.In(r.Lang) + "\n" + j.Title(r.Lang) + "\n" + j.LastRun(tx, r.Prefs))
+			m.Outside = m.Outside || j.Marked
+		}
+	}
+	for _, id := range schedules.Damaged(tx, r.Caller.Scope) {
+		m = m.WithText(say.JobsDamaged.In(r.Lang, id))
+	}
+	return m
+}
+
+func showJob(tx *store.Tx, r *bot.Request, id uint64) (queue.Message, error) {
+	j, err := schedules.Get(tx, r.Caller.Scope, id)
+	if err != nil {
+		return queue.Message{}, err
+	}
+	lines := []string{describeJob(tx, r, j)}
+	for i, run := range schedules.Runs(tx, r.Caller.Scope, id) {
+		if i > 0 && i < listedRuns {
+			lines = append(lines, run.Describe(tx, j, r.Prefs))
+		}
+	}
+	m := queue.Text(strings.Join(lines, "\n"))
+	m.Offer, m.Outside = &queue.Offer{Rows: [][]queue.Choice{jobButtons(r, j, "")}, Shared: true}, j.Marked
+	return m, nil
+}
+
+func (s *Set) changeJob(tx *store.Tx, r *bot.Request, id uint64, edit func(*schedules.Job) error) (queue.Message, error) {
+	before, after, err := s.Scheduler.Change(tx, r.Caller, id, edit)
+	if err != nil {
+		return queue.Message{}, err
+	}
+	return jobReceipt(tx, r, s.Scheduler.Receipt(after, r.Caller, r.Prefs), after, before), nil
+}
+
+func (s *Set) moveJob(tx *store.Tx, r *bot.Request, id uint64, phrase string) (queue.Message, error) {
+	if phrase == "" {
+		return askWhereToMove(tx, r, id)
+	}
+	return s.changeJob(tx, r, id, func(j *schedules.Job) error {
+		if at, err := time.Parse(time.RFC3339, phrase); err == nil {
+			j.Rule, err = when.Once(at, time.Now().In(j.Zone()))
+			return err
+		}
+		zone := either(j.Rule.FollowsClock(), j.Rule.Zone, r.Prefs.Zone)
+		reading, err := schedules.ReadTime(phrase, zone)
+		// A time of day alone leaves a repeating job its days.
+		if daily, _ := readDaily(phrase, zone); (err != nil || !reading.Rules[0].Repeats()) && len(daily.Rules) == 1 && daily.Rules[0].Repeats() && daily.Text == "" {
+			clock, _ := daily.Rules[0].Next(time.Now())
+			if moved, ok := j.Rule.AtClock(clock); ok {
+				j.Rule = moved
+				return nil
+			}
+		}
+		if err == nil && reading.Text != "" {
+			err = when.ErrNotUnderstood
+		}
+		if err == nil {
+			j.Rule, err = schedules.TheRule(reading, r.Prefs.Times())
+		}
+		return err
+	})
+}
+
+func askWhereToMove(tx *store.Tx, r *bot.Request, id uint64) (queue.Message, error) {
+	j, err := schedules.Get(tx, r.Caller.Scope, id)
+	m := queue.Text(say.JobMoveHow.In(r.Lang, id))
+	if _, hasClock := j.Rule.AtClock(j.Next); err != nil || j.Due().IsZero() || j.Rule.Repeats() && !hasClock {
+		return m, err
+	}
+	at, layout := j.Due().In(j.Zone()), time.RFC3339
+	if j.Rule.Repeats() {
+		at, layout = j.Next.In(j.Zone()), "3:04pm"
+	}
+	to := func(label say.Phrase, at time.Time) queue.Choice {
+		return queue.Typed(label.In(r.Lang), fmt.Sprintf("/reminders move %d %s", id, at.Format(layout)))
+	}
+	m.Offer = queue.Ask(to(say.JobEarlier, at.Add(-time.Hour)), to(say.JobLater, at.Add(time.Hour)))
+	if !j.Rule.Repeats() {
+		m.Offer.Rows[0] = append(m.Offer.Rows[0], to(say.JobNextDay, when.DaysLater(at, 1)))
+	}
+	return m, nil
+}
+
+// leftBehind lists the jobs that repeat by the clock of another zone.
+func leftBehind(tx *store.Tx, r *bot.Request, zone string) []schedules.Job {
+	return slices.DeleteFunc(schedules.List(tx, r.Caller.Scope), func(j schedules.Job) bool {
+		return !j.Rule.FollowsClock() || j.Rule.Zone == zone
+	})
+}
+
+func (s *Set) travel(tx *store.Tx, r *bot.Request) (queue.Message, error) {
+	if r.Prefs.Zone == "" {
+		return queue.Message{}, say.JobNoZone.Err()
+	}
+	for _, j := range leftBehind(tx, r, r.Prefs.Zone) {
+		if _, _, err := s.Scheduler.Change(tx, r.Caller, j.ID, func(j *schedules.Job) error {
+			j.Rule = j.Rule.In(r.Prefs.Location)
+			return nil
+		}); err != nil {
+			return queue.Message{}, err
+		}
+	}
+	return queue.Text(say.TravelDone.In(r.Lang, r.Prefs.Zone)), nil
+}

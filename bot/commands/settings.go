@@ -1,0 +1,251 @@
+package commands
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"brolly/bot"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/when"
+)
+
+const (
+	maxPersonaChars = 500
+	// auto is the value that leaves a setting to brolly or the provider.
+	auto = "auto"
+	// usePlace is the action of the button that accepts a shared location.
+	usePlace queue.Action = "use place"
+)
+
+// setting is a preference with a few values.
+type setting struct {
+	title  say.Phrase
+	values []string
+	// personal settings follow the person into groups, instead of belonging to the chat.
+	personal bool
+	get      func(people.Prefs) string
+	set      func(*people.Profile, string)
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+var (
+	units = setting{title: say.SettingUnits, values: []string{"metric", "imperial"},
+		get: func(p people.Prefs) string { return p.Units },
+		set: func(p *people.Profile, v string) { p.Units = v }}
+	clock = setting{title: say.SettingClock, values: []string{"24", "12"},
+		get: func(p people.Prefs) string { return either(p.Hour12, "12", "24") },
+		set: func(p *people.Profile, v string) { p.Hour12 = v == "12" }}
+	language = setting{title: say.SettingLang, values: []string{"en", "zh", auto}, personal: true,
+		get: func(p people.Prefs) string { return cmp.Or(string(p.Language), auto) },
+		set: func(p *people.Profile, v string) { p.Language = say.Lang(either(v == auto, "", v)) }}
+	thinking = setting{title: say.SettingThink, values: []string{auto, "off", "low", "medium", "high"},
+		get: func(p people.Prefs) string { return cmp.Or(p.Think, auto) },
+		set: func(p *people.Profile, v string) { p.Think = either(v == auto, "", v) }}
+	speech = setting{title: say.SettingVoice, values: []string{"on", "off"},
+		get: func(p people.Prefs) string { return either(p.Voice, "on", "off") },
+		set: func(p *people.Profile, v string) { p.Voice = v == "on" }}
+)
+
+var synonyms = map[string]string{
+	"english": "en", "英文": "en", "英语": "en", "chinese": "zh", "中文": "zh", "cn": "zh", "zh-cn": "zh", "自动": auto, "default": auto,
+	"开": "on", "开启": "on", "关": "off", "关闭": "off", "公制": "metric", "英制": "imperial", "c": "metric", "f": "imperial",
+	"12h": "12", "24h": "24", "低": "low", "中": "medium", "高": "high",
+}
+
+// oneOf returns the value that a command's text stands for.
+func oneOf(r *bot.Request, text string, values ...string) (string, error) {
+	for _, value := range values {
+		if strings.EqualFold(text, value) || synonyms[strings.ToLower(text)] == value {
+			return value, nil
+		}
+	}
+	return "", say.CommandChoices.Err(r.Name, strings.Join(values, ", "))
+}
+
+// choose shows a setting with a button for each value, or sets it.
+func (s *Set) choose(st setting) bot.Handler {
+	return func(r *bot.Request) error {
+		whose := r.Caller.Scope
+		if st.personal {
+			whose = r.Caller.Person
+		}
+		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+			if r.Text == "" {
+				var choices []queue.Choice
+				for _, value := range st.values {
+					choices = append(choices, queue.Typed(value, "/"+r.Name+" "+value))
+				}
+				m := queue.Text(say.SettingIs.In(r.Lang, st.title, st.get(s.People.Prefs(tx, whose))))
+				m.Offer = queue.Pick(choices...)
+				return m, nil
+			}
+			value, err := oneOf(r, r.Text, st.values...)
+			people.Change(tx, whose, func(p *people.Profile) { st.set(p, value) })
+			return queue.Text(say.SettingSaved.In(s.People.Prefs(tx, r.Caller.Person).Lang, st.title, value)), err
+		})
+	}
+}
+
+func (s *Set) noModel() error { return say.NoModel.Err(filepath.Join(s.Home, "config.yaml")) }
+
+func (s *Set) model(r *bot.Request) error {
+	names := s.Scheduler.Models
+	if len(names) == 0 {
+		return s.noModel()
+	}
+	return s.choose(setting{title: say.SettingModel, values: names,
+		get: func(p people.Prefs) string { return either(slices.Contains(names, p.Model), p.Model, names[0]) },
+		set: func(p *people.Profile, name string) { p.Model = either(name == names[0], "", name) }})(r)
+}
+
+func (s *Set) voice(r *bot.Request) error {
+	if s.Speak == nil {
+		return say.SpeechOff.Err()
+	}
+	return s.choose(speech)(r)
+}
+
+// show ends a request with a setting's value and how to change it.
+func show(r *bot.Request, title say.Phrase, value, how string) error {
+	return r.Say(queue.Text(say.SettingIs.In(r.Lang, title, cmp.Or(value, say.SettingUnset.In(r.Lang))), how))
+}
+
+func save(r *bot.Request, title say.Phrase, value string, edit func(*people.Profile)) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		people.Change(tx, r.Caller.Scope, edit)
+		return queue.Text(say.SettingSaved.In(r.Lang, title, cmp.Or(value, say.SettingUnset.In(r.Lang)))), nil
+	})
+}
+
+func isOff(text string) bool { return strings.EqualFold(text, "off") || synonyms[text] == "off" }
+
+func (s *Set) persona(r *bot.Request) error {
+	switch {
+	case r.Text == "":
+		return show(r, say.SettingPersona, r.Prefs.Persona, say.PersonaHow.In(r.Lang, maxPersonaChars))
+	case utf8.RuneCountInString(r.Text) > maxPersonaChars:
+		return say.PersonaHow.Err(maxPersonaChars)
+	}
+	persona := either(isOff(r.Text), "", r.Text)
+	return save(r, say.SettingPersona, persona, func(p *people.Profile) { p.Persona = persona })
+}
+
+func (s *Set) quiet(r *bot.Request) error {
+	words := func(h people.Hours) string {
+		return either(h.From == h.To, "", fmt.Sprintf("%02d:%02d–%02d:%02d", h.From/60, h.From%60, h.To/60, h.To%60))
+	}
+	if r.Text == "" {
+		return show(r, say.SettingQuiet, words(r.Prefs.Quiet), say.QuietHow.In(r.Lang))
+	}
+	var hours people.Hours
+	if !isOff(r.Text) {
+		ends := strings.Fields(strings.NewReplacer("-", " ", "–", " ", "~", " ", "到", " ", "：", ":").Replace(r.Text))
+		if len(ends) != 2 {
+			return say.QuietHow.Err()
+		}
+		for i, minutes := range []*int{&hours.From, &hours.To} {
+			at, err := time.Parse(either(strings.Contains(ends[i], ":"), "15:04", "15"), ends[i])
+			if err != nil {
+				return say.QuietHow.Err()
+			}
+			*minutes = at.Hour()*60 + at.Minute()
+		}
+	}
+	return save(r, say.SettingQuiet, words(hours), func(p *people.Profile) { p.QuietHours = &hours })
+}
+
+func (s *Set) zone(r *bot.Request) error {
+	if r.Text == "" {
+		return show(r, say.SettingZone, r.Prefs.Zone, say.HelpZone.In(r.Lang))
+	}
+	zone, err := when.Zone(r.Text)
+	// "/tz 上海" names a place, not a zone.
+	if err != nil && say.Guess(r.Text, "") == say.Chinese {
+		if place, notFound := s.Weather.Find(r.Ctx, r.Text, r.Lang); notFound == nil {
+			zone, err = when.Zone(place.Zone)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return settle(r, weather.Place{}, zone)
+}
+
+func (s *Set) city(r *bot.Request) error {
+	if r.Text == "" {
+		return show(r, say.SettingCity, either(r.Prefs.Place.Name == "", r.Prefs.City, r.Prefs.Place.String()), say.HelpCity.In(r.Lang))
+	}
+	place, err := s.Weather.Find(r.Ctx, r.Text, r.Lang)
+	if err != nil {
+		return err
+	}
+	var zone *time.Location
+	if r.Prefs.Zone == "" {
+		zone, _ = when.Zone(place.Zone) // without one, the zone stays unknown
+	}
+	return settle(r, place, zone)
+}
+
+func (s *Set) askAboutPlace(r *bot.Request) error {
+	if !r.Caller.Trusted() {
+		return say.MembersOnly.Err("city")
+	}
+	place, err := s.Weather.Locate(r.Ctx, r.Event.Location.Latitude, r.Event.Location.Longitude)
+	if err != nil {
+		return err
+	}
+	arg, err := json.Marshal(place)
+	if err != nil {
+		return err
+	}
+	m := queue.Text(say.PlaceAsk.In(r.Lang, place, place.Zone))
+	m.Offer = queue.Ask(queue.Choice{Label: say.PlaceYes.In(r.Lang), Action: usePlace, Arg: string(arg), Word: "approve"}, queue.Cancel(r.Lang))
+	return r.Say(m)
+}
+
+func (s *Set) usePlace(r *bot.Request) error {
+	var place weather.Place
+	if err := json.Unmarshal([]byte(r.Text), &place); err != nil {
+		return err
+	}
+	zone, _ := when.Zone(place.Zone) // without one, the zone stays as it is
+	return settle(r, place, zone)
+}
+
+// settle sets whichever of the place and the zone is given, and asks whether jobs travel too.
+func settle(r *bot.Request, place weather.Place, zone *time.Location) error {
+	return r.Finish(func(tx *store.Tx) (m queue.Message, err error) {
+		if place.Name != "" {
+			people.Change(tx, r.Caller.Scope, func(p *people.Profile) { p.Place = place })
+			m = m.WithText(say.SettingSaved.In(r.Lang, say.SettingCity, place))
+		}
+		if zone == nil {
+			return m, nil
+		}
+		people.Change(tx, r.Caller.Scope, func(p *people.Profile) { p.Zone = zone.String() })
+		m = m.WithText(say.SettingSaved.In(r.Lang, say.SettingZone, say.JobOnce.In(r.Lang, zone, when.Clock(time.Now().In(zone), r.Prefs.Times()))))
+		if left := len(leftBehind(tx, r, zone.String())); left > 0 {
+			move, leave := queue.Typed(say.TravelYes.In(r.Lang), "/reminders travel"), queue.Cancel(r.Lang)
+			move.Word, leave.Label = "approve", say.TravelNo.In(r.Lang)
+			m = m.WithText(say.TravelAsk.In(r.Lang, left))
+			m.Offer = queue.Ask(move, leave)
+		}
+		return m, nil
+	})
+}

@@ -1,0 +1,122 @@
+package commands
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"brolly/bot"
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/schedules"
+)
+
+const (
+	usualDays = 7
+	// MaxUsageDays is the longest time that a report of usage covers.
+	MaxUsageDays = 92
+	chartWidth   = 12
+)
+
+func bar(share float64) string {
+	filled := min(int(share*chartWidth+0.999), chartWidth)
+	return strings.Repeat("█", filled) + strings.Repeat("·", chartWidth-filled)
+}
+
+func (s *Set) budget(r *bot.Request) error {
+	return report(r, func(tx *store.Tx) []string {
+		line := func(words say.Phrase, c budget.Cap) string {
+			return fmt.Sprintf("%s\n%s %.0f%%", words.In(r.Lang, s.Ledger.Amount(c.Spent), s.Ledger.Amount(c.Limit)), bar(c.Share()), 100*c.Share())
+		}
+		day, month := s.Ledger.Caps(tx, r.Caller.Scope, r.Prefs.Now())
+		return []string{line(say.BudgetToday, day), line(say.BudgetThisMonth, month), say.BudgetPerTurn.In(r.Lang, s.Ledger.Amount(s.Ledger.TurnLimit()))}
+	})
+}
+
+func (s *Set) usage(r *bot.Request) error {
+	days, err := strconv.Atoi(cmp.Or(r.Text, strconv.Itoa(usualDays)))
+	if err != nil || days < 1 || days > MaxUsageDays {
+		return say.CommandChoices.Err(r.Name, fmt.Sprint("1–", MaxUsageDays))
+	}
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		m, _ := s.Usage(tx, r.Caller, days)
+		return m, nil
+	})
+}
+
+// Usage reports on the last days' spending: everyone's to the owner in private,
+// and otherwise the chat's own.
+func (s *Set) Usage(tx *store.Tx, by chat.Caller, days int) (queue.Message, []budget.Day) {
+	prefs := s.People.For(tx, by)
+	lang, first := prefs.Lang, prefs.Now().AddDate(0, 0, 1-days)
+	spent := slices.DeleteFunc(budget.Since(tx, first), func(d budget.Day) bool { return d.Scope != by.Scope && !by.OwnerInPrivate() })
+	if len(spent) == 0 {
+		return queue.Text(say.UsageNone.In(lang, days)), nil
+	}
+	var total budget.Day
+	byDate, byScope, byJob, names := map[string]budget.Cost{}, map[string]budget.Cost{}, map[string]budget.Cost{}, s.scopeNames(tx, lang)
+	for _, d := range spent {
+		total.Cost, total.Calls, total.Input, total.Cached = total.Plus(d.Cost), total.Calls+d.Calls, total.Input+d.Input, total.Cached+d.Cached
+		who := cmp.Or(names[d.Scope], string(d.Scope))
+		byDate[d.Date], byScope[who] = byDate[d.Date].Plus(d.Cost), byScope[who].Plus(d.Cost)
+		for id, cost := range d.Jobs {
+			// What another's job is about is theirs to know.
+			name := fmt.Sprintf("%s #%d", who, id)
+			if j, err := schedules.Get(tx, by.Scope, id); err == nil && d.Scope == by.Scope {
+				name = j.Title(lang)
+			}
+			byJob[name] = byJob[name].Plus(cost)
+		}
+	}
+	m := queue.Text(say.UsageTotal.In(lang, days, s.Ledger.Amount(total.Cost), total.Calls, 100*total.Cached/max(total.Input, 1))).WithCode(s.chart(byDate))
+	if by.OwnerInPrivate() {
+		m = m.WithText(s.ranking(say.UsagePeople.In(lang), byScope))
+	}
+	return m.WithText(s.ranking(say.UsageJobs.In(lang), byJob)), spent
+}
+
+func (s *Set) scopeNames(tx *store.Tx, lang say.Lang) map[scope.ID]string {
+	names := map[scope.ID]string{}
+	for _, a := range s.People.Accounts(tx) {
+		names[a.Person] = a.Name()
+	}
+	for _, g := range s.People.Groups(tx) {
+		names[g.Scope] = cmp.Or(g.Title, g.Chat.String())
+	}
+	names[scope.Owner] = say.RoleOwner.In(lang)
+	return names
+}
+
+func (s *Set) chart(byDate map[string]budget.Cost) string {
+	most := int64(1)
+	for _, cost := range byDate {
+		most = max(most, cost.Tokens)
+	}
+	var rows []string
+	for _, date := range slices.Sorted(maps.Keys(byDate)) {
+		cost := byDate[date]
+		rows = append(rows, fmt.Sprintf("%s %s %s", date[len(time.DateOnly)-len("01-02"):], bar(float64(cost.Tokens)/float64(most)), s.Ledger.Amount(cost)))
+	}
+	return strings.Join(rows, "\n")
+}
+
+// ranking lists costs under a title, the largest first. It is empty if there are none.
+func (s *Set) ranking(title string, costs map[string]budget.Cost) string {
+	if len(costs) == 0 {
+		return ""
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(costs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(costs[b].Tokens, costs[a].Tokens), strings.Compare(a, b))
+	}) {
+		title += "\n" + name + " · " + s.Ledger.Amount(costs[name])
+	}
+	return title
+}

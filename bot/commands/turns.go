@@ -1,0 +1,104 @@
+package commands
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"brolly/bot"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/memory"
+)
+
+const listedSessions = 20
+
+func (s *Set) stop(r *bot.Request) error {
+	return s.Turns.Stop(r.Item, func(tx *store.Tx, stopped bool) {
+		if stopped {
+			r.End(tx) // the turn says so itself, in place of its preview
+		} else {
+			r.End(tx, queue.Text(say.StopNothing.In(r.Lang)))
+		}
+	})
+}
+
+func (s *Set) startAfresh(r *bot.Request) error {
+	// What leaves the view must be searchable by the very next message.
+	if err := s.Memory.Index(r.Ctx, r.Caller.Scope); err != nil {
+		return err
+	}
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		s.Turns.Leave(tx, r.Item)
+		memory.Archive(tx, r.Caller)
+		return queue.Text(say.NewConversation.In(r.Lang)), nil
+	})
+}
+
+func (s *Set) retry(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) { return queue.Message{}, s.Turns.Retry(tx, r.Item) })
+}
+
+func (s *Set) compact(r *bot.Request) error { return s.Turns.Compact(r.Ctx, r.Item) }
+
+func (s *Set) context(r *bot.Request) error {
+	text, err := s.Turns.Context(r.Caller)
+	if err != nil {
+		return err
+	}
+	return r.Say(queue.Text(text))
+}
+
+func (s *Set) decide(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		return queue.Message{}, s.Turns.Decide(tx, r.Caller, r.Text, r.Event)
+	})
+}
+
+func (s *Set) undoFile(r *bot.Request) error {
+	text, err := s.Files.Undo(r.Caller, r.Text)
+	if err != nil {
+		return err
+	}
+	return r.Say(queue.Text(text))
+}
+
+func (s *Set) sessions(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		all := memory.Conversations(tx, r.Caller)
+		if r.Text == "" {
+			return listSessions(tx, r, all), nil
+		}
+		id, _ := strconv.ParseUint(strings.TrimPrefix(r.Text, "#"), 10, 64)
+		s.Turns.Leave(tx, r.Item)
+		conv, found := memory.Find(tx, r.Caller.Scope, id)
+		if !found || conv.Address != r.Caller.Address {
+			return queue.Message{}, say.SessionUnknown.Err()
+		}
+		conv.Resume(tx)
+		return queue.Text(say.SessionResumed.In(r.Lang, conv.Title)), nil
+	})
+}
+
+func listSessions(tx *store.Tx, r *bot.Request, all []memory.Conversation) queue.Message {
+	if len(all) == 0 {
+		return queue.Text(say.SessionsNone.In(r.Lang))
+	}
+	current, _ := memory.Current(tx, r.Caller)
+	var lines []string
+	var choices []queue.Choice
+	for _, conv := range all[:min(len(all), listedSessions)] {
+		line := fmt.Sprintf("%d · %s · %s", conv.ID, r.Prefs.Moment(conv.Touched), cmp.Or(conv.Title, "…"))
+		if conv.ID == current.ID {
+			line += " · " + say.SessionCurrent.In(r.Lang)
+		} else {
+			choices = append(choices, queue.Typed(say.SessionResume.In(r.Lang, conv.ID), fmt.Sprint("/sessions ", conv.ID)))
+		}
+		lines = append(lines, line)
+	}
+	m := queue.Text(say.SessionsTitle.In(r.Lang), strings.Join(lines, "\n"))
+	m.Offer = queue.Pick(choices...)
+	return m
+}

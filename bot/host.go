@@ -1,0 +1,87 @@
+package bot
+
+import (
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+var cursors = store.NewTable[string]("channel_state")
+
+// host is the bot as one platform's channel sees it.
+type host struct {
+	*Bot
+	platform chat.Platform
+	line     *line
+}
+
+func (h host) stateKey(key string) string { return string(h.platform) + ":" + key }
+
+func (h host) Accept(events []chat.Event, state map[string]string) error {
+	return h.DB.Write(func(tx *store.Tx) {
+		for _, e := range events {
+			if queue.FirstSight(tx, h.stateKey(e.ID)) {
+				h.accept(tx, e)
+			}
+		}
+		for key, value := range state {
+			if value == "" {
+				cursors.Delete(tx, scope.System, h.stateKey(key))
+			} else {
+				cursors.Put(tx, scope.System, h.stateKey(key), value)
+			}
+		}
+	})
+}
+
+func (h host) State() (map[string]string, error) {
+	return store.Read(h.DB, func(tx *store.Tx) map[string]string {
+		state, prefix := map[string]string{}, h.stateKey("")
+		for key, value := range cursors.Scan(tx, scope.System, prefix, "") {
+			state[key[len(prefix):]] = value
+		}
+		return state
+	})
+}
+
+func (h host) Chats() ([]chat.Address, error) {
+	return store.Read(h.DB, func(tx *store.Tx) (chats []chat.Address) {
+		for _, account := range h.People.Accounts(tx) {
+			chats = append(chats, account.Chat())
+		}
+		for _, g := range h.People.Groups(tx) {
+			chats = append(chats, people.Actual(tx, g.Chat))
+		}
+		return chats
+	})
+}
+
+func (h host) Menu() (menu []chat.Command) {
+	for _, c := range h.Table.Commands {
+		if !c.Unlisted {
+			menu = append(menu, chat.Command{Name: c.Name, English: c.About.In(say.English), Chinese: c.About.In(say.Chinese), TakesText: !c.Bare})
+		}
+	}
+	return menu
+}
+
+// Report logs only a change, since a channel reports after every poll.
+func (h host) Report(problem error) {
+	l := h.line
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case problem != nil && (l.problem == nil || l.problem.Error() != problem.Error()):
+		h.Log.Warn("a channel is not working", "platform", h.platform, "error", problem)
+	case problem == nil && (l.problem != nil || l.working.IsZero()):
+		h.Log.Info("a channel is connected", "platform", h.platform)
+	}
+	if l.problem = problem; problem == nil {
+		l.working = time.Now()
+	}
+}

@@ -1,0 +1,152 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/markup"
+	"brolly/internal/pause"
+	"brolly/internal/say"
+	"brolly/internal/store"
+)
+
+const (
+	// typingAfter spares the platform a call when the reply is about to come anyway.
+	typingAfter  = 100 * time.Millisecond
+	typingEvery  = 4 * time.Second
+	previewEvery = time.Second
+	// editAfter keeps a quick reply an ordinary message, which notifies as an edit does not.
+	editAfter = 2 * time.Second
+	// draftLife is how long Telegram shows a draft, less a margin.
+	draftLife = 20 * time.Second
+	// maxEditBytes is more than any one message can show.
+	maxEditBytes = 16 << 10
+)
+
+// Preview shows a turn at work in its chat.
+func (b *Bot) Preview(ctx context.Context, of chat.PreviewFor) chat.Preview {
+	switch channel := b.lines[of.Caller.Address.Platform].Channel.(type) {
+	case chat.Screen:
+		return channel.Preview(of)
+	case chat.Messenger:
+		p := &preview{bot: b, PreviewFor: of, messenger: channel, gate: b.lines[of.Caller.Address.Platform].gate, ended: make(chan struct{})}
+		open, stop := context.WithCancel(ctx)
+		p.stop = stop
+		go p.run(open, context.WithoutCancel(ctx))
+		return p
+	}
+	return chat.NoPreview{}
+}
+
+// preview is typing, then a growing draft in a Telegram private chat or an edited message elsewhere.
+type preview struct {
+	chat.PreviewFor
+	bot       *Bot
+	messenger chat.Messenger
+	gate      *gate
+	stop      context.CancelFunc
+	ended     chan struct{}
+
+	mu      sync.Mutex
+	text    strings.Builder
+	working string
+}
+
+func (p *preview) Write(text string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.text.WriteString(text)
+	p.working = ""
+}
+
+func (p *preview) Restart() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.text.Reset()
+}
+
+func (p *preview) Working(line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.working = say.Working.In(p.Caller.Lang, line)
+}
+
+func (*preview) Did(string) {}
+
+// Close waits for a draft or an edit that is on its way, which could otherwise land after the reply.
+func (p *preview) Close() {
+	p.stop()
+	<-p.ended
+}
+
+func (p *preview) content() (text, working string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.bot.Secrets.CleanPartial(p.text.String()), p.working
+}
+
+func (p *preview) run(open, calls context.Context) {
+	defer close(p.ended)
+	if !pause.For(open, typingAfter) {
+		return
+	}
+	at, began := p.Caller.Address, time.Now()
+	to := p.bot.actual(at)
+	drafter, drafts := p.messenger.(chat.Drafter)
+	drafts, edits := drafts && !at.Group && p.MessageID == "", true
+	var typed, drafted time.Time
+	var shown string
+	for {
+		if time.Since(typed) >= typingEvery {
+			typed = time.Now()
+			_ = p.gate.courtesy(open, at, func(ctx context.Context) error { return p.messenger.Typing(ctx, to) })
+		}
+		if !pause.For(open, previewEvery) {
+			return
+		}
+		text, working := p.content()
+		doc := func(text string) markup.Doc {
+			return markup.Compose(markup.Segment{Format: markup.AsMarkdown, Text: text}, markup.Segment{Text: working})
+		}
+		switch fresh := text+working != shown; {
+		case strings.TrimSpace(text+working) == "":
+		case drafts && (fresh || time.Since(drafted) > draftLife):
+			shown, drafted = text+working, time.Now()
+			drafts = !lasting(p.gate.courtesy(calls, at, func(ctx context.Context) error { return drafter.Draft(ctx, to, p.Turn, doc(text)) }))
+		case !drafts && edits && fresh && time.Since(began) >= editAfter && p.mayEdit():
+			shown = text + working
+			err := p.gate.courtesy(calls, at, func(ctx context.Context) error { return p.edit(ctx, to, doc(clip.Head(text, maxEditBytes))) })
+			edits = !lasting(err) && (err == nil || p.MessageID != "") // an unsure first send must not be repeated
+		}
+	}
+}
+
+// mayEdit is false while a new preview would overtake a message that is waiting.
+func (p *preview) mayEdit() bool {
+	busy, err := store.Read(p.bot.DB, func(tx *store.Tx) bool { return p.bot.Outbox.Busy(tx, p.Caller) })
+	return err == nil && !busy && p.gate.spare(p.Caller.Address)
+}
+
+func (p *preview) edit(ctx context.Context, to chat.Address, doc markup.Doc) error {
+	pieces := p.messenger.Split(doc)
+	if len(pieces) == 0 {
+		return nil
+	}
+	id, err := p.messenger.Send(ctx, to, chat.Part{Doc: pieces[0], Replace: p.MessageID})
+	if err == nil && p.MessageID == "" {
+		p.MessageID = id
+		p.Keep(id)
+	}
+	return err
+}
+
+// lasting reports whether a failure would only come again.
+func lasting(err error) bool {
+	failure, ok := errors.AsType[*chat.SendError](err)
+	return ok && (failure.Failure == chat.Permanent || failure.Failure == chat.Gone)
+}

@@ -1,0 +1,159 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/markup"
+	"brolly/internal/pause"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+)
+
+// A reply of more than longReplyParts messages also comes as a file.
+const longReplyParts = 4
+
+// unsent is a message cut into parts, kept so that it is cut and spoken only once.
+type unsent struct {
+	id    uint64
+	parts []chat.Part
+}
+
+func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) []chat.Part {
+	if kept, ok := b.unsent.Load(m.To); ok && kept.(unsent).id == m.ID {
+		return kept.(unsent).parts
+	}
+	var parts []chat.Part
+	for _, doc := range l.Split(markup.Compose(m.Segments...)) {
+		parts = append(parts, chat.Part{Doc: doc, LinkPreview: m.LinkPreview, Unasked: m.Keep || m.Trace == 0 && len(m.Answers) == 0})
+	}
+	if len(parts) > 0 {
+		first, last := &parts[0], &parts[len(parts)-1]
+		first.ReplyTo, first.Ping = m.ReplyTo, m.Ping
+		last.Buttons, last.Answers, last.Failed = m.Buttons, m.Answers, m.Failed
+	}
+	if len(parts) > longReplyParts {
+		parts = append(parts, chat.Part{File: &chat.File{Kind: chat.Document, Name: "reply.md", Data: []byte(m.Words())}})
+	}
+	if m.File != nil {
+		parts = append(parts, chat.Part{File: m.File})
+	}
+	if _, audible := l.Channel.(chat.Messenger); m.Speak && audible && b.Speak != nil && len(m.Segments) > 0 {
+		if sound, err := b.Speak(ctx, m.Scope, markup.Compose(m.Segments[0]).Text); err == nil {
+			parts = append(parts, chat.Part{File: &chat.File{Kind: chat.Voice, Name: "reply.ogg", Data: sound}})
+		} else {
+			b.Log.Warn("cannot read a reply aloud", "error", err)
+		}
+	}
+	b.unsent.Store(m.To, unsent{m.ID, parts})
+	return parts
+}
+
+// actual is the address by which the platform knows a chat now.
+func (b *Bot) actual(at chat.Address) chat.Address {
+	if moved, err := store.Read(b.DB, func(tx *store.Tx) chat.Address { return people.Actual(tx, at) }); err == nil {
+		return moved
+	}
+	return at
+}
+
+// Send is the outbox's one sender.
+func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, more bool, err error) {
+	l := b.lines[m.To.Platform]
+	if screen, ok := l.Channel.(chat.Screen); ok && !screen.Attended(m.To) {
+		return notBefore, false, nil
+	}
+	parts := b.partsOf(ctx, l, m)
+	if len(m.Sent) >= len(parts) {
+		return notBefore, true, b.DB.Write(func(tx *store.Tx) { b.finish(tx, m, "") })
+	}
+	wait, err := l.gate.admit(ctx, m.To)
+	if wait > 0 || err != nil {
+		return time.Now().Add(wait), true, ctx.Err()
+	}
+	part := nextPart(m, parts)
+	id, failure := l.Send(ctx, b.actual(m.To), part)
+	l.gate.heed(m.To, failure)
+	return notBefore, true, b.DB.Write(func(tx *store.Tx) {
+		if failure == nil || !b.tryAgain(tx, &m, part, failure, l.gate.penalty(m.To)) {
+			m.Sent, m.Attempts, m.Unstyled, m.NotBefore = append(m.Sent, id), 0, false, time.Time{}
+			switch isCopy := part.File != nil && m.File == nil; {
+			case failure != nil && !isCopy:
+				b.giveUp(tx, m, failure)
+				return
+			case len(m.Sent) == len(parts):
+				b.finish(tx, m, "")
+				return
+			}
+		}
+		b.Outbox.Save(tx, m)
+	})
+}
+
+func nextPart(m queue.Message, parts []chat.Part) chat.Part {
+	part := parts[len(m.Sent)]
+	part.Key = fmt.Sprintf("%s.%s.%d", strconv.FormatInt(m.Queued.UnixMilli(), 36), strconv.FormatUint(m.ID, 36), len(m.Sent))
+	// An edit would notify nobody of a ping.
+	if len(m.Sent) == 0 && part.File == nil && len(part.Ping) == 0 {
+		part.Replace = m.Replace
+	}
+	if m.Unstyled {
+		if part.Doc = part.Doc.Unstyled(); part.File != nil {
+			part.File = &chat.File{Kind: chat.Document, Name: part.File.Name, Data: part.File.Data}
+		}
+	}
+	return part
+}
+
+// tryAgain prepares a message for another attempt at its part, if one can succeed.
+func (b *Bot) tryAgain(tx *store.Tx, m *queue.Message, part chat.Part, err error, penalty time.Duration) bool {
+	failure, classified := errors.AsType[*chat.SendError](err)
+	if !classified {
+		failure = &chat.SendError{Err: err}
+	}
+	switch {
+	case failure.MovedTo != "" && failure.MovedTo != people.Actual(tx, m.To).Chat:
+		b.People.Move(tx, m.To, failure.MovedTo)
+	case failure.Failure == chat.RateLimited:
+		m.NotBefore = time.Now().Add(penalty)
+	case failure.Failure == chat.Temporary:
+		if m.Attempts++; failure.Unsure {
+			m.Resent++
+		}
+		// Quickly while it may be a blip, since somebody is waiting.
+		most := 5 * time.Second
+		if m.Attempts > 20 {
+			most = time.Minute
+		}
+		if m.NotBefore = time.Now().Add(pause.Backoff(m.Attempts, 500*time.Millisecond, most)); m.Attempts == 1 {
+			b.Log.Warn("cannot send yet; trying until it works", "to", m.To, "error", err)
+		}
+	case !m.Unstyled && (failure.Failure == chat.BadFormat || part.File != nil && part.File.Kind != chat.Document):
+		m.Unstyled = true
+	case part.Replace != "":
+		m.Replace = ""
+	default:
+		return false
+	}
+	return true
+}
+
+// giveUp records a refusal for /status and /reminders. The message goes to no other chat.
+func (b *Bot) giveUp(tx *store.Tx, m queue.Message, failure error) {
+	b.Log.Warn("a message was refused for good", "to", m.To, "error", failure)
+	m.Sent = m.Sent[:len(m.Sent)-1]
+	if b.finish(tx, m, failure.Error()); m.File != nil {
+		b.Outbox.Post(tx, chat.Caller{Scope: m.Scope, Address: m.To, Lang: m.Lang}, queue.Text(say.FileNotSent.In(m.Lang, m.File.Name, failure)))
+	}
+}
+
+func (b *Bot) finish(tx *store.Tx, m queue.Message, failure string) {
+	b.unsent.Delete(m.To)
+	b.Outbox.Finish(tx, m, failure)
+}

@@ -1,0 +1,93 @@
+package bot
+
+import (
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// meetStranger answers, in fixed words and sparingly, someone who has no access.
+// Nothing that they wrote is stored.
+func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
+	if e.Kind != chat.Message {
+		return
+	}
+	by := chat.Caller{Scope: scope.System, User: e.From, Address: e.Address, Lang: say.Guess(e.Text, e.From.Language)}
+	who, now := accountKey(e), time.Now()
+	name, _, _ := commandIn(e)
+	var reply string
+	switch code, isCode := people.CodeIn(e.Text); {
+	case isCode && b.guards.wrongCodes.spent(who, now):
+		reply = say.CodeTooMany.In(by.Lang)
+	case isCode:
+		err := b.redeem(tx, e, code)
+		if err == nil {
+			return
+		}
+		b.guards.wrongCodes.allow(who, now)
+		reply = say.Why(by.Lang, err)
+	case b.People.Unowned(tx):
+		reply = say.StrangerUnowned.In(by.Lang, e.From.ID)
+	case name == "request":
+		reply = b.passOnRequest(tx, by)
+	default:
+		reply = say.Stranger.In(by.Lang, e.From.ID)
+	}
+	if b.guards.stranger.allow(who, now) && b.guards.allStrangers.allow("", now) {
+		b.Outbox.Post(tx, by, queue.Text(reply))
+	}
+}
+
+func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
+	request, fresh := people.AskToJoin(tx, by.Address.Platform, by.User, by.Lang)
+	if !fresh {
+		return say.RequestRepeat.In(by.Lang)
+	}
+	owner := b.People.Reach(tx)
+	question := queue.Text(say.RequestAsk.In(owner.Lang, request.Name(), request.Key()))
+	question.Outside = true // a stranger chose the name
+	question.Offer = queue.Ask(
+		queue.Typed(say.RequestAdmit.In(owner.Lang), "/people admit "+request.Key()),
+		queue.Typed(say.RequestRefuse.In(owner.Lang), "/people refuse "+request.Key()))
+	b.Outbox.Post(tx, owner, question)
+	return say.RequestSent.In(by.Lang)
+}
+
+// redeemForMember reports whether a message from someone with access was a code.
+// A bare word that only looks like one goes on as a message.
+func (b *Bot) redeemForMember(tx *store.Tx, by chat.Caller, e chat.Event) bool {
+	code, isCode := people.CodeIn(e.Text)
+	if !isCode || e.Kind != chat.Message || e.ForwardedFrom != "" || by.Address.Platform == chat.Terminal {
+		return false
+	}
+	err := b.redeem(tx, e, code)
+	if say.CodeWrong.Is(err) && !strings.HasPrefix(e.Text, "/") {
+		return false
+	}
+	if err != nil && !b.floods(tx, by, e) {
+		b.Outbox.Post(tx, by, queue.Text(say.Why(by.Lang, err)))
+	}
+	return true
+}
+
+func (b *Bot) redeem(tx *store.Tx, e chat.Event, code string) error {
+	account, purpose, err := b.People.Redeem(tx, code, e.Address.Platform, e.From, func(s scope.ID) bool { return b.Empty(tx, s) })
+	if err != nil {
+		return err
+	}
+	by := b.People.InPrivate(tx, account)
+	by.Lang = b.People.Hear(tx, by, e)
+	welcome := map[people.Purpose]say.Phrase{people.Claim: say.Claimed, people.Invite: say.Admitted, people.Link: say.Linked}[purpose]
+	b.Outbox.Post(tx, by, queue.Text(welcome.In(by.Lang)))
+	if purpose == people.Invite {
+		owner := b.People.Reach(tx)
+		b.Outbox.Post(tx, owner, queue.Text(say.AdmittedNews.In(owner.Lang, account.Name())))
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package bot
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+)
+
+// Handler carries out a request. It ends with Finish or Say, or with an error,
+// which becomes the reply.
+type Handler func(*Request) error
+
+// Table is everything that is answered without a model. It feeds dispatch, /help
+// and the platforms' menus.
+type Table struct {
+	// Commands are in the menu's order.
+	Commands []Command
+	Buttons  map[queue.Action]Handler
+	// Location handles a shared point on the map.
+	Location Handler
+}
+
+// Command is a slash command.
+type Command struct {
+	Name    string
+	Aliases []string
+	// About describes it in at most 100 characters.
+	About say.Phrase
+	// Bare commands take no text. Unlisted ones are in no menu.
+	Bare, Unlisted bool
+	// For is the least role that may use it; anyone who may wake the bot if empty.
+	For   chat.Role
+	Where Where
+	Lane  Lane
+	// Run is nil for a word that presses a button, such as /undo.
+	Run Handler
+}
+
+// Where limits a command to a kind of chat.
+type Where int
+
+// The kinds of chat.
+const (
+	Anywhere Where = iota
+	InPrivate
+	InGroup
+)
+
+// Lane says what a command waits for.
+type Lane int
+
+// The lanes.
+const (
+	// Aside waits only for the chat's earlier commands.
+	Aside Lane = iota
+	// InTurn waits for the chat's earlier messages, whose conversation it changes.
+	InTurn
+	// Urgent waits for nothing that can be slow.
+	Urgent
+)
+
+func (l Lane) of(c chat.Caller) queue.Lane {
+	switch l {
+	case InTurn:
+		return queue.SessionLane(c)
+	case Urgent:
+		return queue.SideLane(c, "!")
+	}
+	return queue.SideLane(c, "/")
+}
+
+// Refusal says why a caller cannot use the command here, if so.
+func (c Command) Refusal(by chat.Caller) error {
+	switch {
+	case c.For == chat.Owner && by.Role != chat.Owner:
+		return say.OwnerOnly.Err(c.Name)
+	case c.For == chat.Member && !by.Trusted():
+		return say.MembersOnly.Err(c.Name)
+	case c.Where == InPrivate && by.Address.Group:
+		return say.PrivateOnly.Err(c.Name)
+	case c.Where == InGroup && !by.Address.Group:
+		return say.GroupOnly.Err(c.Name)
+	}
+	return nil
+}
+
+func (t Table) find(name string) (Command, bool) {
+	if i := slices.IndexFunc(t.Commands, func(c Command) bool { return c.Name == name || slices.Contains(c.Aliases, name) }); i >= 0 {
+		return t.Commands[i], true
+	}
+	return Command{}, isNumber(name)
+}
+
+// nearest returns the command that name is a slip for, if any.
+func (t Table) nearest(name string) (best string) {
+	least := min(3, len(name)/2+1)
+	for _, c := range t.Commands {
+		if distance := levenshtein.ComputeDistance(name, c.Name); distance < least {
+			best, least = c.Name, distance
+		}
+	}
+	return best
+}
+
+func isNumber(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
+
+// commandIn reads the command that an event is, if it is one. A forwarded
+// message is not the sender's to be obeyed, and a caption goes with its file.
+func commandIn(e chat.Event) (name, text string, ok bool) {
+	if e.ForwardedFrom != "" || len(e.Attachments) > 0 {
+		return "", "", false
+	}
+	return parseCommand(e.Text)
+}
+
+// parseCommand takes "/remind明天…" too, but not a path such as "/etc/hosts".
+func parseCommand(line string) (name, text string, ok bool) {
+	const maxName = 32
+	rest, slashed := strings.CutPrefix(strings.TrimSpace(line), "/")
+	text = strings.TrimLeftFunc(rest, func(r rune) bool {
+		return r < unicode.MaxASCII && (r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r))
+	})
+	name = strings.ToLower(rest[:len(rest)-len(text)])
+	if !slashed || name == "" || len(name) > maxName || text != "" && text[0] > ' ' && text[0] < unicode.MaxASCII && text[0] != '@' {
+		return "", "", false
+	}
+	return name, strings.TrimSpace(text), true
+}

@@ -1,0 +1,48 @@
+package terminal
+
+import (
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+)
+
+const (
+	writingEvery = 80 * time.Millisecond
+	writingBytes = 48
+	// secretRoom is kept before the shown end, so that a secret is seen whole.
+	secretRoom = 1024
+)
+
+// Preview shows a turn to the sitting that asked for it.
+func (c *Channel) Preview(of chat.PreviewFor) chat.Preview { return &preview{channel: c, of: of} }
+
+type preview struct {
+	channel *Channel
+	of      chat.PreviewFor
+	end     string
+	shown   time.Time
+}
+
+// show drops the frame if the terminal is not keeping up.
+func (p *preview) show(frame Frame) {
+	if a := p.channel.viewer(p.of.Caller.Address, p.of.Sitting+"."); a != nil && a.ID == p.of.Sitting {
+		select {
+		case a.frames <- frame:
+		default:
+		}
+	}
+}
+
+func (p *preview) Write(text string) {
+	if p.end = clip.Tail(p.end+text, secretRoom); time.Since(p.shown) >= writingEvery {
+		p.shown = time.Now()
+		p.show(Frame{Writing: clip.Tail(strings.Join(strings.Fields(p.channel.secrets.CleanPartial(p.end)), " "), writingBytes)})
+	}
+}
+
+func (p *preview) Restart()            { p.end = "" }
+func (p *preview) Working(line string) { p.show(Frame{Working: line}) }
+func (p *preview) Did(detail string)   { p.show(Frame{Did: detail}) }
+func (*preview) Close()                {}

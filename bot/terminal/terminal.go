@@ -1,0 +1,184 @@
+// Package terminal is the channel of `brolly chat` and `brolly ask`. Each run of
+// one is a sitting, which attaches for as long as it is there to show messages.
+package terminal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/markup"
+	"brolly/internal/secret"
+)
+
+// Sitting is one run of a terminal program.
+type Sitting struct {
+	ID string `json:"id"`
+	// Folder is the absolute path of the workspace, if it has its own.
+	Folder string `json:"folder,omitempty"`
+	Model  string `json:"model,omitempty"`
+}
+
+// Line is what a person typed, numbered so that sending it twice does no harm.
+type Line struct {
+	Sitting
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// MessageID is what Frame.Answers calls the line.
+func (l Line) MessageID() string { return l.ID + "." + strconv.Itoa(l.Number) }
+
+// Frame is one thing for a sitting to show. The first, which is empty, says that it is attached.
+type Frame struct {
+	// Key is set for a message, which counts as delivered once Shown is called with it.
+	Key     string     `json:"key,omitempty"`
+	Doc     markup.Doc `json:"doc,omitzero"`
+	Buttons []string   `json:"buttons,omitempty"`
+	// Answers, Failed and Unasked are as in chat.Part.
+	Answers []string `json:"answers,omitempty"`
+	Failed  bool     `json:"failed,omitempty"`
+	Unasked bool     `json:"unasked,omitempty"`
+
+	// Writing is the end of the reply so far, Working names a call, and Did shows its effect.
+	Writing string `json:"writing,omitempty"`
+	Working string `json:"working,omitempty"`
+	Did     string `json:"did,omitempty"`
+}
+
+type attached struct {
+	Sitting
+	frames chan Frame
+	left   chan struct{}
+}
+
+// Channel is a chat.Screen.
+type Channel struct {
+	wake    func(chat.Address)
+	secrets *secret.Redactor
+	running chan struct{}
+	host    chat.Host
+
+	mu       sync.Mutex
+	sittings []*attached
+	showing  map[string]chan struct{}
+}
+
+// New returns a channel that calls wake when somebody has come to look at an address.
+func New(wake func(chat.Address), secrets *secret.Redactor) *Channel {
+	return &Channel{wake: wake, secrets: secrets, running: make(chan struct{}), showing: map[string]chan struct{}{}}
+}
+
+// Run lets Say work. It may be called once.
+func (c *Channel) Run(ctx context.Context, host chat.Host) error {
+	c.host = host
+	close(c.running)
+	<-ctx.Done()
+	return nil
+}
+
+// Say stores a line.
+func (c *Channel) Say(ctx context.Context, l Line) error {
+	select {
+	case <-c.running:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	at := chat.TerminalAt(l.Folder)
+	return c.host.Accept([]chat.Event{{ID: l.MessageID(), Kind: chat.Message, At: time.Now(), Address: at, From: chat.User{ID: at.Chat},
+		MessageID: l.MessageID(), Text: l.Text, Addressed: true, Sitting: l.ID, Model: l.Model}}, nil)
+}
+
+// Attach passes a sitting's frames to show until that fails or ctx ends.
+func (c *Channel) Attach(ctx context.Context, s Sitting, show func(Frame) error) error {
+	a := &attached{s, make(chan Frame, 256), make(chan struct{})}
+	a.frames <- Frame{}
+	c.mu.Lock()
+	c.sittings = append(c.sittings, a)
+	c.mu.Unlock()
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.sittings = slices.DeleteFunc(c.sittings, func(other *attached) bool { return other == a })
+		close(a.left)
+	}()
+	c.wake(chat.TerminalAt(s.Folder))
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case frame := <-a.frames:
+			if err := show(frame); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// Shown confirms a message.
+func (c *Channel) Shown(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if shown := c.showing[key]; shown != nil {
+		close(shown)
+		delete(c.showing, key)
+	}
+}
+
+// viewer picks the sitting that asked, or else the one that has been at the address longest.
+func (c *Channel) viewer(at chat.Address, answers ...string) (found *attached) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, a := range c.sittings {
+		asked := slices.ContainsFunc(answers, func(id string) bool { return strings.HasPrefix(id, a.ID+".") })
+		if a.Folder == at.Folder() && (found == nil || asked) {
+			found = a
+		}
+	}
+	return found
+}
+
+// Attended reports whether any sitting is attached at the address.
+func (c *Channel) Attended(at chat.Address) bool { return c.viewer(at) != nil }
+
+// Split leaves a document whole.
+func (*Channel) Split(doc markup.Doc) []markup.Doc { return []markup.Doc{doc} }
+
+// Send waits until a sitting has shown the message.
+func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (string, error) {
+	gone := &chat.SendError{Failure: chat.Temporary, Err: errors.New("the terminal has closed")}
+	a := c.viewer(to, part.Answers...)
+	if a == nil {
+		return "", gone
+	}
+	frame := Frame{Key: part.Key, Doc: part.Doc, Answers: part.Answers, Failed: part.Failed, Unasked: part.Unasked}
+	for _, button := range slices.Concat(part.Buttons...) {
+		frame.Buttons = append(frame.Buttons, button.Label)
+	}
+	shown := make(chan struct{})
+	c.mu.Lock()
+	c.showing[part.Key] = shown
+	c.mu.Unlock()
+	defer c.Shown(part.Key)
+	for frames := a.frames; ; frames = nil {
+		select {
+		case frames <- frame:
+			continue
+		case <-shown:
+		case <-a.left:
+		case <-ctx.Done():
+		}
+		// A sitting may confirm and leave at once.
+		select {
+		case <-shown:
+			return part.Key, nil
+		default:
+			return "", gone
+		}
+	}
+}

@@ -1,0 +1,161 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/chzyer/readline"
+	"github.com/spf13/cobra"
+
+	"brolly/bot/terminal"
+	"brolly/internal/config"
+)
+
+const prompt = "› "
+
+func (c *cli) chat() *cobra.Command {
+	cmd := &cobra.Command{Use: "chat", Short: "Chat in the terminal", Args: takes(0, 0)}
+	newSitting := c.sittingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		s, err := newSitting()
+		if err != nil {
+			return err
+		}
+		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+			return s.chatThroughPipe(cmd.Context())
+		}
+		return withConsole(func(console *readline.Instance) error { return s.chatAt(cmd.Context(), console) })
+	}
+	return cmd
+}
+
+// runAndChat is the daemon, with a chat when on a terminal.
+func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		return c.serve(cmd, args)
+	}
+	s, err := c.newSitting("", "")
+	if err != nil {
+		return err
+	}
+	return withConsole(func(console *readline.Instance) error {
+		h, _, err := c.reach(cmd.Context(), false, console.Stderr())
+		if h != nil {
+			err = h.offerClaim(console)
+		}
+		if err == nil {
+			err = s.chatAt(cmd.Context(), console)
+		}
+		return errors.Join(err, h.release(c.hurry))
+	})
+}
+
+func (s *sitting) chatThroughPipe(ctx context.Context) error {
+	lines := bufio.NewScanner(os.Stdin)
+	lines.Buffer(nil, maxLineBytes)
+	err := s.converse(ctx, func() (string, bool) {
+		for lines.Scan() && !isQuit(lines.Text()) {
+			if strings.TrimSpace(lines.Text()) != "" {
+				return lines.Text(), true
+			}
+		}
+		return "", false
+	})
+	if errors.Is(err, errReported) {
+		err = nil // one failed line does not fail a chat
+	}
+	return errors.Join(err, lines.Err())
+}
+
+func isQuit(line string) bool {
+	line = strings.ToLower(strings.TrimSpace(line))
+	return line == "/quit" || line == "/exit"
+}
+
+// withConsole edits lines with a history that stays in memory, out of /forget's way.
+func withConsole(use func(*readline.Instance) error) error {
+	console, err := readline.NewEx(&readline.Config{Prompt: prompt, EOFPrompt: "\n"})
+	if err != nil {
+		return err
+	}
+	defer console.Close()
+	return use(console)
+}
+
+func faint(text string) string {
+	if os.Getenv("NO_COLOR") != "" {
+		return text
+	}
+	return "\x1b[2m" + text + "\x1b[0m"
+}
+
+func (s *sitting) greet(console io.Writer) {
+	fmt.Fprintln(console, faint("brolly · /help lists the commands · Ctrl-C stops a turn · Ctrl-D leaves"))
+	if s.Folder != "" {
+		fmt.Fprintln(console, faint("Working in "+s.Folder))
+	}
+	if cfg, err := config.Load(s.cli.home); err == nil && len(cfg.Models) == 0 {
+		fmt.Fprintf(console, "No model is set up, so only commands work: try /weather Shanghai or /remind in 10m tea.\nTo chat, add a model under models in %s and restart.\n", filepath.Join(s.cli.home, "config.yaml"))
+	}
+}
+
+func (s *sitting) chatAt(parent context.Context, console *readline.Instance) error {
+	ctx, leave := context.WithCancelCause(parent)
+	defer leave(nil)
+	s.greet(console)
+	go func() { leave(s.readLines(console)) }()
+	err := s.attend(ctx, func(frame terminal.Frame) bool {
+		show(console, frame)
+		return true
+	})
+	if errors.Is(context.Cause(ctx), io.EOF) || parent.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// readLines returns io.EOF when the person leaves.
+func (s *sitting) readLines(console *readline.Instance) error {
+	for {
+		line, err := console.Readline()
+		switch {
+		case errors.Is(err, readline.ErrInterrupt):
+			if line == "" {
+				s.say("/stop")
+			}
+		case err != nil || isQuit(line):
+			return io.EOF
+		case strings.TrimSpace(line) != "":
+			s.say(line)
+		}
+	}
+}
+
+// show keeps a growing reply in the prompt, so that the finished one appears once, formatted.
+func show(console *readline.Instance, frame terminal.Frame) {
+	var text string
+	status := prompt
+	switch {
+	case frame.Key != "":
+		if text = render(frame, true) + "\n"; len(frame.Buttons) > 0 {
+			text += faint(choices(frame)) + "\n"
+		}
+		text += "\n"
+	case frame.Working != "":
+		text = faint("⋯ "+plain(frame.Working)) + "\n"
+	case frame.Did != "":
+		text = plain(strings.TrimRight(frame.Did, "\n")) + "\n"
+	case frame.Writing != "":
+		status = faint("⋯ "+plain(frame.Writing)) + " " + prompt
+	}
+	// The old prompt must be wiped by its own length.
+	console.Clean()
+	console.SetPrompt(status)
+	fmt.Fprint(console, text)
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brolly/internal/control"
+	"brolly/internal/daemon"
+	"brolly/internal/pause"
+	"brolly/internal/store"
+)
+
+const (
+	// lockPatience outlasts the shutdown of a process that holds the home.
+	lockPatience = 15 * time.Second
+	// passingPatience is how long the daemon waits for a short command to finish.
+	passingPatience = 3 * time.Second
+	lockPoll        = 20 * time.Millisecond
+)
+
+// held is a home that this process has open and serves the socket of.
+type held struct {
+	*daemon.Daemon
+	server *control.Server
+}
+
+// reach returns the home opened by this process, or else the process that holds it.
+func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, control.Holder, error) {
+	options := daemon.Options{Home: c.home, Log: log, Quiet: passing || log != os.Stderr, Passing: passing, Command: c.command, Version: version()}
+	for began := time.Now(); ; {
+		asking, cancel := context.WithTimeout(ctx, lockPatience)
+		holder, err := control.WhoHolds.Call(asking, control.NewClient(c.home), control.None{})
+		if cancel(); err == nil && (passing || !holder.Passing || time.Since(began) > passingPatience) {
+			return nil, holder, nil
+		}
+		d, err := daemon.Open(options)
+		if err == nil {
+			server, err := control.Serve(c.home, d.Routes())
+			if err != nil {
+				return nil, holder, errors.Join(err, d.Close(c.hurry))
+			}
+			return &held{d, server}, holder, nil
+		}
+		if !errors.Is(err, store.ErrLocked) {
+			return nil, holder, err
+		}
+		if time.Since(began) > lockPatience || !pause.For(ctx, lockPoll) {
+			return nil, holder, fmt.Errorf("another process has %s open and does not answer; stop it, or choose another home with --home", c.home)
+		}
+	}
+}
+
+// release closes the home, if this process holds it. Other commands' calls finish first.
+func (h *held) release(hurry context.Context) error {
+	if h == nil {
+		return nil
+	}
+	h.Drain(hurry)
+	return errors.Join(h.server.Close(hurry), h.Close(hurry))
+}
+
+// connected runs use with a client of whichever process holds the home, this one if no other does.
+func (c *cli) connected(ctx context.Context, use func(control.Client) error) error {
+	for attempt := 1; ; attempt++ {
+		h, _, err := c.reach(ctx, true, os.Stderr)
+		if err != nil {
+			return err
+		}
+		// Another command may have let go of the home just then.
+		if err := errors.Join(use(control.NewClient(c.home)), h.release(c.hurry)); !errors.Is(err, control.ErrAbsent) || attempt == 10 {
+			return err
+		}
+	}
+}
+
+func call[In, Out any](ctx context.Context, c *cli, route control.Route[In, Out], in In) (out Out, err error) {
+	err = c.connected(ctx, func(client control.Client) (err error) { out, err = route.Call(ctx, client, in); return err })
+	return out, err
+}
+
+func (c *cli) run() *cobra.Command {
+	return &cobra.Command{Use: "run", Short: "Run the daemon", Args: takes(0, 0), RunE: c.serve}
+}
+
+func (c *cli) serve(cmd *cobra.Command, _ []string) error {
+	h, holder, err := c.reach(cmd.Context(), false, os.Stderr)
+	if err != nil {
+		return err
+	}
+	if h == nil {
+		return fmt.Errorf("%s is in use by `%s` (pid %d); stop that first, or choose another home with --home", c.home, holder.Command, holder.PID)
+	}
+	h.Log.Info("started", "version", version(), "home", c.home, "channels", h.Platforms(), "models", h.Scheduler.Models)
+	if len(h.Platforms()) == 1 {
+		h.Log.Warn("no Telegram or Discord token is set in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
+	}
+	if err = h.offerClaim(os.Stderr); err == nil {
+		<-cmd.Context().Done()
+		h.Log.Info("stopping once the work in hand is done; signal again to stop at once")
+	}
+	return errors.Join(err, h.release(c.hurry))
+}
+
+func (h *held) offerClaim(to io.Writer) error {
+	code, err := h.ClaimCode()
+	if code != "" {
+		fmt.Fprintln(to, daemon.ClaimNotice(code))
+	}
+	return err
+}

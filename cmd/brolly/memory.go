@@ -1,0 +1,130 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"brolly/internal/control"
+)
+
+const maxHits = 1000
+
+func (c *cli) memory() *cobra.Command {
+	return group("memory", "Import, search and export what brolly remembers", c.importMemory(), c.searchMemory(), c.exportMemory())
+}
+
+func whoseFlag(cmd *cobra.Command) *control.Whose {
+	return (*control.Whose)(cmd.Flags().String("for", "", "the `id` of a person or a group, or household (default you)"))
+}
+
+func (c *cli) importMemory() *cobra.Command {
+	cmd := &cobra.Command{Use: "import FILE", Short: `Add old conversations, as JSON Lines of {"id","time","speaker","text"}`, Args: takes(1, 1)}
+	whose := whoseFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		file, err := os.Open(args[0])
+		if err != nil {
+			return fmt.Errorf("%w; check the file's path", err)
+		}
+		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder; import its files one at a time", args[0])
+		}
+		var last control.Progress
+		if err := c.connected(cmd.Context(), func(client control.Client) error {
+			return control.Import.Stream(cmd.Context(), client, *whose, file, func(p control.Progress) error {
+				if last = p; p.Done < p.Total {
+					fmt.Fprintf(os.Stderr, "%d of %d\n", p.Done, p.Total)
+				}
+				return nil
+			})
+		}); err != nil {
+			return fmt.Errorf("%s: %w", args[0], err)
+		}
+		return printText(fmt.Sprintf("Messages imported: %d. Already known: %d.", last.Added, last.Skipped))
+	}
+	return cmd
+}
+
+func (c *cli) searchMemory() *cobra.Command {
+	cmd := &cobra.Command{Use: "search QUERY", Short: "Search your facts, history and logs, best first", Args: takes(1, many)}
+	limit, asJSON := cmd.Flags().Int("limit", 10, "how many hits at most"), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		query := control.Query{Text: strings.Join(args, " "), Limit: *limit}
+		if query.Limit < 1 || query.Limit > maxHits {
+			return fmt.Errorf("--limit must be from 1 to %d", maxHits)
+		}
+		if strings.TrimSpace(query.Text) == "" {
+			return errors.New("the query is empty; give some words to look for")
+		}
+		hits, err := call(cmd.Context(), c, control.Search, query)
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			return printJSON(hits)
+		}
+		if len(hits) == 0 {
+			fmt.Fprintln(os.Stderr, "Nothing matches.")
+		}
+		for _, hit := range hits {
+			fmt.Println(plain(hit.Line(400)))
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (c *cli) exportMemory() *cobra.Command {
+	cmd := &cobra.Command{Use: "export DIR", Short: "Write your facts, conversations, logs and jobs as Markdown", Args: takes(1, 1)}
+	whose := whoseFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if found, _ := os.ReadDir(args[0]); len(found) > 0 {
+			return fmt.Errorf("%s is not empty; name a new folder, so that nothing is overwritten", args[0])
+		}
+		if err := os.MkdirAll(args[0], 0o700); err != nil {
+			return err
+		}
+		out := exportFolder{dir: args[0]}
+		err := c.connected(cmd.Context(), func(client control.Client) error {
+			return control.Export.Stream(cmd.Context(), client, *whose, nil, out.write)
+		})
+		if err := errors.Join(err, out.close()); err != nil {
+			return err
+		}
+		return printText(fmt.Sprintf("Files written to %s: %d.", args[0], out.files))
+	}
+	return cmd
+}
+
+type exportFolder struct {
+	dir   string
+	open  *os.File
+	files int
+}
+
+func (e *exportFolder) write(piece control.ExportedPiece) (err error) {
+	if path := filepath.Join(e.dir, piece.Name); e.open == nil || e.open.Name() != path {
+		if err := errors.Join(e.close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
+			return err
+		}
+		if e.open, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600); err != nil {
+			return err
+		}
+		e.files++
+	}
+	_, err = e.open.WriteString(piece.Text)
+	return err
+}
+
+func (e *exportFolder) close() error {
+	if e.open == nil {
+		return nil
+	}
+	defer func() { e.open = nil }()
+	return e.open.Close()
+}

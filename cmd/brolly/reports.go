@@ -1,0 +1,57 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"brolly/bot/commands"
+	"brolly/internal/control"
+)
+
+func (c *cli) pair() *cobra.Command {
+	cmd := &cobra.Command{Use: "pair [ID]", Short: "Show the claim code or who asks to be let in, or let one in", Args: takes(0, 1)}
+	refuse, asJSON := cmd.Flags().Bool("refuse", false, "keep them out instead"), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		pairing := control.Pairing{Refuse: *refuse}
+		if len(args) > 0 {
+			pairing.Who = args[0]
+		} else if *refuse {
+			return errors.New("--refuse needs an id; `brolly pair` lists them")
+		}
+		return list(cmd.Context(), c, control.Pair, pairing, *asJSON)
+	}
+	return cmd
+}
+
+func (c *cli) usage() *cobra.Command {
+	cmd := &cobra.Command{Use: "usage", Short: "Show what the models have cost, by day, person and job", Args: takes(0, 0)}
+	days, asJSON := cmd.Flags().Int("days", 30, "how many days to cover"), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *days < 1 || *days > commands.MaxUsageDays {
+			return fmt.Errorf("--days must be from 1 to %d", commands.MaxUsageDays)
+		}
+		return list(cmd.Context(), c, control.Usage, *days, *asJSON)
+	}
+	return cmd
+}
+
+func (c *cli) trace() *cobra.Command {
+	cmd := &cobra.Command{Use: "trace [NUMBER]", Short: "List your latest turns, or show what one did", Args: takes(0, 1)}
+	limit, asJSON := cmd.Flags().Int("limit", 20, "how many to list"), jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		query := control.TraceQuery{Limit: *limit}
+		if query.Limit < 1 {
+			return errors.New("--limit must be at least 1")
+		}
+		if len(args) > 0 && args[0] != "list" {
+			if query.ID, err = strconv.ParseUint(args[0], 10, 64); err != nil {
+				return fmt.Errorf("%q is not a trace's number; `brolly trace` lists them", args[0])
+			}
+		}
+		return list(cmd.Context(), c, control.Traces, query, *asJSON)
+	}
+	return cmd
+}

@@ -1,0 +1,102 @@
+package control
+
+import (
+	"time"
+
+	"brolly/bot/terminal"
+	"brolly/internal/budget"
+	"brolly/internal/trace"
+	"brolly/memory"
+)
+
+// The routes. All act as the owner, who alone can open the socket.
+const (
+	WhoHolds Route[None, Holder] = "holder"
+
+	Attach Route[terminal.Sitting, terminal.Frame] = "terminal/attach"
+	Say    Route[terminal.Line, None]              = "terminal/say"
+	Shown  Route[string, None]                     = "terminal/shown"
+
+	ListJobs  Route[None, Listing[Job]]    = "jobs/list"
+	AddJob    Route[NewJob, Listing[Job]]  = "jobs/add"
+	RemoveJob Route[uint64, string]        = "jobs/remove"
+	RunJob    Route[uint64, string]        = "jobs/run"
+	Zone      Route[None, string]          = "zone"
+	Pair      Route[Pairing, Listing[Ask]] = "pair"
+
+	Import Route[Whose, Progress]      = "memory/import"
+	Search Route[Query, []memory.Hit]  = "memory/search"
+	Export Route[Whose, ExportedPiece] = "memory/export"
+
+	Usage  Route[int, Listing[budget.Day]]         = "usage"
+	Traces Route[TraceQuery, Listing[trace.Trace]] = "traces"
+)
+
+// None stands for no argument or no result.
+type None struct{}
+
+// Holder is the process that holds the home.
+type Holder struct {
+	PID     int    `json:"pid"`
+	Command string `json:"command"`
+	// Passing is true for a command that holds it only because no daemon does.
+	Passing bool `json:"passing"`
+}
+
+// Listing is a result both for people and for --json.
+type Listing[T any] struct {
+	Text  string `json:"text"`
+	Items []T    `json:"items"`
+}
+
+// Job is a job as `brolly schedule list --json` prints it.
+type Job struct {
+	ID     uint64 `json:"id,string"`
+	Kind   string `json:"kind"`
+	Text   string `json:"text"`
+	Next   string `json:"next"`
+	Paused bool   `json:"paused"`
+}
+
+// NewJob is a job to add. Words holds its time and may hold its text.
+type NewJob struct {
+	Kind, Words, Text, Location, URL, Model, Zone string
+	Nag, OnlyIfWet                                bool
+}
+
+// Pairing answers the request of Who, or lists the requests if Who is empty.
+type Pairing struct {
+	Who    string
+	Refuse bool
+}
+
+// Ask is a stranger's request to be let in.
+type Ask struct {
+	ID   string    `json:"id"`
+	Name string    `json:"name"`
+	At   time.Time `json:"at"`
+}
+
+// Whose names a scope: a person's or a group's id on a platform, or "" for the owner's.
+type Whose string
+
+// Progress is how far an import has come. The last one has the counts.
+type Progress struct {
+	Done, Total    int
+	Added, Skipped int
+}
+
+// Query is a search of the owner's memory.
+type Query struct {
+	Text  string
+	Limit int
+}
+
+// ExportedPiece is text to add to a file.
+type ExportedPiece struct{ Name, Text string }
+
+// TraceQuery asks for the trace ID, or for the latest few if ID is zero.
+type TraceQuery struct {
+	ID    uint64
+	Limit int
+}

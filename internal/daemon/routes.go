@@ -1,0 +1,150 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"brolly/bot/terminal"
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/control"
+	"brolly/internal/markup"
+	"brolly/internal/people"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+)
+
+// Routes is what the home's socket serves.
+func (d *Daemon) Routes() http.Handler {
+	mux := http.NewServeMux()
+	control.WhoHolds.Answer(mux, func(context.Context, control.None) (control.Holder, error) {
+		return control.Holder{PID: os.Getpid(), Command: d.options.Command, Passing: d.options.Passing}, nil
+	})
+	control.Attach.Serve(mux, func(ctx context.Context, x control.Exchange[terminal.Sitting, terminal.Frame]) error {
+		// The server notices a caller leaving only once the request has been read to its end.
+		if _, err := io.Copy(io.Discard, x.Upload); err != nil {
+			return err
+		}
+		return d.Attach(ctx, x.In, x.Send)
+	})
+	control.Say.Answer(mux, func(ctx context.Context, line terminal.Line) (control.None, error) {
+		return control.None{}, d.Terminal.Say(ctx, line)
+	})
+	control.Shown.Answer(mux, func(_ context.Context, key string) (control.None, error) {
+		d.Terminal.Shown(key)
+		return control.None{}, nil
+	})
+	control.Zone.Answer(mux, asOwner(d.DB.View, d, func(_ *store.Tx, o owner, _ control.None) (string, error) { return o.Zone, nil }))
+	control.ListJobs.Answer(mux, asOwner(d.DB.View, d, listJobs))
+	control.AddJob.Answer(mux, d.addJob)
+	control.RemoveJob.Answer(mux, asOwner(d.DB.Update, d, d.removeJob))
+	control.RunJob.Answer(mux, asOwner(d.DB.Update, d, d.runJob))
+	control.Pair.Answer(mux, asOwner(d.DB.Update, d, d.pair))
+	control.Usage.Answer(mux, asOwner(d.DB.View, d, d.usage))
+	control.Traces.Answer(mux, asOwner(d.DB.View, d, d.traces))
+	control.Import.Serve(mux, d.importMemory)
+	control.Search.Answer(mux, d.searchMemory)
+	control.Export.Serve(mux, d.exportMemory)
+	return mux
+}
+
+// owner is whom the command line acts as.
+type owner struct {
+	people.Prefs
+	Caller chat.Caller
+}
+
+func (d *Daemon) owner(tx *store.Tx) owner {
+	caller := d.People.AtTerminal(tx)
+	return owner{d.People.For(tx, caller), caller}
+}
+
+// asOwner makes a route's handler of a function that works within one transaction.
+func asOwner[In, Out any](within func(func(*store.Tx) error) error, d *Daemon, f func(*store.Tx, owner, In) (Out, error)) func(context.Context, In) (Out, error) {
+	return func(_ context.Context, in In) (out Out, err error) {
+		err = within(func(tx *store.Tx) (err error) { out, err = f(tx, d.owner(tx), in); return err })
+		return out, err
+	}
+}
+
+// Attach shows a sitting its messages until ctx ends or the daemon has sent its last.
+func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(terminal.Frame) error) error {
+	if names := d.Scheduler.Models; s.Model != "" && !slices.Contains(names, s.Model) {
+		return say.ModelUnknown.Err(s.Model, strings.Join(names, ", "))
+	}
+	home, err := filepath.EvalSymlinks(d.Home)
+	if err != nil {
+		return err
+	}
+	if inside, err := filepath.Rel(s.Folder, home); s.Folder != "" && err == nil && filepath.IsLocal(inside) {
+		return fmt.Errorf("%s contains brolly's home, with its keys and everyone's history; choose a project's own folder", s.Folder)
+	}
+	if err := d.start(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(d.sends, cancel)()
+	return d.Terminal.Attach(ctx, s, show)
+}
+
+func (d *Daemon) pair(tx *store.Tx, o owner, p control.Pairing) (list control.Listing[control.Ask], err error) {
+	if p.Who != "" {
+		list.Text, err = d.AnswerRequest(tx, say.English, p.Who, !p.Refuse)
+		return list, err
+	}
+	var lines []string
+	for _, r := range people.Requests(tx) {
+		list.Items = append(list.Items, control.Ask{ID: r.Key(), Name: r.Name(), At: r.At})
+		lines = append(lines, fmt.Sprintf("%s  %s  asked %s", r.Key(), r.Name(), o.Moment(r.At)))
+	}
+	switch {
+	case d.People.Unowned(tx):
+		list.Text = ClaimNotice(people.NewCode(tx, people.Claim, o.Caller))
+	case len(lines) == 0:
+		list.Text = "Nobody is waiting. /invite, in a chat, makes an invitation."
+	default:
+		list.Text = strings.Join(lines, "\n") + "\n\n`brolly pair ID` lets one in, and `brolly pair --refuse ID` keeps one out."
+	}
+	return list, nil
+}
+
+// ClaimNotice says what to do with a claim code.
+func ClaimNotice(code string) string {
+	return "The bot has no owner yet. Send it this code in a private message, within a day: " + code
+}
+
+func (d *Daemon) usage(tx *store.Tx, o owner, days int) (control.Listing[budget.Day], error) {
+	m, spent := d.Usage(tx, o.Caller, days)
+	return control.Listing[budget.Day]{Text: markup.Compose(m.Segments...).Text, Items: spent}, nil
+}
+
+func (d *Daemon) traces(tx *store.Tx, o owner, q control.TraceQuery) (list control.Listing[trace.Trace], err error) {
+	if q.ID != 0 {
+		t, found := trace.Get(tx, o.Caller.Scope, q.ID)
+		if !found {
+			return list, errors.New("you have no trace with that number; `brolly trace` lists yours")
+		}
+		return control.Listing[trace.Trace]{Text: d.Explain(tx, o.Caller, t), Items: []trace.Trace{t}}, nil
+	}
+	list.Items = trace.Latest(tx, o.Caller.Scope, q.Limit, func(trace.Trace) bool { return true })
+	for _, t := range list.Items {
+		outcome := d.Ledger.Amount(t.Cost)
+		if t.Failure != "" {
+			outcome += ", ended early"
+		}
+		list.Text += fmt.Sprintf("%-5d %s  %-8s  %s  (%s)\n", t.ID, t.At.In(o.Location).Format("2006-01-02 15:04"), t.Address.Platform, t.Title, outcome)
+	}
+	if len(list.Items) == 0 {
+		list.Text = fmt.Sprintf("No turns in the last %d days.", d.Config.TraceDays)
+	}
+	return list, nil
+}

@@ -1,0 +1,92 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"brolly/internal/control"
+	"brolly/internal/people"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// scopeOf finds the scope of a person or a group, by their id on a platform.
+func (d *Daemon) scopeOf(tx *store.Tx, whose control.Whose) (scope.ID, error) {
+	known := map[string]scope.ID{"": scope.Owner, string(scope.Owner): scope.Owner, string(scope.Household): scope.Household}
+	for _, a := range d.People.Accounts(tx) {
+		known[a.Key()], known[a.User.ID] = a.Person, a.Person
+	}
+	for _, g := range d.People.Groups(tx) {
+		at := people.Actual(tx, g.Chat)
+		known[at.String()], known[at.Chat] = g.Scope, g.Scope
+	}
+	if s := known[string(whose)]; s != "" {
+		return s, nil
+	}
+	return "", fmt.Errorf("nobody with the id %q has used the bot; /people lists the ids", whose)
+}
+
+func (d *Daemon) importMemory(ctx context.Context, x control.Exchange[control.Whose, control.Progress]) error {
+	// The file is read twice, and the caller's may be a pipe.
+	spool, err := os.CreateTemp(d.Home, ".import")
+	if err != nil {
+		return err
+	}
+	defer spool.Close()
+	if err := os.Remove(spool.Name()); err != nil {
+		return err
+	}
+	if _, err := io.Copy(spool, x.Upload); err != nil {
+		return err
+	}
+	var s scope.ID
+	var prefs people.Prefs
+	if err := d.DB.View(func(tx *store.Tx) (err error) {
+		if s, err = d.scopeOf(tx, x.In); err == nil {
+			prefs = d.People.Prefs(tx, s)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	// Once the file has passed its check, an impatient caller must not leave half of it in.
+	added, skipped, err := d.Memory.Import(context.WithoutCancel(ctx), s, spool, prefs.Location, func(done, total int) {
+		_ = x.Send(control.Progress{Done: done, Total: total})
+	})
+	return errors.Join(err, x.Send(control.Progress{Added: added, Skipped: skipped}))
+}
+
+func (d *Daemon) searchMemory(ctx context.Context, q control.Query) ([]memory.Hit, error) {
+	o, err := store.Read(d.DB, d.owner)
+	if err != nil {
+		return nil, err
+	}
+	return d.Memory.Search(ctx, memory.Query{Scope: scope.Owner, Household: true, Text: q.Text, Now: o.Now(), Limit: q.Limit})
+}
+
+func (d *Daemon) exportMemory(_ context.Context, x control.Exchange[control.Whose, control.ExportedPiece]) error {
+	var s scope.ID
+	var jobs strings.Builder
+	if err := d.DB.View(func(tx *store.Tx) (err error) {
+		if s, err = d.scopeOf(tx, x.In); err != nil {
+			return err
+		}
+		for _, j := range schedules.List(tx, s) {
+			fmt.Fprintf(&jobs, "## %s %d\n\n%s\n\n> %s\n\n", j.Kind, j.ID, j.Timing(d.People.Prefs(tx, s)), strings.ReplaceAll(j.Subject(), "\n", "\n> "))
+		}
+		return nil
+	}); err != nil {
+		return err
+	}
+	write := func(name, text string) error { return x.Send(control.ExportedPiece{Name: name, Text: text}) }
+	if err := d.Memory.Export(s, write); err != nil || jobs.Len() == 0 {
+		return err
+	}
+	return write("jobs.md", "# Scheduled jobs\n\n"+jobs.String())
+}

@@ -1,0 +1,204 @@
+package daemon
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"brolly/agent"
+	"brolly/bot"
+	"brolly/bot/commands"
+	"brolly/bot/discord"
+	"brolly/bot/telegram"
+	"brolly/bot/terminal"
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/forget"
+	"brolly/internal/llm"
+	"brolly/internal/llm/audio"
+	"brolly/internal/llm/embed"
+	"brolly/internal/llm/formats"
+	"brolly/internal/media"
+	"brolly/internal/outbound"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/scope"
+	"brolly/internal/secret"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/web"
+	"brolly/internal/web/search"
+	"brolly/internal/when"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools"
+	"brolly/tools/browse"
+	"brolly/tools/everyday"
+	"brolly/tools/files"
+	"brolly/tools/jobs"
+	"brolly/tools/remembering"
+)
+
+// wire builds every part. None of them touches the network yet.
+func (d *Daemon) wire(db *store.DB) error {
+	o, cfg := d.options, d.options.Config
+	secrets := secret.NewRedactor(cfg.Secrets())
+	var level slog.Level
+	if err := level.UnmarshalText([]byte(cfg.LogLevel)); err != nil {
+		return err
+	}
+	if o.Quiet && level == slog.LevelInfo {
+		level = slog.LevelError
+	}
+	log := slog.New(slog.NewTextHandler(secrets.Writer(o.Log), &slog.HandlerOptions{Level: level}))
+	zone, err := when.Zone(cmp.Or(cfg.Timezone, "UTC"))
+	if err != nil {
+		return err
+	}
+	d.Set = &commands.Set{Config: cfg, Home: o.Home, Version: o.Version, Started: time.Now(),
+		Ledger:  budget.New(db, cfg.Limits, zone),
+		Files:   files.Family{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20},
+		Weather: cmp.Or(o.Weather, weather.New(weather.Options{ForecastURL: cfg.Weather.ForecastURL, GeocodingURL: cfg.Weather.GeocodingURL, HTTP: d.client("")})),
+	}
+	d.Bot = bot.New(bot.Options{DB: db, Inbox: queue.NewInbox(db, log), Outbox: queue.NewOutbox(db, log, secrets), People: people.New(cfg),
+		Secrets: secrets, Log: log, Empty: d.isEmpty, Speak: d.speaker()})
+	d.addChannels()
+	d.Memory = memory.New(db, o.Home, d.embedder(), log)
+
+	pages := cmp.Or(o.Web, web.New(web.Options{AllowHosts: cfg.Web.AllowHosts, Proxy: outbound.Proxy(cfg.Proxy, ""), Dial: o.Dial}))
+	var models []*agent.Model
+	var names []string
+	for _, m := range cfg.Models {
+		endpoint := llm.Endpoint{BaseURL: m.BaseURL, APIKey: m.APIKey, Model: m.Model, ExtraBody: m.ExtraBody, HTTP: d.client(m.Proxy)}
+		models, names = append(models, &agent.Model{Model: m, Client: formats.New(m.API, endpoint)}), append(names, m.Name)
+	}
+	d.Scheduler = schedules.New(schedules.Options{DB: db, Inbox: d.Inbox, Outbox: d.Outbox, People: d.People, Weather: d.Weather, Web: pages,
+		Log: log, Home: o.Home, MaxJobs: cfg.Limits.JobsPerScope, Models: names, Platforms: d.Platforms(), Passing: o.Passing})
+	d.agent = agent.New(agent.Options{DB: db, Inbox: d.Inbox, Outbox: d.Outbox, People: d.People, Memory: d.Memory, Scheduler: d.Scheduler,
+		Ledger: d.Ledger, Files: d.Files, Media: media.Reader{DB: db, Download: d.Download, Transcribe: d.transcriber()}, Secrets: secrets,
+		Log: log, Home: o.Home, Models: models, SummaryModel: cfg.SummaryModel, WorkingTokens: cfg.Limits.WorkingTokens, Preview: d.Preview})
+	d.Eraser = &forget.Eraser{DB: db, Home: o.Home, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory, Scheduler: d.Scheduler,
+		Hold: d.agent.Hold, Parts: []forget.Part{d.agent.Forget}}
+	d.Turns, d.Table = d.agent, d.NewTable()
+
+	var searcher *search.Client
+	if s := cfg.Web.Search; s.Provider != "" {
+		if searcher, err = search.New(search.Options{Provider: s.Provider, URL: s.URL, APIKey: s.APIKey, HTTP: d.client("")}); err != nil {
+			return err
+		}
+	}
+	d.agent.Tools = tools.Join(
+		everyday.Tools(d.Weather),
+		remembering.Family{DB: db, Memory: d.Memory, People: d.People, Eraser: d.Eraser}.Tools(),
+		jobs.Family{Scheduler: d.Scheduler}.Tools(),
+		d.Files.Tools(),
+		browse.Tools(pages, searcher),
+	)
+	return nil
+}
+
+func (d *Daemon) transport(proxy string) *http.Transport {
+	transport := outbound.Transport(d.options.Config.Proxy, proxy, d.options.Dial)
+	d.transports = append(d.transports, transport)
+	return transport
+}
+
+func (d *Daemon) client(proxy string) *http.Client {
+	return &http.Client{Transport: d.transport(proxy)}
+}
+
+func (d *Daemon) addChannels() {
+	d.Terminal = terminal.New(func(at chat.Address) { d.Outbox.Wake(scope.Owner, at) }, d.Secrets)
+	d.Add(chat.Terminal, d.Terminal, bot.Pace{Overall: rate.Inf, Private: rate.Inf})
+	if c := d.Config.Telegram; c.Token != "" && !d.options.Passing {
+		d.Add(chat.Telegram, telegram.New(telegram.Options{Token: c.Token, APIURL: c.APIURL, Transport: d.transport(c.Proxy), Log: d.Log}),
+			bot.Pace{Overall: rate.Limit(c.SendsPerSecond), Private: 1, Group: 20.0 / 60})
+	}
+	if c := d.Config.Discord; c.Token != "" && !d.options.Passing {
+		d.Add(chat.Discord, discord.New(discord.Options{Token: c.Token, APIURL: c.APIURL, Transport: d.transport(c.Proxy), Log: d.Log}),
+			bot.Pace{Overall: 40, Private: 1, Group: 1})
+	}
+}
+
+func (d *Daemon) isEmpty(tx *store.Tx, s scope.ID) bool {
+	facts, err := d.Memory.Facts.List(s)
+	return err == nil && len(facts) == 0 && !memory.HasHistory(tx, s) && len(schedules.List(tx, s)) == 0
+}
+
+// charge runs a side call under a scope's caps. Such endpoints report no tokens, so they are estimated.
+func (d *Daemon) charge(s scope.ID, tokens int, call func() error) error {
+	now, err := store.Read(d.DB, func(tx *store.Tx) time.Time { return d.People.Prefs(tx, s).Now() })
+	if err != nil {
+		return err
+	}
+	return d.Ledger.Charge(budget.Call{Scope: s, Now: now, Input: tokens}, call)
+}
+
+const (
+	textBytesPerToken = 3
+	// soundBytesPerToken makes a second of a voice note about ten tokens.
+	soundBytesPerToken = 400
+)
+
+func (d *Daemon) voiceClient(model string) *audio.Client {
+	v := d.Config.Voice
+	if v.BaseURL == "" || model == "" {
+		return nil
+	}
+	return audio.New(llm.Endpoint{BaseURL: v.BaseURL, APIKey: v.APIKey, Model: model, HTTP: d.client(v.Proxy)})
+}
+
+func (d *Daemon) transcriber() func(context.Context, chat.Caller, string, []byte) (string, error) {
+	client := d.voiceClient(d.Config.Voice.TranscriptionModel)
+	if client == nil {
+		return nil
+	}
+	return func(ctx context.Context, by chat.Caller, name string, sound []byte) (words string, err error) {
+		err = d.charge(by.Scope, len(sound)/soundBytesPerToken, func() (err error) {
+			words, err = client.Transcribe(ctx, name, bytes.NewReader(sound))
+			return err
+		})
+		return words, err
+	}
+}
+
+func (d *Daemon) speaker() func(context.Context, scope.ID, string) ([]byte, error) {
+	client := d.voiceClient(d.Config.Voice.SpeechModel)
+	if client == nil {
+		return nil
+	}
+	return func(ctx context.Context, s scope.ID, text string) (sound []byte, err error) {
+		text = clip.Head(text, audio.MaxSpeechChars)
+		err = d.charge(s, len(text)/textBytesPerToken, func() (err error) {
+			sound, err = client.Speak(ctx, d.Config.Voice.SpeechVoice, text)
+			return err
+		})
+		return sound, err
+	}
+}
+
+func (d *Daemon) embedder() memory.Embedder {
+	e := d.Config.Embeddings
+	if e.BaseURL == "" {
+		return memory.Embedder{}
+	}
+	client := embed.New(llm.Endpoint{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: d.client(e.Proxy)})
+	return memory.Embedder{Model: e.Model, Embed: func(ctx context.Context, s scope.ID, texts []string) (vectors [][]float32, err error) {
+		size, clean := 0, make([]string, len(texts))
+		for i, text := range texts {
+			size, clean[i] = size+len(text), d.Secrets.Clean(text)
+		}
+		// An embedding costs a small fraction of a chat's input, so it counts as a cached token does.
+		err = d.charge(s, size/textBytesPerToken/10, func() (err error) {
+			vectors, err = client.Embed(ctx, clean)
+			return err
+		})
+		return vectors, err
+	}}
+}
