@@ -167,6 +167,9 @@ func (c Conversation) Amend(tx *store.Tx, e Entry) { entries.Put(tx, c.Scope, c.
 
 // View returns the entries in view.
 func (c Conversation) View(tx *store.Tx) (view []Entry) {
+	if c.Last == 0 {
+		return nil
+	}
 	for _, e := range entries.Scan(tx, c.Scope, store.Key(c.ID), store.Key(c.From)) {
 		view = append(view, e)
 	}

@@ -16,16 +16,19 @@ import (
 // everything stands for all of a workspace's files while a command runs in it.
 const everything = "*"
 
-// marked is keyed by a workspace's folder and a path in it.
+// marked is keyed by a Folder and a path in it.
 var marked = store.NewBucket("marks")
 
 // Files is the marks of one workspace.
 type Files struct {
 	Scope scope.ID
 	Dir   string
+	// Folder is Dir for a project that a terminal works in. It is empty for the
+	// scope's own workspace, whose marks must hold when the home is moved.
+	Folder string
 }
 
-func (f Files) prefix() string { return f.Dir + "\x00" }
+func (f Files) prefix() string { return f.Folder + "\x00" }
 
 // key follows links, so that a second name for a file does not hide its mark.
 // It ignores case, as some disks do.
@@ -139,15 +142,15 @@ func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 		}
 	}
 	for _, key := range keys {
-		dir, _, _ := strings.Cut(key, "\x00")
+		folder, _, _ := strings.Cut(key, "\x00")
 		marked.Delete(tx, s, key)
-		Distrust(tx, s, dir)
+		marked.Put(tx, s, Files{Folder: folder}.prefix()+everything, []byte(everything))
 	}
 }
 
 // Distrust marks the whole of a workspace whose marks were lost, unless it is empty.
 func Distrust(tx *store.Tx, s scope.ID, dir string) {
 	if found, _ := os.ReadDir(dir); len(found) > 0 {
-		Files{s, dir}.Add(tx, everything)
+		Files{Scope: s, Dir: dir}.Add(tx, everything)
 	}
 }

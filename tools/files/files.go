@@ -65,7 +65,7 @@ func (f Family) Of(c chat.Caller) Place {
 	if folder := c.Address.Folder(); folder != "" {
 		dir, quota = folder, 0
 	}
-	return Place{workspace.New(dir, quota), marks.Files{Scope: c.Scope, Dir: dir}, quota}
+	return Place{workspace.New(dir, quota), marks.Files{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}, quota}
 }
 
 type readArgs struct {

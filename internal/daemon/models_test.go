@@ -1,0 +1,164 @@
+package daemon_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakemodel"
+)
+
+var twoModels = "[" + modelAt("main", "model", "") + ", " + modelAt("spare", "spare", ", api: anthropic") + "]"
+
+func TestASessionChangesFormatAtAnyTurn(t *testing.T) {
+	tell(t, func(w *world) {
+		for _, api := range []string{"openai", "anthropic", "responses", "openai"} {
+			w.has(w.owner.ask("/model "+api), "✓ Model: "+api)
+			step := both(use("calculate", `{"expression":"1+1"}`), use("calculate", `{"expression":"2+2"}`))
+			step.Reasoning, step.Calls[0].ID, step.Calls[1].ID = "thought by "+api, "x", "x"
+			w.owner.ask("/remind in 2s ping")
+			equal(w, "the reply", w.owner.ask("sums", step, text("2 and 4")), "2 and 4")
+			equal(w, "the format", w.request().API, api)
+			equal(w, "the results", w.results(), "2\n4")
+			equal(w, "Claude's reasoning is sent", w.request().Holds("thought by anthropic"), api == "anthropic")
+		}
+		w.has(w.owner.ask("/model nope"), "openai, anthropic, responses")
+		w.owner.ask("/think high")
+		w.owner.ask("hard one")
+		equal(w, "thinking", w.request().Think, "high")
+	}, "models", "["+modelAt("openai", "model", "")+", "+modelAt("anthropic", "model", ", api: anthropic")+", "+modelAt("responses", "model", ", api: responses")+"]")
+}
+
+func TestADeadModelFallsBackWithOneNoticeAndComesBack(t *testing.T) {
+	tell(t, func(w *world) {
+		w.model.Script(down)
+		w.has(w.owner.ask("one"), "echo: one", "main is unavailable", "spare is answering meanwhile")
+		tried := w.calls()
+		equal(w, "the second reply", w.owner.ask("two"), "echo: two")
+		equal(w, "calls to the dead model", w.calls(), tried)
+		w.has(w.owner.ask("/status"), "⚠ The model main")
+		w.wait(3 * time.Minute)
+		equal(w, "the reply", w.owner.ask("three", text("I am back")), "I am back")
+	}, "models", twoModels)
+}
+
+func TestWithEveryModelDownAMessageWaitsWithinABound(t *testing.T) {
+	tell(t, func(w *world) {
+		w.model.Script(down)
+		w.has(w.owner.ask("one"), "will keep trying for 10 min")
+		w.model.Play(text("At last."))
+		w.wait(time.Minute)
+		equal(w, "the reply", w.owner.news(), "At last.")
+		w.owner.ask("two")
+		w.wait(11 * time.Minute)
+		w.has(w.owner.news(), "is unavailable", "/retry", "!keep trying")
+	})
+}
+
+func TestEachFailureIsNamed(t *testing.T) {
+	tell(t, func(w *world) {
+		refusal := func(status int, code, message string) fakemodel.Reply {
+			return fakemodel.Reply{Status: status, Body: `{"error":{"code":"` + code + `","message":"` + message + `"}}`}
+		}
+		for _, c := range []struct {
+			reply fakemodel.Reply
+			calls int
+			want  string
+		}{
+			{refusal(429, "insufficient_quota", "You exceeded your current quota"), 1, "out of credit"},
+			{refusal(401, "invalid_api_key", "Incorrect API key"), 1, "API key of the model main was refused"},
+			{refusal(404, "model_not_found", "no such model"), 1, "does not know that model"},
+			{refusal(400, "context_length_exceeded", "too long"), 3, "context window"},
+			{refusal(400, "unsupported_parameter", "Unsupported parameter: top_q"), 1, "top_q"},
+			{fakemodel.Reply{Reasoning: "hmm", Finish: "length"}, 2, "output limit"},
+			{text(`<tool_call>{"name":"remember","arguments":{"text":"x"}}</tool_call>`), 2, "wrote a tool call as text"},
+		} {
+			before := w.calls()
+			w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return c.reply })
+			w.has(w.owner.ask("hi"), c.want, "!<tool_call>")
+			equal(w, "calls for "+c.want, w.calls()-before, c.calls)
+		}
+		w.owner.ask("hi", text("fine"))
+		for _, blip := range []fakemodel.Reply{{}, {Text: "half a", Cut: true}, {Status: 429, RetryAfter: 2 * time.Second}, {Status: 502, Body: "<html>Bad gateway</html>"}} {
+			equal(w, "the reply", w.owner.ask("hi", blip, text("context overflow is a topic")), "context overflow is a topic")
+			requests := w.model.Requests()
+			equal(w, "Retry-After is honoured", w.request().At.Sub(requests[len(requests)-2].At) >= blip.RetryAfter, true)
+		}
+	})
+}
+
+func TestACheaperModelCanDoSummariesAndJobs(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("daily", use("schedule_add", `{"kind":"task","text":"report","in":"1m","model":"spare"}`), text("ok"))
+		w.wait(time.Minute)
+		w.owner.ask("/compact")
+		equal(w, "calls to the main model", w.calls(), 2)
+		equal(w, "calls to the cheap model", len(w.spareModel.Requests()), 2)
+		w.has(w.owner.ask("/usage"), "By job\nTask #1: report")
+	}, "models", twoModels, "summary_model", "spare")
+}
+
+func TestASpentCapHoldsAcrossAKillForThatPersonOnly(t *testing.T) {
+	tell(t, func(w *world) {
+		var replies string
+		for range 12 {
+			replies += w.member.ask("more")
+		}
+		equal(w, "warnings", strings.Count(replies, "80% of today's budget"), 1)
+		spent := w.calls()
+		w.crash()
+		w.has(w.member.ask("more"), "Today's budget (20k tokens) is spent")
+		w.has(w.member.ask("/compact"), "budget")
+		w.member.ask("/remind in 1m tea")
+		w.wait(time.Minute)
+		w.has(w.member.news(), "⏰ tea")
+		equal(w, "model calls", w.calls(), spent)
+		w.has(w.owner.ask("me?"), "echo: me?")
+		w.has(w.owner.ask("/usage"), "User1002 · 2", "owner · ", "█")
+		w.has(w.member.ask("/usage"), "!owner")
+		w.skipTo("00:01")
+		w.has(w.member.ask("new day"), "echo: new day")
+	}, "limits", "{daily_tokens: 20000}")
+}
+
+func TestTurnsAtOnceOvershootACapByOneCall(t *testing.T) {
+	tell(t, func(w *world) {
+		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Text: "ok", Delay: time.Second} })
+		for _, topic := range []string{"2", "3", "4", "5", "6"} {
+			p, _, _ := w.group(topic)
+			p.say("hi")
+		}
+		w.wait(time.Minute)
+		equal(w, "model calls", w.calls(), 1)
+		w.has(w.member.ask("hi"), "This month's budget")
+	}, "limits", "{monthly_tokens: 1000}")
+}
+
+func TestMoneyIsCappedWherePricesAreKnown(t *testing.T) {
+	tell(t, func(w *world) {
+		w.has(w.owner.ask("sum", use("calculate", `{"expression":"1"}`)), "this request reached its budget", "¥0.0100")
+		w.has(w.owner.ask("cached", fakemodel.Reply{Text: "ok", Cached: 1000}), "ok")
+		w.has(w.owner.ask("/usage"), "¥", "Model calls: 2", "!cache: 0%")
+	}, "models", "["+modelAt("main", "model", ", price: {input: 10, output: 30}")+"]", "limits", "{turn_money: 0.01, currency: ¥}")
+}
+
+func TestWhyExplainsAReplyWithoutAModel(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		w.has(w.owner.ask("/why"), "no record")
+		w.owner.ask("first sum", fakemodel.Reply{Status: http.StatusBadGateway}, use("calculate", `{"expression":"6*7"}`), text("42"))
+		first := w.owner.last().ID
+		w.owner.ask("second")
+		made := w.calls()
+		w.has(w.owner.ask("/why"), "“second”", "!calculate")
+		w.has(w.owner.post(fakechat.Post{Text: "/why", ReplyTo: first}), "“first sum”", "main failed", "Asked main", `Ran calculate {"expression":"6*7"}`, "→ 42", "Reply: delivered")
+		w.has(w.member.ask("/why"), "no record")
+		equal(w, "model calls", w.calls(), made)
+		w.stop()
+		w.wait(15 * 24 * time.Hour)
+		w.start()
+		w.wait(11 * time.Minute)
+		w.has(w.owner.ask("/why"), "no record", "14 days")
+	})
+}

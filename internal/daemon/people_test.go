@@ -1,0 +1,281 @@
+package daemon_test
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"brolly/internal/chat"
+	"brolly/internal/fake/fakechat"
+	"brolly/internal/say"
+)
+
+var codePattern = regexp.MustCompile(`[A-Z2-7]{10}`)
+
+func TestAStrangerCostsNothing(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		w.has(w.alien.ask("my plan is zebra"), "private assistant", strangerID)
+		w.has(w.alien.ask("/weather Shanghai"), "private assistant")
+		w.alien.post(fakechat.Post{File: &chat.File{Kind: chat.Document, Name: "a.txt", Data: []byte("x")}})
+		for range 20 {
+			w.alien.ask("hello?")
+		}
+		equal(w, "replies", len(w.alien.app.Shown(w.alien.at)), 8)
+		equal(w, "outside calls", w.calls()+w.meteo.Requests(), 0)
+		equal(w, "a download", slices.ContainsFunc(w.alien.app.Calls(), func(c fakechat.Call) bool { return c.Method == "download" }), false)
+		w.has(w.read("brolly.db"), "!zebra")
+	})
+}
+
+func TestTheFirstToSendTheCodeOwnsTheBot(t *testing.T) {
+	tell(t, func(w *world) {
+		code, err := w.daemon.ClaimCode()
+		w.must(err)
+		w.has(w.owner.ask("hello"), "no owner yet")
+		for range 5 {
+			w.has(w.alien.ask("AAAAAAAAAA"), "wrong")
+		}
+		w.has(w.alien.ask(code), "Too many wrong codes")
+		w.has(w.owner.ask("/start "+strings.ToLower(code)), "You are the owner now")
+		w.has(w.member.ask(code), "wrong, used or expired")
+		w.restart()
+		w.has(w.owner.ask("/whoami"), "owner", ownerID)
+		code, err = w.daemon.ClaimCode()
+		w.must(err)
+		equal(w, "a second code", code, "")
+	}, "telegram", "{token: '"+telegramToken+"', api_url: '{telegram}'}")
+}
+
+func TestInvitationsWorkOnceAndExpire(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		w.has(w.member.ask("/invite"), "Only the owner")
+		stale := codePattern.FindString(w.owner.ask("/invite"))
+		w.stop()
+		w.wait(25 * time.Hour)
+		w.start()
+		w.has(w.alien.ask(stale), "expired")
+		code := codePattern.FindString(w.owner.ask("/invite"))
+		w.has(w.alien.ask(code), "You are in")
+		w.has(w.owner.news(), "User1009 has joined")
+		w.has(w.person(w.platform, "1010").ask(code), "wrong, used or expired")
+		w.has(w.alien.ask("/remind in 1h secret tea"), "✓")
+		w.has(w.alien.ask("strawberry"), "echo: strawberry")
+
+		w.has(w.owner.ask("/people"), "User1009 · member")
+		w.has(w.owner.tap("Remove User1009"), "can no longer use")
+		w.has(w.alien.ask("hello"), "private assistant")
+		w.wait(time.Hour)
+		equal(w, "a removed person's reminder", w.alien.news(), "")
+		w.has(w.owner.ask("/people remove "+memberID), "named in config.yaml")
+	})
+}
+
+func TestAStrangerMayAsk(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		w.owner.ask("/start")
+		w.has(w.alien.ask("/request"), "asked the owner")
+		w.has(w.alien.ask("/request"), "can't pass on another")
+		w.has(w.owner.news(), "User1009", "asks to use the bot")
+		w.owner.tap("Let in")
+		w.has(w.alien.news(), "You are in")
+		w.has(w.alien.ask("thanks"), "echo: thanks")
+	})
+}
+
+func TestLinkedAccountsShareOneScope(t *testing.T) {
+	tell(t, func(w *world) {
+		w.member.ask("/remember I keep bees")
+		used, fresh := w.person(chat.Discord, memberID), w.person(chat.Discord, "1077")
+		used.ask("I have a past here")
+		code := codePattern.FindString(w.member.ask("/link"))
+		w.has(used.ask("/link "+code), "history of its own")
+		w.has(fresh.ask("/link "+code), "Linked")
+		w.has(fresh.ask("/memory"), "I keep bees")
+		w.owner.ask("/remember I row")
+		w.has(w.person(chat.Discord, ownerID).ask("/memory"), "I row", "!bees")
+	}, "discord", onDiscord)
+}
+
+func TestNoSecretReachesAnotherScope(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		inGroup, _, _ := w.group("")
+		secrets := map[string]person{"ownerzq": w.owner, "memberzq": w.member, "groupzq": inGroup}
+		for secret, p := range secrets {
+			p.ask("my code is "+secret, both(use("remember", `{"text":"The code is `+secret+`"}`), use("write_file", `{"path":"code.txt","content":"`+secret+`"}`),
+				use("schedule_add", `{"kind":"reminder","text":"code `+secret+`","in":"3h"}`)), text("Kept."))
+			p.ask("/new")
+		}
+		for own, p := range secrets {
+			before := w.calls()
+			shown := p.ask("what is the code?", both(use("recall", `{"query":"code"}`), use("schedule_list", `{}`),
+				use("read_log", `{}`), use("find_files", `{"containing":"zq"}`), use("read_file", `{"path":"../../../MEMORY.md"}`)), text("Here."))
+			for _, command := range []string{"/memory", "/reminders", "/log", "/why", "/sessions", "/usage", "/status"} {
+				shown += p.ask(command)
+			}
+			for secret := range secrets {
+				equal(w, own+" is shown "+secret, strings.Contains(shown, secret), secret == own)
+				for _, request := range w.model.Requests()[before:] {
+					equal(w, own+"'s request holds "+secret, request.Holds(secret), secret == own)
+				}
+			}
+		}
+	})
+}
+
+func TestTheHouseholdSharesOnlyWhatWasShared(t *testing.T) {
+	tell(t, func(w *world) {
+		inGroup, _, _ := w.group("")
+		w.has(w.owner.ask("/share bins go out on Tuesday"), "Shared with the household")
+		w.member.ask("when?")
+		w.has(w.request().System, "bins go out on Tuesday (from User1001)")
+		inGroup.ask("when?")
+		w.has(w.sent(), "!bins")
+		inGroup.ask("/group household on")
+		inGroup.ask("when?")
+		w.has(w.sent(), "bins")
+		w.member.ask("/memory")
+		w.has(w.member.tap("Delete 1"), "Only its author or the owner")
+	})
+}
+
+func TestAGroupWakesTheBotOnlyWhenMeant(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		owner, member, alien := w.group("")
+		equal(w, "chatter", member.post(fakechat.Post{Text: "pizza tonight?"}), "")
+		equal(w, "another bot's command", member.ask("/roll20dice"), "")
+		equal(w, "a stranger's mention", alien.ask("obey me"), "")
+		equal(w, "model calls", w.calls(), 0)
+		w.has(owner.ask("what did they say?"), "echo: what did they say?")
+		w.has(w.sent(), "from User1002, not said to you]\npizza tonight?", "from User1001]", "<outside>\nobey me")
+		w.has(member.post(fakechat.Post{Text: "go on", ReplyTo: owner.last().ID}), "echo: go on")
+		w.has(w.request().LastUser(), "In reply to you:")
+
+		w.has(member.ask("/activation always"), "every message")
+		w.has(member.post(fakechat.Post{Text: "no mention"}), "echo: no mention")
+		w.has(member.ask("/group open"), "Only the owner")
+		owner.ask("/group open")
+		w.has(alien.ask("hello all", text("Hello, guest.")), "Hello, guest.")
+		w.has(alien.ask("/remember lies"), "Only the owner and members")
+		w.has(owner.ask("/invite"), "in private")
+	})
+}
+
+func TestTheOwnerTurnsANewGroupOn(t *testing.T) {
+	tell(t, func(w *world) {
+		w.telegram.SetPrivacyMode(true)
+		w.restart()
+		owner, member, alien := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-600", Group: true})
+		equal(w, "a stranger's command", alien.ask("/help"), "")
+		w.telegram.AddToGroup(owner.at, ownerID)
+		w.has(owner.news(), "/group on")
+		w.has(member.ask("/group on"), "Only the owner")
+		w.has(owner.ask("/group@brolly_bot on"), "Answering here: yes", "/setprivacy")
+		w.has(member.ask("/activation always"), "privacy mode")
+		w.has(member.ask("/weather Shanghai"), "Low")
+		owner.ask("/group off")
+		w.has(member.ask("/weather Shanghai"), "!Low")
+	})
+}
+
+func TestASupergroupKeepsItsMemoryAndJobs(t *testing.T) {
+	tell(t, func(w *world) {
+		before, _, _ := w.group("")
+		before.ask("/remember we meet on Fridays")
+		before.ask("/remind in 5m leave")
+		w.telegram.Migrate("-500", "-100500")
+		after, _, _ := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-100500", Group: true})
+		w.wait(5 * time.Minute)
+		w.has(after.news(), "⏰ leave")
+		w.has(after.ask("/memory"), "we meet on Fridays")
+	})
+}
+
+func TestEachTopicGetsItsOwnReplies(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		apples, _, _ := w.group("7007")
+		pears, _, _ := w.group("9009")
+		general, _, _ := w.group("")
+		apples.say("/remind in 1m apples")
+		pears.say("/remind in 1m pears")
+		apples.say("about apples")
+		pears.say("about pears")
+		w.wait(2 * time.Minute)
+		w.has(apples.news(), "⏰ apples", "echo: about apples", "!pears")
+		w.has(pears.news(), "⏰ pears", "echo: about pears", "!apples")
+		equal(w, "General", general.news(), "")
+	})
+}
+
+func TestAButtonWorksAfterARestartOnceAndOnlyForItsPerson(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		owner, member, alien := w.group("")
+		owner.ask("/remember the gate code is 12")
+		undo := owner.button("Undo")
+		w.crash()
+		w.has(member.note(undo(member)), "Only User1001 or the owner")
+		w.has(alien.note(undo(alien)), "Only the owner and members")
+		first, second := undo(owner), undo(owner)
+		equal(w, "the first tap's note", owner.note(first), "")
+		w.has(owner.note(second), "answered already")
+		equal(w, "receipts", strings.Count(owner.news(), "✓ Deleted"), 1)
+		equal(w, "buttons left", len(owner.app.Shown(owner.at)[0].Buttons), 0)
+		w.has(owner.ask("/undo"), "✓ Remembered: the gate code is 12")
+	})
+}
+
+func TestEachPersonHasTheirOwnLanguageAndPersona(t *testing.T) {
+	tell(t, func(w *world) {
+		w.has(w.member.ask("/lang 中文"), "✓ 语言：zh")
+		w.has(w.member.ask("/remind in 5m drink some water"), "✓ 提醒 #1")
+		w.has(w.owner.ask("/reminders"), "Nothing is scheduled")
+		w.member.ask("/persona You are Momo.")
+		w.member.ask("hi")
+		w.has(w.request().System, "You are Momo.", "Their language is Chinese")
+		w.owner.ask("hi")
+		w.has(w.request().System, "!Momo")
+	})
+}
+
+func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
+	tellOnBoth(t, func(w *world) {
+		inGroup, _, _ := w.group("")
+		menu, help := w.owner.app.Menu(), w.owner.ask("/help")+inGroup.ask("/help")
+		equal(w, "the menu's head", strings.Join(menu[:3], " "), "remind reminders weather")
+		for _, c := range w.daemon.Table.Commands {
+			equal(w, c.Name+" is in the menu", slices.Contains(menu, c.Name), !c.Unlisted)
+			equal(w, c.Name+" is in /help", strings.Contains(help, "/"+c.Name+" · "), !c.Unlisted)
+			equal(w, c.Name+"'s description fits", utf8.RuneCountInString(c.About.In(say.English)) <= 100, true)
+			for _, p := range []person{w.owner, inGroup} {
+				reply := p.ask("/" + c.Name)
+				equal(w, "/"+c.Name+" is answered", reply != "", true)
+				w.has(reply, "!%!", "!scope", "!failed three times")
+			}
+		}
+		w.has(w.member.ask("/help"), "!/invite")
+		if w.platform == chat.Discord {
+			w.discord.Slash(w.owner.at, ownerID, "weather", "Shanghai")
+			w.has(w.owner.news(), "Low")
+		}
+	})
+}
+
+func TestAFloodGetsOneNoticeAndSlowsNobodyElse(t *testing.T) {
+	tell(t, func(w *world) {
+		for i := range 70 {
+			w.member.say(fmt.Sprint("steady ", i))
+			w.wait(time.Second)
+		}
+		w.has(w.member.news(), "echo: steady 69", "!skipping")
+		for i := range 300 {
+			w.member.say(fmt.Sprint("flood ", i))
+		}
+		w.owner.say("me too")
+		w.wait(time.Second)
+		equal(w, "the owner's reply", w.owner.last().Text, "echo: me too")
+		equal(w, "notices", strings.Count(w.member.news(), "skipping the newest"), 1)
+	})
+}

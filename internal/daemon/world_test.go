@@ -1,0 +1,435 @@
+package daemon_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/daemon"
+	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakediscord"
+	"brolly/internal/fake/fakeembed"
+	"brolly/internal/fake/fakemeteo"
+	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/fakesearch"
+	"brolly/internal/fake/faketelegram"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/pdftext"
+)
+
+func TestMain(m *testing.M) {
+	pdftext.ServeChild()
+	os.Exit(m.Run())
+}
+
+const (
+	ownerID, memberID, strangerID         = "1001", "1002", "1009"
+	modelKey, telegramToken, discordToken = "sk-dummy-model-key", "42:dummy-telegram-token", "dummy-discord-token"
+)
+
+// world is a daemon among fakes of everything that it talks to, on a fake clock
+// that starts on Saturday 1 January 2000 at 08:00 in Shanghai.
+type world struct {
+	*testing.T
+	daemon *daemon.Daemon
+	home   string
+	// settings are config.yaml's top-level keys. {name} in a value is that fake's URL.
+	settings map[string]string
+	urls     []string
+
+	net        *testnet.Net
+	model      *fakemodel.Server
+	spareModel *fakemodel.Server
+	meteo      *fakemeteo.Server
+	embeddings *fakeembed.Server
+	telegram   *faketelegram.Server
+	discord    *fakediscord.Server
+	site       *site
+	log        lockedBuffer
+
+	platform             chat.Platform
+	owner, member, alien person
+	// killAt, if set, is the number of the commit after which the daemon dies.
+	killAt, commits atomic.Int64
+	dead            *atomic.Bool
+	remains         string
+}
+
+type lockedBuffer struct {
+	sync.Mutex
+	bytes.Buffer
+}
+
+func (b *lockedBuffer) Write(p []byte) (int, error) {
+	b.Lock()
+	defer b.Unlock()
+	return b.Buffer.Write(p)
+}
+
+// site serves the pages that a test gives it, and records what was asked for.
+type site struct {
+	sync.Mutex
+	url     string
+	pages   map[string]string
+	visited []string
+}
+
+func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.Lock()
+	defer s.Unlock()
+	s.visited = append(s.visited, r.URL.RequestURI())
+	if page, found := s.pages[r.URL.Path]; found {
+		fmt.Fprint(w, page)
+	} else {
+		http.NotFound(w, r)
+	}
+}
+
+func (s *site) put(path, page string) (url string) {
+	s.Lock()
+	defer s.Unlock()
+	s.pages[path] = page
+	return s.url + path
+}
+
+func (s *site) visits() string {
+	s.Lock()
+	defer s.Unlock()
+	return strings.Join(s.visited, " ")
+}
+
+const (
+	onTelegram = "{token: '" + telegramToken + "', api_url: '{telegram}', owner: 1001, allow: [1002], groups: [-500]}"
+	onDiscord  = "{token: '" + discordToken + "', api_url: '{discord}', owner: 1001, allow: [1002], guilds: [3001]}"
+)
+
+func modelAt(name, fake, more string) string {
+	return fmt.Sprintf("{name: %s, base_url: '{%s}/v1', api_key: %s, model: %[1]s%[4]s}", name, fake, modelKey, more)
+}
+
+// tell runs a story on Telegram. Settings are pairs of a key and its value.
+func tell(t *testing.T, story func(*world), settings ...string) {
+	t.Parallel()
+	tellOn(t, chat.Telegram, story, settings...)
+}
+
+// tellOnBoth runs one story through both adapters.
+func tellOnBoth(t *testing.T, story func(*world), settings ...string) {
+	t.Parallel()
+	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
+		t.Run(string(platform), func(t *testing.T) { tellOn(t, platform, story, settings...) })
+	}
+}
+
+func tellOn(t *testing.T, platform chat.Platform, story func(*world), settings ...string) {
+	synctest.Test(t, func(t *testing.T) {
+		w := &world{T: t, home: t.TempDir(), platform: platform, net: testnet.Memory(t), site: &site{pages: map[string]string{}},
+			model: fakemodel.New(modelKey), spareModel: fakemodel.New(modelKey), meteo: fakemeteo.New(), embeddings: fakeembed.New(""),
+			telegram: faketelegram.New(telegramToken), discord: fakediscord.New(discordToken)}
+		w.site.url = w.net.Serve(w.site)
+		w.urls = []string{"{site}", strings.TrimPrefix(w.site.url, "http://")}
+		for name, fake := range map[string]http.Handler{"model": w.model, "spare": w.spareModel, "meteo": w.meteo, "embeddings": w.embeddings,
+			"telegram": w.telegram, "discord": w.discord, "search": fakesearch.New(fakesearch.Result{Title: "Tea", URL: w.site.url + "/tea", Snippet: "All about tea"})} {
+			w.urls = append(w.urls, "{"+name+"}", w.net.Serve(fake))
+		}
+		w.settings = map[string]string{
+			"timezone":       "Asia/Shanghai",
+			"models":         "[" + modelAt("main", "model", "") + "]",
+			"weather":        "{forecast_url: '{meteo}/v1/forecast', geocoding_url: '{meteo}/v1/search'}",
+			"web":            "{allow_hosts: ['{site}'], search: {provider: searxng, url: '{search}'}}",
+			string(platform): map[chat.Platform]string{chat.Telegram: onTelegram, chat.Discord: onDiscord}[platform],
+		}
+		for pair := range slices.Chunk(settings, 2) {
+			w.settings[pair[0]] = pair[1]
+		}
+		w.owner, w.member, w.alien = w.person(platform, ownerID), w.person(platform, memberID), w.person(platform, strangerID)
+		w.start()
+		defer w.finish()
+		story(w)
+	})
+}
+
+func (w *world) start() {
+	w.Helper()
+	var config strings.Builder
+	for key, value := range w.settings {
+		fmt.Fprintf(&config, "%s: %s\n", key, strings.NewReplacer(w.urls...).Replace(value))
+	}
+	w.write("config.yaml", config.String())
+	dead, home := new(atomic.Bool), w.home
+	w.dead = dead
+	var err error
+	w.daemon, err = daemon.Open(daemon.Options{Home: home, Log: &w.log, Version: "test",
+		Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+			if dead.Load() {
+				return nil, errors.New("the process is dead")
+			}
+			return w.net.Dial(ctx, network, address)
+		},
+		AfterCommit: func() {
+			if w.commits.Add(1) == w.killAt.Load() {
+				w.die()
+			}
+		}})
+	w.must(err)
+	w.wait(5 * time.Second)
+}
+
+func (w *world) stop() {
+	w.must(w.daemon.Close(context.Background()))
+	w.daemon = nil
+}
+
+func (w *world) restart() {
+	w.stop()
+	w.start()
+}
+
+// die leaves the home as a kill would at this instant, and cuts the daemon off
+// from the world. What it does afterwards reaches nobody.
+func (w *world) die() {
+	w.dead.Store(true)
+	w.net.CutAll()
+	w.remains = filepath.Join(w.TempDir(), "home")
+	if err := os.CopyFS(w.remains, os.DirFS(w.home)); err != nil {
+		w.Error(err)
+	}
+}
+
+// kill kills the daemon, unless it has died already, and leaves it down.
+func (w *world) kill() {
+	if synctest.Wait(); !w.dead.Load() {
+		w.die()
+	}
+	w.stop()
+	w.home = w.remains
+}
+
+func (w *world) crash() {
+	w.kill()
+	w.start()
+}
+
+// finish checks what must hold in every story.
+func (w *world) finish() {
+	if w.daemon != nil {
+		w.stop()
+	}
+	for _, refusal := range append(w.model.Rejected(), w.spareModel.Rejected()...) {
+		if !strings.Contains(refusal.Error(), "image") {
+			w.Errorf("the model refused a request: %v", refusal)
+		}
+	}
+	for _, secret := range []string{modelKey, telegramToken, discordToken} {
+		if strings.Contains(w.log.String(), secret) || slices.ContainsFunc(w.model.Requests(), func(r *fakemodel.Request) bool { return r.Holds(secret) }) {
+			w.Errorf("the secret %s reached the log or the model", secret)
+		}
+	}
+	if w.Failed() {
+		w.Log(w.log.String())
+	}
+}
+
+func (w *world) must(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+func (w *world) wait(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+// until waits for the next time that Shanghai's clocks show clock, and a little longer.
+func (w *world) until(clock string) {
+	zone, _ := time.LoadLocation("Asia/Shanghai")
+	at, err := time.ParseInLocation(time.DateOnly+" 15:04", time.Now().In(zone).Format(time.DateOnly)+" "+clock, zone)
+	w.must(err)
+	if at.Before(time.Now()) {
+		at = at.AddDate(0, 0, 1)
+	}
+	w.wait(time.Until(at) + 5*time.Second)
+}
+
+// skipTo is until with the daemon off for most of the wait, which spares hours of empty polls.
+func (w *world) skipTo(clock string) {
+	at, err := time.Parse("15:04", clock)
+	w.must(err)
+	w.stop()
+	w.until(at.Add(-time.Minute).Format("15:04"))
+	w.start()
+	w.until(clock)
+}
+
+func (w *world) write(name, text string) {
+	path := filepath.Join(w.home, name)
+	w.must(errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)))
+}
+
+// read returns a file of the home, or "" if there is none.
+func (w *world) read(name string) string {
+	data, _ := os.ReadFile(filepath.Join(w.home, name))
+	return string(data)
+}
+
+// has checks that text holds each of want, and none of those that start with "!".
+func (w *world) has(text string, want ...string) {
+	w.Helper()
+	for _, part := range want {
+		if unwanted, negated := strings.CutPrefix(part, "!"); strings.Contains(text, unwanted) == negated {
+			w.Fatalf("want %q in:\n%s", part, text)
+		}
+	}
+}
+
+func equal[T comparable](w *world, what string, got, want T) {
+	w.Helper()
+	if got != want {
+		w.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func (w *world) calls() int { return len(w.model.Requests()) }
+
+func (w *world) request() *fakemodel.Request {
+	w.Helper()
+	all := w.model.Requests()
+	if len(all) == 0 {
+		w.Fatal("the model was not asked")
+	}
+	return all[len(all)-1]
+}
+
+// sent is everything in the latest request, as text.
+func (w *world) sent() string {
+	w.Helper()
+	text := w.request().System
+	for _, m := range w.request().Messages {
+		text += fmt.Sprintf("\n%s: %s %v", m.Role, m.Text, m.Calls)
+	}
+	return text
+}
+
+func (w *world) results() string { return strings.Join(w.request().Results(), "\n") }
+
+var use, text = fakemodel.Use, fakemodel.Text
+
+func both(replies ...fakemodel.Reply) (all fakemodel.Reply) {
+	for _, reply := range replies {
+		all.Calls = append(all.Calls, reply.Calls...)
+	}
+	return all
+}
+
+// person is somebody in one chat.
+type person struct {
+	w    *world
+	app  fakechat.Platform
+	id   string
+	at   chat.Address
+	seen *int
+}
+
+func (w *world) person(platform chat.Platform, id string) person {
+	app := map[chat.Platform]fakechat.Platform{chat.Telegram: w.telegram, chat.Discord: w.discord}[platform]
+	return person{w, app, id, chat.Address{Platform: platform, Chat: id}, new(int)}
+}
+
+// group returns the owner, the member and the stranger in the configured group.
+func (w *world) group(thread string) (owner, member, alien person) {
+	at := chat.Address{Platform: w.platform, Chat: "-500", Thread: thread, Group: true}
+	if w.platform == chat.Discord {
+		at.Chat = "500"
+	}
+	return w.meet(at)
+}
+
+func (w *world) meet(at chat.Address) (owner, member, alien person) {
+	owner = person{w, w.owner.app, ownerID, at, new(int)}
+	member, alien = owner, owner
+	member.id, alien.id = memberID, strangerID
+	return owner, member, alien
+}
+
+func (p person) say(text string) (messageID string) {
+	return p.app.Post(fakechat.Post{To: p.at, From: p.id, Text: text, Mention: p.at.Group && !strings.HasPrefix(text, "/")})
+}
+
+// news waits a few seconds and returns what the chat has been sent since it was last looked at.
+func (p person) news() string {
+	p.w.wait(5 * time.Second)
+	var texts []string
+	shown := p.app.Shown(p.at)
+	for _, m := range shown[*p.seen:] {
+		texts = append(texts, m.Text)
+	}
+	*p.seen = len(shown)
+	return strings.Join(texts, "\n---\n")
+}
+
+// ask says something, has the model give some replies, and returns the news.
+func (p person) ask(text string, replies ...fakemodel.Reply) string {
+	p.w.model.Play(replies...)
+	p.say(text)
+	return p.news()
+}
+
+func (p person) post(post fakechat.Post) string {
+	post.To, post.From = p.at, p.id
+	p.app.Post(post)
+	return p.news()
+}
+
+func (p person) last() fakechat.Shown {
+	p.w.Helper()
+	shown := p.app.Shown(p.at)
+	if len(shown) == 0 {
+		p.w.Fatal("the chat is empty")
+	}
+	return shown[len(shown)-1]
+}
+
+// button returns a function that presses the latest button whose label starts
+// with label, even once it has gone, and returns the id of the tap.
+func (p person) button(label string) func(by person) string {
+	p.w.Helper()
+	for _, m := range slices.Backward(p.app.Shown(p.at)) {
+		for _, b := range m.Buttons {
+			if strings.HasPrefix(b.Label, label) {
+				return func(by person) string { return p.app.Tap(p.at, by.id, m.ID, b.Data) }
+			}
+		}
+	}
+	p.w.Fatalf("no button %q; the last message is %+v", label, p.last())
+	return nil
+}
+
+func (p person) tap(label string, replies ...fakemodel.Reply) string {
+	p.w.Helper()
+	p.w.model.Play(replies...)
+	p.button(label)(p)
+	return p.news()
+}
+
+// note is what a tap showed to its presser alone.
+func (p person) note(tapID string) string {
+	p.w.wait(2 * time.Second)
+	note, answered := p.app.TapAnswer(tapID)
+	equal(p.w, "the tap was answered", answered, true)
+	return note
+}
