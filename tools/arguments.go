@@ -23,23 +23,16 @@ func shapeOf[Args any]() shape {
 	if err != nil {
 		panic(err) // Args is a struct in this program, and a test builds every tool
 	}
-	type property struct {
-		Type        string `json:"type"`
-		Description string `json:"description,omitempty"`
-	}
-	properties := map[string]property{}
+	// The fields keep their order, in which a server's grammar makes the model write them.
+	flat := jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}, PropertyOrder: derived.PropertyOrder, Required: derived.Required}
 	for name, p := range derived.Properties {
-		properties[name] = property{p.Type, p.Description}
+		flat.Properties[name] = &jsonschema.Schema{Type: p.Type, Description: p.Description}
 	}
-	schema, err := json.Marshal(struct {
-		Type       string              `json:"type"`
-		Properties map[string]property `json:"properties"`
-		Required   []string            `json:"required,omitempty"`
-	}{"object", properties, derived.Required})
+	schema, err := json.Marshal(flat)
 	if err != nil {
 		panic(err)
 	}
-	return shape{schema, slices.Sorted(maps.Keys(properties)), derived.Required}
+	return shape{schema, derived.PropertyOrder, derived.Required}
 }
 
 // decode reads a model's arguments, and also words them one to a line. Options

@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"brolly/bot/terminal"
-	"brolly/internal/config"
 )
 
 const prompt = "› "
@@ -100,7 +99,7 @@ func (s *sitting) greet(console io.Writer) {
 	if s.Folder != "" {
 		fmt.Fprintln(console, faint("Working in "+s.Folder))
 	}
-	if cfg, err := config.Load(s.cli.home); err == nil && len(cfg.Models) == 0 {
+	if cfg, err := s.cli.config(); err == nil && len(cfg.Models) == 0 {
 		fmt.Fprintf(console, "No model is set up, so only commands work: try /weather Shanghai or /remind in 10m tea.\nTo chat, add a model under models in %s and restart.\n", filepath.Join(s.cli.home, "config.yaml"))
 	}
 }

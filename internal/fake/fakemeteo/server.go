@@ -43,15 +43,23 @@ func New() *Server { return &Server{plans: map[int]plan{}} }
 func (s *Server) Set(city string, days ...Day) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	known := false
-	for _, p := range gazetteer {
-		if slices.Contains([]string{p.name, p.translations["zh"]}, city) || p.translations["zh"] == city+"市" {
-			s.plans[p.id], known = plan{time.Now(), slices.Clone(days)}, true
-		}
-	}
-	if !known {
+	if !Knows(city) {
 		panic("fakemeteo: no place is called " + city)
 	}
+	for _, p := range gazetteer {
+		if p.isCalled(city) {
+			s.plans[p.id] = plan{time.Now(), slices.Clone(days)}
+		}
+	}
+}
+
+// Knows reports whether Set takes a name.
+func Knows(city string) bool {
+	return slices.ContainsFunc(gazetteer, func(p place) bool { return p.isCalled(city) })
+}
+
+func (p place) isCalled(city string) bool {
+	return slices.Contains([]string{p.name, p.translations["zh"]}, city) || p.translations["zh"] == city+"市"
 }
 
 // Fail answers every request with status, until it is called with 0.

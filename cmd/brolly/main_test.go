@@ -1,0 +1,234 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"brolly/internal/chat"
+	"brolly/internal/control"
+	"brolly/internal/fake/fakemeteo"
+	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/faketelegram"
+	"brolly/internal/fake/puppet"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/pdftext"
+)
+
+func TestMain(m *testing.M) {
+	pdftext.ServeChild()
+	// The race detector otherwise sleeps for a second as each command exits.
+	os.Setenv("GORACE", "atexit_sleep_ms=0")
+	testscript.Main(m, map[string]func(){"brolly": main})
+}
+
+// obedient calls the tool that a message such as `do calculate {…}` names, and repeats its result.
+func obedient(r *fakemodel.Request) fakemodel.Reply {
+	lines := strings.Split(r.LastUser(), "\n")
+	last := lines[len(lines)-1]
+	switch words := strings.SplitN(last, " ", 3); {
+	case len(r.Results()) > 0:
+		return fakemodel.Text("result: " + r.Results()[0])
+	case last == "hang":
+		return fakemodel.Reply{Text: "thinking aloud", Stall: true}
+	case words[0] == "do":
+		return fakemodel.Use(words[1], words[2])
+	}
+	return fakemodel.Text(r.Model + " heard " + last)
+}
+
+// eventually polls for what another process does, which no fake clock can hurry.
+func eventually(done func() bool) bool {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if done() {
+			return true
+		}
+	}
+	return false
+}
+
+type fakes struct {
+	model    *fakemodel.Server
+	telegram *faketelegram.Server
+	env      []string
+}
+
+func serveFakes(t testing.TB) fakes {
+	network, f := testnet.Loopback(t), fakes{model: fakemodel.New("sk-dummy-key"), telegram: faketelegram.New("42:dummy-token")}
+	f.model.Script(obedient)
+	f.env = []string{"MODEL=" + network.Serve(f.model), "METEO=" + network.Serve(fakemeteo.New()), "TELEGRAM=" + network.Serve(f.telegram),
+		"GORACE=" + os.Getenv("GORACE")}
+	return f
+}
+
+func TestScripts(t *testing.T) {
+	owner := chat.Address{Platform: chat.Telegram, Chat: "1001"}
+	check := func(ts *testscript.TestScript, done func() bool) {
+		if !eventually(done) {
+			ts.Fatalf("it never happened")
+		}
+	}
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			f, port := serveFakes(t), testnet.Loopback(t).Listen()
+			env.Values["fakes"] = f
+			env.Vars = append(append(env.Vars, f.env...), "BROLLY_HOME="+filepath.Join(env.WorkDir, "home"), "FREE="+port.Addr().String())
+			return port.Close()
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"await-daemon": func(ts *testscript.TestScript, _ bool, _ []string) {
+				check(ts, func() bool {
+					holder, err := control.WhoHolds.Call(context.Background(), control.NewClient(ts.Getenv("BROLLY_HOME")), control.None{})
+					return err == nil && !holder.Passing
+				})
+			},
+			"phone-says": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Value("fakes").(fakes).telegram.Say(chat.Address{Platform: chat.Telegram, Chat: args[0]}, args[0], args[1])
+			},
+			"phone-shows": func(ts *testscript.TestScript, _ bool, args []string) {
+				check(ts, func() bool {
+					return strings.Contains(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(owner)), args[0])
+				})
+			},
+			"post": func(ts *testscript.TestScript, _ bool, args []string) {
+				req, err := http.NewRequest(http.MethodPost, args[0], strings.NewReader(args[2]))
+				ts.Check(err)
+				req.Header.Set("X-Hook-Secret", args[1])
+				resp, err := http.DefaultClient.Do(req)
+				ts.Check(err)
+				defer resp.Body.Close()
+				fmt.Fprintln(ts.Stdout(), resp.Status)
+			},
+		}})
+}
+
+func command(t *testing.T, f fakes, config string, args ...string) *exec.Cmd {
+	home := t.TempDir()
+	if err := os.WriteFile(filepath.Join(home, "config.yaml"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "brolly", append(args, "--home", home)...)
+	cmd.Env = append(append(os.Environ(), f.env...), "NO_COLOR=1")
+	return cmd
+}
+
+const (
+	withWeather = "weather: {forecast_url: '${METEO}/v1/forecast', geocoding_url: '${METEO}/v1/search'}\n"
+	withModel   = "models: [{base_url: '${MODEL}/v1', api_key: sk-dummy-key, model: m}]\n"
+)
+
+func TestAskCompletesAWeatherTurnOnLlamaCpp(t *testing.T) {
+	t.Parallel()
+	url := puppet.Serve(t)
+	for _, api := range []string{"openai", "responses", "anthropic"} {
+		cmd := command(t, serveFakes(t), withWeather+fmt.Sprintf("models: [{api: %s, base_url: '%s', model: puppet}]", api, url), "chat")
+		cmd.Stdin = strings.NewReader("Do I need an umbrella in Shanghai?\n/why\n")
+		out, err := cmd.CombinedOutput()
+		if err != nil || !strings.HasPrefix(string(out), "Take an umbrella.\n") || !strings.Contains(string(out), "Ran get_weather") || strings.Contains(string(out), "Error") {
+			t.Errorf("%s: %v\n%s", api, err, out)
+		}
+	}
+	out, err := command(t, serveFakes(t), withWeather+fmt.Sprintf("models: [{provider: llama.cpp, base_url: '%s', model: puppet}]", url), "ask", "Umbrella?").Output()
+	if err != nil || string(out) != "Take an umbrella.\n" {
+		t.Errorf("ask: %v\n%s", err, out)
+	}
+}
+
+// screen is a program on a pseudo-terminal.
+type screen struct {
+	*testing.T
+	cmd    *exec.Cmd
+	tty    *os.File
+	unread string
+}
+
+func onScreen(t *testing.T, cmd *exec.Cmd) *screen {
+	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 40, Cols: 200})
+	if err != nil {
+		t.Skip("no pseudo-terminal:", err)
+	}
+	watchdog := time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() })
+	t.Cleanup(func() { watchdog.Stop(); tty.Close() })
+	return &screen{T: t, cmd: cmd, tty: tty}
+}
+
+// press types keys, then reads until the screen has shown each of want, in order.
+func (s *screen) press(keys string, want ...string) {
+	s.Helper()
+	if _, err := io.WriteString(s.tty, keys); err != nil {
+		s.Fatal(err)
+	}
+	for buffer := make([]byte, 4096); len(want) > 0; {
+		if _, rest, found := strings.Cut(s.unread, want[0]); found {
+			s.unread, want = rest, want[1:]
+			continue
+		}
+		n, err := s.tty.Read(buffer)
+		if s.unread += string(buffer[:n]); err != nil {
+			s.Fatalf("want %q, got %v after:\n%s", want[0], err, s.unread)
+		}
+	}
+}
+
+func (s *screen) leave() {
+	s.press("/quit\r")
+	go func() { _, _ = io.Copy(io.Discard, s.tty) }()
+	if err := s.cmd.Wait(); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
+	t.Parallel()
+	s := onScreen(t, command(t, serveFakes(t), withWeather))
+	s.press("", "No model is set up", prompt)
+	s.press("/weather 上海市区\x7f\x7f\r", "上海", "不用带伞", prompt)
+	s.press("\x1b[A\r", "不用带伞", prompt)
+	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 完成", prompt)
+	s.press("/1\r", "已完成", prompt)
+	s.leave()
+}
+
+func TestACodingSitting(t *testing.T) {
+	t.Parallel()
+	f, parent := serveFakes(t), t.TempDir()
+	project := filepath.Join(parent, "project")
+	if err := os.CopyFS(parent, os.DirFS("testdata/parent")); err != nil {
+		t.Fatal(err)
+	}
+	cmd := command(t, f, withModel, "chat", "--workspace", project)
+	again := exec.CommandContext(t.Context(), "brolly", cmd.Args[1:]...)
+	again.Env = cmd.Env
+	const onHost = `do run_command {"command":"cat a.txt","host":true}` + "\r"
+
+	s := onScreen(t, cmd)
+	s.press("", "Working in", prompt)
+	s.press(`do edit_file {"path":"a.txt","old":"old","new":"fresh"}`+"\r", "⋯ edit_file", "-old line", "+fresh line", "✓ Changed a.txt", prompt)
+	if system := f.model.Requests()[0].System; !strings.Contains(system, "Use tabs.") || !strings.Contains(system, "Run make.") {
+		t.Errorf("an AGENTS.md is missing from:\n%s", system)
+	}
+	s.press("hang\r", "⋯ thinking")
+	s.press("\x03", "Stopped.", prompt)
+	s.press(onHost, "May I run", "/3 Allow this exact call for this sitting", prompt)
+	s.press("/3\r", "result: fresh line", prompt)
+	s.press(onHost, "result: fresh line", prompt)
+	s.leave()
+
+	s = onScreen(t, again)
+	s.press("", "Working in", prompt)
+	s.press(onHost, "May I run", prompt)
+	if requests := f.model.Requests(); !requests[len(requests)-1].Holds("edit_file") || len(requests[len(requests)-1].Messages) < 10 {
+		t.Error("the folder's session was not resumed")
+	}
+	s.leave()
+}

@@ -1,0 +1,187 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/bot/terminal"
+	"brolly/internal/config"
+	"brolly/internal/daemon"
+	"brolly/internal/fake/fakemeteo"
+	"brolly/internal/llm"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/textfile"
+	"brolly/internal/trace"
+	"brolly/internal/weather"
+	"brolly/internal/web"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// Every case happens in one place, so that its times mean the same for everyone.
+const zone, city = "Asia/Shanghai", "Shanghai"
+
+func (c Case) forecasts() (*fakemeteo.Server, error) {
+	meteo := fakemeteo.New()
+	for place, skies := range c.Weather {
+		if !fakemeteo.Knows(place) || len(skies) == 0 {
+			return nil, fmt.Errorf("weather: give one day or more for a well-known city, such as Shanghai, Beijing, Hangzhou or Paris, and not %q", place)
+		}
+		days := make([]fakemeteo.Day, len(skies))
+		for i, s := range skies {
+			if days[i] = (fakemeteo.Day{Low: s.Low, High: s.High}); s.Rain {
+				days[i].RainTo = 24
+			}
+		}
+		meteo.Set(place, days...)
+	}
+	return meteo, nil
+}
+
+// serveWorld serves the case's weather and pages on loopback, and points the options at them.
+func (c Case) serveWorld(o *daemon.Options) (io.Closer, error) {
+	meteo, err := c.forecasts()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	here := listener.Addr().String()
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if page, found := c.Pages["http://"+r.Host+r.URL.Path]; found {
+			fmt.Fprint(w, page)
+		} else if r.Host == here {
+			meteo.ServeHTTP(w, r)
+		} else {
+			http.NotFound(w, r)
+		}
+	})}
+	go func() { _ = server.Serve(listener) }() // it returns only because of Close
+	// As the proxy too, it is all that a fetch can reach.
+	pages := web.Options{Proxy: &url.URL{Scheme: "http", Host: here}, Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, here)
+	}}
+	for address := range c.Pages {
+		parsed, _ := url.Parse(address) // check has parsed it
+		pages.AllowHosts = append(pages.AllowHosts, parsed.Host+":80")
+	}
+	o.Web = web.New(pages)
+	o.Weather = weather.New(weather.Options{ForecastURL: "http://" + here + "/v1/forecast", GeocodingURL: "http://" + here + "/v1/search",
+		HTTP: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}})
+	return server, nil
+}
+
+func (c Case) furnish(home, soul string) error {
+	files := map[string]string{"SOUL.md": soul, "MEMORY.md": strings.Join(c.Facts, "\n")}
+	for path, text := range c.Files {
+		files[filepath.Join("workspace", path)] = text
+	}
+	for name, text := range files {
+		if err := textfile.Write(filepath.Join(home, name), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// outcome is what a run of a case left behind.
+type outcome struct {
+	home    string
+	started time.Time
+	took    time.Duration
+	// reply answers the last thing said. It leaves out what brolly adds to the model's words.
+	reply  string
+	facts  string
+	jobs   []schedules.Job
+	traces []trace.Trace
+	// trouble is a failure of the model itself, such as a wrong key.
+	trouble error
+}
+
+// play runs the case on one model and passes judge what came of it.
+func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, judge func(outcome)) error {
+	home, err := os.MkdirTemp("", "brolly-eval")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	options := daemon.Options{Home: home, Log: io.Discard, Config: &config.Config{Timezone: zone, City: city, Units: "metric", LogLevel: "error",
+		Proxy: cfg.Proxy, Limits: cfg.Limits, TraceDays: 1, Models: []config.Model{model}}}
+	world, err := c.serveWorld(&options)
+	if err != nil {
+		return err
+	}
+	defer world.Close()
+	if err := c.furnish(home, soul); err != nil {
+		return err
+	}
+	d, err := daemon.Open(options)
+	if err != nil {
+		return err
+	}
+	o := outcome{home: home, started: time.Now()}
+	if err = c.converse(ctx, d); err == nil {
+		o.took, o.trouble = time.Since(o.started), errors.Join(d.Turns.Problems()...)
+		err = o.gather(d)
+	}
+	if err == nil {
+		judge(o)
+	}
+	return errors.Join(err, d.Close(ctx))
+}
+
+// converse says the case's lines one after another, and denies whatever needs an approval.
+func (c Case) converse(parent context.Context, d *daemon.Daemon) error {
+	ctx, finish := context.WithCancel(parent)
+	defer finish()
+	line, unsaid := terminal.Line{Sitting: terminal.Sitting{ID: "eval"}}, c.Say
+	err := d.Attach(ctx, line.Sitting, func(frame terminal.Frame) error {
+		d.Terminal.Shown(frame.Key)
+		if line.Number > 0 && !slices.Contains(frame.Answers, line.MessageID()) {
+			return nil
+		}
+		asking, err := store.Read(d.DB, func(tx *store.Tx) bool { return d.Turns.State(tx, d.People.AtTerminal(tx)).AwaitsApproval })
+		switch {
+		case err != nil:
+			return err
+		case asking:
+			line.Text = "/deny"
+		case len(unsaid) == 0:
+			finish()
+			return nil
+		default:
+			line.Text, unsaid = unsaid[0], unsaid[1:]
+		}
+		line.Number++
+		return d.Terminal.Say(ctx, line)
+	})
+	return errors.Join(err, parent.Err())
+}
+
+func (o *outcome) gather(d *daemon.Daemon) error {
+	facts, err := d.Memory.Facts.List(scope.Owner)
+	for _, fact := range facts {
+		o.facts += fact.Text + "\n"
+	}
+	return errors.Join(err, d.DB.View(func(tx *store.Tx) error {
+		o.jobs, o.traces = schedules.List(tx, scope.Owner), trace.Latest(tx, scope.Owner, 1000, func(trace.Trace) bool { return true })
+		conv, _ := memory.Current(tx, d.People.AtTerminal(tx))
+		if view := conv.View(tx); len(view) > 0 && view[len(view)-1].Role == llm.Assistant {
+			o.reply = view[len(view)-1].Text
+		}
+		return nil
+	}))
+}
