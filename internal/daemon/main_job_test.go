@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -283,4 +284,31 @@ func TestCommandsWorkWithoutAModel(t *testing.T) {
 		equal(w, "the reminder", w.owner.news(), "⏰ tea")
 		w.has(w.owner.ask("/wether"), "Did you mean /weather?")
 	}, "models", "[]")
+}
+
+func TestEverySchemaIsFlatAndTyped(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("hello")
+		var body struct {
+			Tools []struct {
+				Function struct {
+					Name       string
+					Parameters struct {
+						Type       string
+						Properties map[string]map[string]string
+					}
+				}
+			}
+		}
+		w.must(json.Unmarshal(w.request().Body, &body))
+		equal(w, "tools", len(body.Tools), 18)
+		for _, tool := range body.Tools {
+			name, schema := tool.Function.Name, tool.Function.Parameters
+			equal(w, name+" is an object with properties", schema.Type == "object" && schema.Properties != nil, true)
+			for field, property := range schema.Properties {
+				delete(property, "description")
+				equal(w, name+"."+field+" has only a plain type", len(property) == 1 && slices.Contains([]string{"string", "integer", "boolean"}, property["type"]), true)
+			}
+		}
+	})
 }

@@ -1,14 +1,16 @@
-package index
+package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
 	"time"
 
-	"brolly/internal/scope"
+	"brolly/memory"
 )
 
 type conversation struct {
@@ -54,14 +56,30 @@ func TestRecallOnLoCoMo(t *testing.T) {
 }
 
 func sumOfRecall(t *testing.T, c conversation) (sum float64) {
-	var docs []Doc
-	for _, turn := range c.Turns {
-		docs = append(docs, Doc{Ref: turn.ID, At: turn.Date, Thread: "chat", Speaker: turn.Speaker, Text: turn.Text})
+	home := t.TempDir()
+	brolly := func(input []byte, args ...string) []byte {
+		cmd := exec.CommandContext(t.Context(), "brolly", append([]string{"--home", home, "memory"}, args...)...)
+		cmd.Stdin, cmd.Stderr = bytes.NewReader(input), os.Stderr
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
 	}
-	db := indexOf(t, docs...)
+	var lines bytes.Buffer
+	for _, turn := range c.Turns {
+		if err := json.NewEncoder(&lines).Encode(memory.Hit{ID: turn.ID, Time: turn.Date, Speaker: turn.Speaker, Text: turn.Text}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	brolly(lines.Bytes(), "import", "/dev/stdin")
 	for _, q := range c.Questions {
-		for _, hit := range searchIn(t, db, scope.Owner, Query{Text: q.Question, Now: now, Limit: 10}) {
-			if slices.Contains(q.Evidence, hit.Ref) {
+		var hits []memory.Hit
+		if err := json.Unmarshal(brolly(nil, "search", "--json", "--limit", "10", q.Question), &hits); err != nil {
+			t.Fatal(err)
+		}
+		for _, hit := range hits {
+			if slices.Contains(q.Evidence, hit.ID) {
 				sum += 1 / float64(len(q.Evidence))
 			}
 		}
