@@ -191,11 +191,12 @@ func unread(tx *store.Tx, s scope.ID, reader string, most int) (docs []index.Doc
 		}
 	}
 	// Keys start with the local day, which a move westward can turn back.
-	after := next.LogID
-	for key, line := range logs.Scan(tx, s, "", next.LogAt.AddDate(0, 0, -2).Format(time.DateOnly)) {
-		if line.ID <= after {
+	after := store.Key(next.LogID)
+	for key := range logs.Bucket.Scan(tx, s, "", next.LogAt.AddDate(0, 0, -2).Format(time.DateOnly)) {
+		if key[len(time.DateOnly):] <= after {
 			continue
 		}
+		line, _ := logs.Get(tx, s, key)
 		if line.ID > next.LogID {
 			next.LogID, next.LogAt, moved = line.ID, line.At, true
 		}

@@ -163,7 +163,7 @@ func (m *Memory) Unasked(q Query, conv Conversation) []Hit {
 	first, last := historyRef+conv.key(conv.From), historyRef+conv.key(conv.Last)
 	inView := func(ref string) bool { return ref >= first && ref <= last }
 	err := m.db.View(func(tx *store.Tx) error {
-		found, err := index.Search(tx, q.Scope, index.Query{Text: q.Text, Now: q.Now, Limit: 4 * unaskedHits, Skip: inView})
+		found, err := index.Search(tx, q.Scope, index.Query{Text: q.Text, Now: q.Now, Limit: 4 * unaskedHits, Skip: inView, Quick: true})
 		for _, f := range found {
 			if !f.Strong {
 				continue

@@ -9,8 +9,11 @@ import (
 	"brolly/internal/store"
 )
 
-// maxPostings bounds a search. The terms beyond it are the commonest, which say least.
-const maxPostings = 80_000
+// These bound a search. The terms beyond them are the commonest, which say least.
+const (
+	maxPostings   = 80_000
+	quickPostings = 2500
+)
 
 // What a term is worth to a doc, where one use in its own text is 1.
 const (
@@ -43,6 +46,9 @@ type Query struct {
 	Limit int
 	// Skip, if set, leaves docs out. They do not count towards Limit.
 	Skip func(ref string) bool
+	// Quick looks only for rare terms, which is enough to find Strong hits and
+	// costs little however large the scope has grown.
+	Quick bool
 }
 
 // Hit is a doc that was found. Scores compare only within one result.
@@ -94,6 +100,13 @@ func (x *search) run(q Query) []Hit {
 	if len(dates) == 0 && len(speakers) == 0 && (len(terms) == 0 || terms[0].docs == 0) {
 		return nil
 	}
+	budget := maxPostings
+	if q.Quick {
+		if budget = quickPostings; len(terms) == 0 || terms[0].docs == 0 || terms[0].docs > budget {
+			return nil
+		}
+		speakers = slices.DeleteFunc(speakers, func(speaker postings) bool { return speaker.docs > budget })
+	}
 	// The last chunk vouches for the totals before they size anything.
 	x.entries(x.totals, (x.totals.docs-1)/chunkDocs)
 	if x.damaged = x.damaged || x.totals.sittings > x.totals.docs; x.damaged {
@@ -102,7 +115,7 @@ func (x *search) run(q Query) []Hit {
 	x.chunks = make([][]byte, (x.totals.docs-1)/chunkDocs+1)
 	x.docs, x.sittings = make([]docScore, x.totals.docs), make([]tally, x.totals.sittings)
 	for i, spent := 0, 0; i < min(len(terms), maxTerms) && terms[i].docs > 0; i++ {
-		if spent += terms[i].docs; i > 0 && spent > maxPostings {
+		if spent += terms[i].docs; i > 0 && spent > budget {
 			break
 		}
 		x.spread(terms[i], 1<<i)
@@ -241,7 +254,7 @@ func (t *tally) settle(worth, length float64) {
 
 // candidates gives the final score to each doc that the query has touched.
 func (x *search) candidates(dates spans, wantsTime bool) ranking {
-	best := make(ranking, 0, len(x.docs))
+	var best ranking
 	for doc, d := range x.docs {
 		if d.score == 0 && !d.named && len(dates) == 0 {
 			continue
