@@ -141,6 +141,12 @@ func (a *Agent) Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Even
 	if !found {
 		return say.ButtonGone.Err()
 	}
+	// A terminal waits for an answer, and a task may have nothing more to say.
+	if pending.Task.Title != "" && by.Address.Platform == chat.Terminal {
+		m := queue.Text(say.ApprovalPassed.In(by.Lang, pending.Task.Title))
+		m.Answers, press.MessageID = []string{press.MessageID}, ""
+		a.Outbox.Post(tx, by, m)
+	}
 	a.forward(tx, pending, arg, chat.Event{MessageID: press.MessageID, Sitting: press.Sitting, Model: press.Model})
 	return nil
 }

@@ -12,9 +12,8 @@ import (
 	"brolly/memory"
 )
 
-// Stop ends the turns of a chat that were asked for before a command, and calls
-// also in the same transaction with whether there were any.
-func (a *Agent) Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) error {
+// Stop ends the turns of a chat that were asked for before a command, and the command too.
+func (a *Agent) Stop(command queue.Item) error {
 	by := command.Caller
 	defer a.holdLanes(func(lane queue.Lane) bool { return lane.Serves(by) })()
 	return a.DB.Write(func(tx *store.Tx) {
@@ -24,9 +23,14 @@ func (a *Agent) Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) 
 				lanes = append(lanes, lane)
 			}
 		}
+		answered := false
 		for _, lane := range lanes {
 			r := a.newRun(queue.Item{Caller: by, Lane: lane})
 			r.load(tx)
+			// The turn's own notice will do, unless it goes to another terminal.
+			if !r.background() && r.Sitting == command.Event.Sitting {
+				r.Answers, answered = append(r.Answers, command.Event.MessageID), true
+			}
 			r.withdrawApproval(tx)
 			r.close(tx, queue.Message{}, say.Stopped.Err())
 		}
@@ -37,7 +41,14 @@ func (a *Agent) Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) 
 				lanes = append(lanes, next.Lane)
 			}
 		}
-		also(tx, len(lanes) > 0)
+		reply := queue.Text(say.Stopped.In(by.Lang))
+		if len(lanes) == 0 {
+			reply = queue.Text(say.StopNothing.In(by.Lang))
+		}
+		if a.Inbox.Done(tx, command); !answered {
+			reply.Answers = []string{command.Event.MessageID}
+			a.Outbox.Post(tx, by, reply)
+		}
 	})
 }
 

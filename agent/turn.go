@@ -126,7 +126,7 @@ func (r *run) settleCharges(tx *store.Tx) {
 		if month && r.Caller.OwnerInPrivate() {
 			r.notice(say.BudgetMonthWarn.In(r.Caller.Lang))
 		} else if month {
-			owner := r.People.Reach(tx)
+			owner := r.People.Contact(tx)
 			r.Outbox.Post(tx, owner, queue.Text(say.BudgetMonthWarn.In(owner.Lang)))
 		}
 	}

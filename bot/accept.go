@@ -42,7 +42,7 @@ func (b *Bot) accept(tx *store.Tx, e chat.Event) {
 }
 
 func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, known bool) {
-	name, _, isCommand := commandIn(e)
+	name, isCommand := commandIn(e)
 	_, ours := b.Table.find(name)
 	// A group's other bots have commands too.
 	forOthers := isCommand && (!e.Addressed || !ours && b.Table.nearest(name) == "")
@@ -50,7 +50,7 @@ func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, 
 	g, allowed := b.People.Enter(tx, e, known && called)
 	by := people.Speaker(g, e, account, known)
 	wakes := (known || g.Open || e.Kind == chat.Tap) && (called || g.Always && !forOthers)
-	if !allowed && !(known && called) {
+	if !allowed && (!known || !called) {
 		return
 	}
 	if !wakes {
@@ -90,7 +90,7 @@ func (b *Bot) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
 	}
 	e.Text = b.Secrets.Clean(e.Text)
 	item, lane := queue.Item{Kind: queue.Command, Caller: by, Event: e}, Aside.of(by)
-	if name, _, isCommand := commandIn(e); isCommand {
+	if name, isCommand := commandIn(e); isCommand {
 		command, _ := b.Table.find(name)
 		lane = command.Lane.of(by)
 	} else if e.Kind != chat.Tap && e.Location == nil {

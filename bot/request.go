@@ -58,7 +58,7 @@ func (r *Request) route(tx *store.Tx) (Handler, error) {
 	e, table := r.Event, r.bot.Table
 	var press queue.Press
 	var err error
-	name, _, isCommand := commandIn(e)
+	name, isCommand := commandIn(e)
 	switch command, known := table.find(name); {
 	case e.Kind == chat.Tap && !r.bot.People.StillAllowed(tx, r.Caller):
 		return nil, say.ButtonMembers.Err()

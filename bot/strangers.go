@@ -20,7 +20,7 @@ func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
 	}
 	by := chat.Caller{Scope: scope.System, User: e.From, Address: e.Address, Lang: say.Guess(e.Text, e.From.Language)}
 	who, now := accountKey(e), time.Now()
-	name, _, _ := commandIn(e)
+	name, _ := commandIn(e)
 	var reply string
 	switch code, isCode := people.CodeIn(e.Text); {
 	case isCode && b.guards.wrongCodes.spent(who, now):
@@ -49,7 +49,7 @@ func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
 	if !fresh {
 		return say.RequestRepeat.In(by.Lang)
 	}
-	owner := b.People.Reach(tx)
+	owner := b.People.Contact(tx)
 	question := queue.Text(say.RequestAsk.In(owner.Lang, request.Name(), request.Key()))
 	question.Outside = true // a stranger chose the name
 	question.Offer = queue.Ask(
@@ -86,7 +86,7 @@ func (b *Bot) redeem(tx *store.Tx, e chat.Event, code string) error {
 	welcome := map[people.Purpose]say.Phrase{people.Claim: say.Claimed, people.Invite: say.Admitted, people.Link: say.Linked}[purpose]
 	b.Outbox.Post(tx, by, queue.Text(welcome.In(by.Lang)))
 	if purpose == people.Invite {
-		owner := b.People.Reach(tx)
+		owner := b.People.Contact(tx)
 		b.Outbox.Post(tx, owner, queue.Text(say.AdmittedNews.In(owner.Lang, account.Name())))
 	}
 	return nil

@@ -112,11 +112,12 @@ func isNumber(name string) bool { return name != "" && strings.Trim(name, "01234
 
 // commandIn reads the command that an event is, if it is one. A forwarded
 // message is not the sender's to be obeyed, and a caption goes with its file.
-func commandIn(e chat.Event) (name, text string, ok bool) {
+func commandIn(e chat.Event) (name string, ok bool) {
 	if e.ForwardedFrom != "" || len(e.Attachments) > 0 {
-		return "", "", false
+		return "", false
 	}
-	return parseCommand(e.Text)
+	name, _, ok = parseCommand(e.Text)
+	return name, ok
 }
 
 // parseCommand takes "/remind明天…" too, but not a path such as "/etc/hosts".

@@ -68,7 +68,7 @@ func (s *Scheduler) acceptHook(tx *store.Tx, hook config.Hook, key, body string)
 	if key != "" && !queue.FirstSight(tx, fmt.Sprintf("hook:%s:%x", hook.Name, sha256.Sum256([]byte(key)))) {
 		return
 	}
-	owner := s.People.Reach(tx)
+	owner := s.People.Contact(tx)
 	item := queue.Item{Kind: queue.Errand, Caller: owner, Task: queue.Task{Title: say.HookTitle.In(owner.Lang, hook.Name), Prompt: hook.Task, Outside: body}}
 	if hook.Task == "" {
 		m := queue.Text(item.Task.Title, body)

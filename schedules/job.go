@@ -54,6 +54,8 @@ type Job struct {
 	Rule when.Rule `json:"rule"`
 	// Caller made it, and it speaks in their chat.
 	Caller chat.Caller `json:"caller"`
+	// Source is the platform's id for the command that made it, if one did.
+	Source string `json:"source,omitempty"`
 	// Marked is true if it was made in sight of outside content.
 	Marked bool `json:"marked,omitempty"`
 

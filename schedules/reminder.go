@@ -45,11 +45,12 @@ func (s *Scheduler) remind(tx *store.Tx, j *Job, to chat.Caller, r Run, wording 
 
 // remindAgain brings back a snoozed reminder, or nags unless it is night.
 func (s *Scheduler) remindAgain(tx *store.Tx, j *Job) {
-	if j.Nags == 0 {
+	switch {
+	case j.Nags == 0:
 		s.remind(tx, j, s.audience(tx, *j), Run{Slot: j.Again}, say.ReminderDue)
-	} else if inQuietHours(s.People.Prefs(tx, j.Caller.Scope)) {
+	case inQuietHours(s.People.Prefs(tx, j.Caller.Scope)):
 		j.Again = time.Now().Add(nagEvery)
-	} else {
+	default:
 		s.remind(tx, j, s.audience(tx, *j), Run{Slot: time.Now()}, say.ReminderNag)
 	}
 }

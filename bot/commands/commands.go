@@ -23,7 +23,7 @@ import (
 
 // Turns is what the commands need of the agent, which they may not import.
 type Turns interface {
-	Stop(command queue.Item, also func(tx *store.Tx, stopped bool)) error
+	Stop(command queue.Item) error
 	Leave(tx *store.Tx, command queue.Item)
 	Retry(tx *store.Tx, command queue.Item) error
 	Compact(ctx context.Context, command queue.Item) error

@@ -104,7 +104,7 @@ type chosenJob struct {
 
 // add stores a job at the reading's time, or asks which of two was meant.
 func (s *Set) add(r *bot.Request, job schedules.Job, reading when.Reading) error {
-	job.Caller, job.Marked = r.Caller, !r.Caller.Trusted()
+	job.Caller, job.Source, job.Marked = r.Caller, r.Event.MessageID, !r.Caller.Trusted()
 	var choices []queue.Choice
 	for _, job.Rule = range reading.Rules {
 		chosen := chosenJob{job, schedules.Remarks(reading, r.Lang)}
@@ -137,12 +137,27 @@ func (s *Set) addChosenJob(r *bot.Request) error {
 
 func (s *Set) store(r *bot.Request, chosen chosenJob) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		replaced, err := s.removeCorrected(tx, r, chosen.Job.Source)
+		if err != nil {
+			return queue.Message{}, err
+		}
 		job, err := s.Scheduler.Add(tx, chosen.Job)
 		if err != nil {
 			return queue.Message{}, err
 		}
-		return jobReceipt(tx, r, s.Scheduler.Receipt(job, r.Caller, r.Prefs)+chosen.Remarks, job, schedules.Job{}), nil
+		return jobReceipt(tx, r, replaced+s.Scheduler.Receipt(job, r.Caller, r.Prefs)+chosen.Remarks, job, schedules.Job{}), nil
 	})
+}
+
+// removeCorrected deletes the job that a command made before it was edited, and words that.
+func (s *Set) removeCorrected(tx *store.Tx, r *bot.Request, source string) (string, error) {
+	for _, j := range schedules.List(tx, r.Caller.Scope) {
+		if source != "" && j.Source == source && j.Caller.Address == r.Caller.Address {
+			_, err := s.Scheduler.Remove(tx, r.Caller, j.ID)
+			return say.JobRemoved.In(r.Lang, j.Title(r.Lang)) + "\n", err
+		}
+	}
+	return "", nil
 }
 
 // jobReceipt also tells the chat's history, so that "make it 8 instead" is understood.

@@ -15,15 +15,7 @@ import (
 
 const listedSessions = 20
 
-func (s *Set) stop(r *bot.Request) error {
-	return s.Turns.Stop(r.Item, func(tx *store.Tx, stopped bool) {
-		if stopped {
-			r.End(tx) // the turn says so itself, in place of its preview
-		} else {
-			r.End(tx, queue.Text(say.StopNothing.In(r.Lang)))
-		}
-	})
-}
+func (s *Set) stop(r *bot.Request) error { return s.Turns.Stop(r.Item) }
 
 func (s *Set) startAfresh(r *bot.Request) error {
 	// What leaves the view must be searchable by the very next message.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"brolly/bot/terminal"
+	"brolly/internal/say"
 )
 
 const prompt = "› "
@@ -94,13 +96,19 @@ func faint(text string) string {
 	return "\x1b[2m" + text + "\x1b[0m"
 }
 
+// greet leaves a mistake in the config to whoever opens the home.
 func (s *sitting) greet(console io.Writer) {
-	fmt.Fprintln(console, faint("brolly · /help lists the commands · Ctrl-C stops a turn · Ctrl-D leaves"))
-	if s.Folder != "" {
-		fmt.Fprintln(console, faint("Working in "+s.Folder))
+	cfg, err := s.cli.config()
+	if err != nil {
+		return
 	}
-	if cfg, err := s.cli.config(); err == nil && len(cfg.Models) == 0 {
-		fmt.Fprintf(console, "No model is set up, so only commands work: try /weather Shanghai or /remind in 10m tea.\nTo chat, add a model under models in %s and restart.\n", filepath.Join(s.cli.home, "config.yaml"))
+	lang := cmp.Or(say.Lang(cfg.Language), say.Guess("", os.Getenv("LANG")))
+	fmt.Fprintln(console, faint(say.TerminalKeys.In(lang)))
+	if s.Folder != "" {
+		fmt.Fprintln(console, faint(say.TerminalFolder.In(lang, s.Folder)))
+	}
+	if len(cfg.Models) == 0 {
+		fmt.Fprintln(console, say.NoModel.In(lang, filepath.Join(s.cli.home, "config.yaml")))
 	}
 }
 

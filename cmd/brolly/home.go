@@ -19,9 +19,9 @@ import (
 const (
 	// lockPatience outlasts the shutdown of a process that holds the home.
 	lockPatience = 15 * time.Second
-	// passingPatience is how long the daemon waits for a short command to finish.
-	passingPatience = 3 * time.Second
-	lockPoll        = 20 * time.Millisecond
+	lockPoll     = 20 * time.Millisecond
+	// handover is how long a command that yielded the home leaves it to the daemon.
+	handover = 15 * lockPoll
 )
 
 // held is a home that this process has open and serves the socket of.
@@ -35,8 +35,13 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 	options := daemon.Options{Home: c.home, Log: log, Quiet: passing || log != os.Stderr, Passing: passing, Command: c.command, Version: version()}
 	for began := time.Now(); ; {
 		asking, cancel := context.WithTimeout(ctx, lockPatience)
-		holder, err := control.WhoHolds.Call(asking, control.NewClient(c.home), control.None{})
-		if cancel(); err == nil && (passing || !holder.Passing || time.Since(began) > passingPatience) {
+		client := control.NewClient(c.home)
+		holder, err := control.WhoHolds.Call(asking, client, control.None{})
+		// An open terminal must not keep the daemon from starting.
+		if err == nil && holder.Passing && !passing {
+			_, err = control.Yield.Call(asking, client, control.None{})
+		}
+		if cancel(); err == nil && (passing || !holder.Passing || time.Since(began) > lockPatience) {
 			return nil, holder, nil
 		}
 		d, err := daemon.Open(options)
@@ -50,7 +55,7 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 		if !errors.Is(err, store.ErrLocked) {
 			return nil, holder, err
 		}
-		if time.Since(began) > lockPatience || !pause.For(ctx, lockPoll) {
+		if time.Since(began) > lockPatience && holder.PID == 0 || !pause.For(ctx, lockPoll) {
 			return nil, holder, fmt.Errorf("another process has %s open and does not answer; stop it, or choose another home with --home", c.home)
 		}
 	}
@@ -62,7 +67,11 @@ func (h *held) release(hurry context.Context) error {
 		return nil
 	}
 	h.Drain(hurry)
-	return errors.Join(h.server.Close(hurry), h.Close(hurry))
+	err := errors.Join(h.server.Close(hurry), h.Close(hurry))
+	if h.Yielded() {
+		pause.For(hurry, handover)
+	}
+	return err
 }
 
 // connected runs use with a client of whichever process holds the home, this one if no other does.

@@ -2,13 +2,16 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -118,7 +121,14 @@ func command(t *testing.T, f fakes, config string, args ...string) *exec.Cmd {
 		t.Fatal(err)
 	}
 	cmd := exec.CommandContext(t.Context(), "brolly", append(args, "--home", home)...)
-	cmd.Env = append(append(os.Environ(), f.env...), "NO_COLOR=1")
+	cmd.Env = append(append(os.Environ(), f.env...), "NO_COLOR=1", "LANG=C.UTF-8")
+	return cmd
+}
+
+// beside returns another command for the same home.
+func beside(t *testing.T, first *exec.Cmd, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "brolly", append(args, first.Args[len(first.Args)-2:]...)...)
+	cmd.Env = first.Env
 	return cmd
 }
 
@@ -191,7 +201,7 @@ func (s *screen) leave() {
 func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
 	t.Parallel()
 	s := onScreen(t, command(t, serveFakes(t), withWeather))
-	s.press("", "No model is set up", prompt)
+	s.press("", "no model yet", prompt)
 	s.press("/weather 上海市区\x7f\x7f\r", "上海", "不用带伞", prompt)
 	s.press("\x1b[A\r", "不用带伞", prompt)
 	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 完成", prompt)
@@ -207,8 +217,6 @@ func TestACodingSitting(t *testing.T) {
 		t.Fatal(err)
 	}
 	cmd := command(t, f, withModel, "chat", "--workspace", project)
-	again := exec.CommandContext(t.Context(), "brolly", cmd.Args[1:]...)
-	again.Env = cmd.Env
 	const onHost = `do run_command {"command":"cat a.txt","host":true}` + "\r"
 
 	s := onScreen(t, cmd)
@@ -224,11 +232,60 @@ func TestACodingSitting(t *testing.T) {
 	s.press(onHost, "result: fresh line", prompt)
 	s.leave()
 
-	s = onScreen(t, again)
+	s = onScreen(t, beside(t, cmd, "chat", "--workspace", project))
 	s.press("", "Working in", prompt)
 	s.press(onHost, "May I run", prompt)
 	if requests := f.model.Requests(); !requests[len(requests)-1].Holds("edit_file") || len(requests[len(requests)-1].Messages) < 10 {
 		t.Error("the folder's session was not resumed")
 	}
 	s.leave()
+}
+
+func TestAChatCarriesOnAsTheDaemonComesAndGoes(t *testing.T) {
+	t.Parallel()
+	f := serveFakes(t)
+	cmd := command(t, f, withModel+"telegram: {token: '42:dummy-token', api_url: '${TELEGRAM}', owner: 1001}", "chat")
+	s := onScreen(t, cmd)
+	s.press("", "/help", prompt)
+	s.press("/status\r", "The daemon is not running", prompt)
+
+	daemon := beside(t, cmd, "run")
+	if err := daemon.Start(); err != nil {
+		t.Fatal(err)
+	}
+	phone := chat.Address{Platform: chat.Telegram, Chat: "1001"}
+	if f.telegram.Say(phone, "1001", "hi"); !eventually(func() bool { return len(f.telegram.Shown(phone)) > 0 }) {
+		t.Fatal("the daemon never got the home")
+	}
+	if port := listeningPort(daemon.Process.Pid); port != "" {
+		t.Errorf("the daemon listens on %s by default", port)
+	}
+	s.press("hang\r", "⋯ thinking")
+	if out, err := beside(t, cmd, "ask", "/stop").Output(); err != nil || string(out) != "Stopped.\n" {
+		t.Errorf("got %q, %v", out, err)
+	}
+	s.press("", "Stopped.", prompt)
+	if err := errors.Join(daemon.Process.Signal(syscall.SIGTERM), daemon.Wait()); err != nil {
+		t.Error(err)
+	}
+	s.press("still here\r", "m heard still here", prompt)
+	s.leave()
+}
+
+// listeningPort returns an address at which a process listens for TCP, if Linux shows one.
+func listeningPort(pid int) string {
+	const listening = "0A"
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+	for _, table := range []string{"tcp", "tcp6"} {
+		sockets, _ := os.ReadFile(fmt.Sprintf("/proc/%d/net/%s", pid, table))
+		for line := range strings.Lines(string(sockets)) {
+			if fields := strings.Fields(line); fields[3] == listening && slices.ContainsFunc(files, func(file string) bool {
+				target, _ := os.Readlink(file)
+				return target == "socket:["+fields[9]+"]"
+			}) {
+				return fields[1]
+			}
+		}
+	}
+	return ""
 }

@@ -12,6 +12,8 @@ import (
 // The routes. All act as the owner, who alone can open the socket.
 const (
 	WhoHolds Route[None, Holder] = "holder"
+	// Yield asks a passing holder to end its sittings, which then come back through the daemon.
+	Yield Route[None, None] = "yield"
 
 	Attach Route[terminal.Sitting, terminal.Frame] = "terminal/attach"
 	Say    Route[terminal.Line, None]              = "terminal/say"

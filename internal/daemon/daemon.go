@@ -72,7 +72,9 @@ type Daemon struct {
 
 	// Shutdown ends these in order: what comes in, the turns, then what goes out.
 	intake, turns, sends stage
-	background           sync.WaitGroup
+	// tenure ends when a daemon asks a passing process for the home.
+	tenure     stage
+	background sync.WaitGroup
 }
 
 type stage struct {
@@ -102,7 +104,7 @@ func Open(o Options) (*Daemon, error) {
 		return nil, err
 	}
 	db.AfterCommit = o.AfterCommit
-	d := &Daemon{options: o, intake: newStage(), turns: newStage(), sends: newStage()}
+	d := &Daemon{options: o, intake: newStage(), turns: newStage(), sends: newStage(), tenure: newStage()}
 	d.start = sync.OnceValue(d.run)
 	if err := d.wire(db); err != nil {
 		return nil, errors.Join(err, db.Close())

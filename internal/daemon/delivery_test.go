@@ -161,6 +161,12 @@ func TestAnEditReplacesOrCorrects(t *testing.T) {
 		w.owner.app.Edit(w.owner.at, id, "tea at seven")
 		w.has(w.owner.news(), "seven")
 		w.has(w.request().LastUser(), "This is a correction")
+
+		id = w.owner.say("/remind in 10m taa")
+		w.owner.news()
+		w.owner.app.Edit(w.owner.at, id, "/remind in 10m tea")
+		w.owner.news()
+		w.has(w.owner.ask("/reminders"), "of 1)", "tea")
 	})
 }
 

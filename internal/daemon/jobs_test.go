@@ -271,7 +271,6 @@ func TestAHeartbeatSpeaksOnlyThroughNotify(t *testing.T) {
 func TestWebhooks(t *testing.T) {
 	tell(t, func(w *world) {
 		const secret = "a-long-enough-secret"
-		w.owner.ask("/start")
 		door := w.daemon.Scheduler.Hook(config.Hook{Name: "door", Secret: secret})
 		post := func(hook http.Handler, secret, key, body string) int {
 			req, answer := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), httptest.NewRecorder()

@@ -76,7 +76,6 @@ func TestInvitationsWorkOnceAndExpire(t *testing.T) {
 
 func TestAStrangerMayAsk(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.owner.ask("/start")
 		w.has(w.alien.ask("/request"), "asked the owner")
 		w.has(w.alien.ask("/request"), "can't pass on another")
 		w.has(w.owner.news(), "User1009", "asks to use the bot")

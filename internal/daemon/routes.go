@@ -28,6 +28,12 @@ func (d *Daemon) Routes() http.Handler {
 	control.WhoHolds.Answer(mux, func(context.Context, control.None) (control.Holder, error) {
 		return control.Holder{PID: os.Getpid(), Command: d.options.Command, Passing: d.options.Passing}, nil
 	})
+	control.Yield.Answer(mux, func(context.Context, control.None) (control.None, error) {
+		if d.options.Passing {
+			d.tenure.end()
+		}
+		return control.None{}, nil
+	})
 	control.Attach.Serve(mux, func(ctx context.Context, x control.Exchange[terminal.Sitting, terminal.Frame]) error {
 		// The server notices a caller leaving only once the request has been read to its end.
 		if _, err := io.Copy(io.Discard, x.Upload); err != nil {
@@ -75,6 +81,9 @@ func asOwner[In, Out any](within func(func(*store.Tx) error) error, d *Daemon, f
 	}
 }
 
+// Yielded reports whether a daemon is waiting for this passing process to let go.
+func (d *Daemon) Yielded() bool { return d.tenure.Err() != nil }
+
 // Attach shows a sitting its messages until ctx ends or the daemon has sent its last.
 func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(terminal.Frame) error) error {
 	if names := d.Scheduler.Models; s.Model != "" && !slices.Contains(names, s.Model) {
@@ -93,6 +102,7 @@ func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(termi
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(d.sends, cancel)()
+	defer context.AfterFunc(d.tenure, cancel)()
 	return d.Terminal.Attach(ctx, s, show)
 }
 

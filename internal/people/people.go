@@ -210,6 +210,21 @@ func (d *Directory) Reach(tx *store.Tx) chat.Caller {
 	return d.AtTerminal(tx)
 }
 
+// Contact is Reach for news that should not wait at a terminal. It tries an
+// account of the owner's even if they have not written from it yet.
+func (d *Directory) Contact(tx *store.Tx) chat.Caller {
+	reached := d.Reach(tx)
+	if reached.Address.Platform != chat.Terminal {
+		return reached
+	}
+	for _, a := range d.Accounts(tx) {
+		if a.Person == scope.Owner && d.access[a.Platform].hasCredentials {
+			return d.InPrivate(tx, a)
+		}
+	}
+	return reached
+}
+
 // AtTerminal is the owner as a caller in the ordinary terminal chat.
 func (d *Directory) AtTerminal(tx *store.Tx) chat.Caller {
 	return d.InPrivate(tx, Account{Platform: chat.Terminal, User: chat.User{ID: chat.TerminalAt("").Chat}, Person: scope.Owner})

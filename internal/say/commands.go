@@ -98,3 +98,9 @@ var (
 	StatusUptime    = Phrase{"brolly %s, running for %s", "brolly %s，已运行%s"}
 	StatusNoDaemon  = Phrase{"The daemon is not running, so Telegram and Discord are not served. `brolly run` starts it.", "后台服务没有运行，Telegram 和 Discord 暂时不可用。用 `brolly run` 启动。"}
 )
+
+// The terminal's greeting.
+var (
+	TerminalKeys   = Phrase{"brolly · /help lists the commands · Ctrl-C stops a turn · Ctrl-D leaves", "brolly · /help 查看命令 · Ctrl-C 停止当前任务 · Ctrl-D 退出"}
+	TerminalFolder = Phrase{"Working in %s", "工作目录：%s"}
+)

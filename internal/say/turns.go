@@ -56,6 +56,7 @@ var (
 	ApprovalJob      = Phrase{"Always allow %s for this job", "此任务始终允许 %s"}
 	ApprovalExact    = Phrase{"this exact call", "完全相同的调用"}
 	ApprovalExpired  = Phrase{"Nobody answered about %s in time, so I did not run it.", "关于 %s 的询问已过期，我没有执行。"}
+	ApprovalPassed   = Phrase{"Your answer has gone to %s", "你的回答已转给%s"}
 	ApprovalDenied   = Phrase{"Denied. I did not run %s.", "已拒绝，没有执行 %s。"}
 	CommandOnHost    = Phrase{"On the host, outside the sandbox:\n%s", "在主机上运行（不在沙箱内）：\n%s"}
 	CommandOnNetwork = Phrase{"In the sandbox, with the network:\n%s", "在沙箱内运行（可联网）：\n%s"}
