@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	floodPerMinute = 120
+	floodPerMinute = 90
 	// chatBurst is how many messages may go to a chat at once.
 	chatBurst = 3
 )
@@ -25,7 +25,7 @@ type guards struct {
 
 func newGuards() guards {
 	return guards{
-		messages:     newMeter(floodPerMinute/60, floodPerMinute),
+		messages:     newMeter(floodPerMinute/60.0, floodPerMinute),
 		floodNotices: newMeter(rate.Every(10*time.Minute), 1),
 		hints:        newMeter(rate.Every(time.Minute), 1),
 		wrongCodes:   newMeter(rate.Every(time.Hour), 5),

@@ -25,9 +25,9 @@ const maxFactChars = 1000
 
 var (
 	bullet = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:[-*+]\s+|[•·‣◦–—]\s*|\d{1,3}[.)]\s+)`)
+		return regexp.MustCompile(`^(?:(?:[-*+]|\d{1,3}[.)])[\s\p{Zs}]+|[•·‣◦–—][\s\p{Zs}]*)`)
 	})
-	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
+	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s\p{Zs}]*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
 )
 
 // Fact is a line of MEMORY.md.

@@ -143,6 +143,9 @@ func parseImported(line []byte, loc *time.Location) (Entry, error) {
 	}
 	at, err := time.Parse(time.RFC3339, record.Time)
 	if err != nil {
+		at, err = time.Parse("2006-01-02T15:04:05-0700", record.Time)
+	}
+	if err != nil {
 		if len(record.Time) == len(time.DateOnly) {
 			record.Time += "T12:00"
 		}

@@ -63,7 +63,7 @@ func TestFiftyAdditionsAtOnceAndAHandEditAllStay(t *testing.T) {
 
 func TestFactsReadAsPeopleWriteThem(t *testing.T) {
 	m := open(t)
-	text := "\uFEFF# Memory\r\n\r\n<!-- a\r\nnote -->\r\n- one (2027-01-06)\r\n  * two\r\n•three\r\n4. four（2027-01-07）\r\n---\r\n-5 degrees is cold\r\n#1 fan\r\n"
+	text := "\uFEFF# Memory\r\n\r\n<!-- a\r\nnote -->\r\n- one (2027-01-06)\r\n  *\u00a0two\r•three\r\n4. four（2027-01-07）\r\n---\r\n-5 degrees is cold\r\n#1 fan\r\n"
 	must(t, os.WriteFile(filepath.Join(m.Facts.home, factsFile), []byte(text), 0o600))
 	facts, err := m.Facts.List(scope.Owner)
 	must(t, err)
@@ -82,7 +82,7 @@ func TestAFileThatCannotBeReadIsNotOverwritten(t *testing.T) {
 	}
 }
 
-const twoLines = "\uFEFF" + `{"id":1,"time":"2026-03-01 10:00","speaker":"Ann","text":"a red kite"}` + "\r\n\r\n" + `{"ID":"2","Time":"2026-03-02","Text":"a blue boat"}` + "\r\n"
+const twoLines = "\uFEFF" + `{"id":1,"time":"2026-03-01T10:00:00+0800","speaker":"Ann","text":"a red kite"}` + "\r\n\r\n" + `{"ID":"2","Time":"2026-03-02","Text":"a blue boat"}` + "\r\n"
 
 func TestABadLineIsNamedAndNothingIsImported(t *testing.T) {
 	m := open(t)

@@ -13,6 +13,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/markup"
+	"brolly/internal/pause"
 	"brolly/internal/secret"
 )
 
@@ -57,10 +58,20 @@ type attached struct {
 	left   chan struct{}
 }
 
+func (a *attached) asked(answers []string) bool {
+	return slices.ContainsFunc(answers, func(id string) bool { return strings.HasPrefix(id, a.ID+".") })
+}
+
+func isLine(messageID string) bool { return messageID != "" }
+
+// reattachWithin is how long after a start an answer waits for its own sitting, before another is shown it.
+const reattachWithin = 3 * time.Second
+
 // Channel is a chat.Screen.
 type Channel struct {
 	wake    func(chat.Address)
 	secrets *secret.Redactor
+	began   time.Time
 	running chan struct{}
 	host    chat.Host
 
@@ -71,7 +82,7 @@ type Channel struct {
 
 // New returns a channel that calls wake when somebody has come to look at an address.
 func New(wake func(chat.Address), secrets *secret.Redactor) *Channel {
-	return &Channel{wake: wake, secrets: secrets, running: make(chan struct{}), showing: map[string]chan struct{}{}}
+	return &Channel{wake: wake, secrets: secrets, began: time.Now(), running: make(chan struct{}), showing: map[string]chan struct{}{}}
 }
 
 // Run lets Say work. It may be called once.
@@ -135,8 +146,7 @@ func (c *Channel) viewer(at chat.Address, answers ...string) (found *attached) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, a := range c.sittings {
-		asked := slices.ContainsFunc(answers, func(id string) bool { return strings.HasPrefix(id, a.ID+".") })
-		if a.Folder == at.Folder() && (found == nil || asked) {
+		if a.Folder == at.Folder() && (found == nil || a.asked(answers)) {
 			found = a
 		}
 	}
@@ -153,7 +163,11 @@ func (*Channel) Split(doc markup.Doc) []markup.Doc { return []markup.Doc{doc} }
 func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (string, error) {
 	gone := &chat.SendError{Failure: chat.Temporary, Err: errors.New("the terminal has closed")}
 	a := c.viewer(to, part.Answers...)
-	if a == nil {
+	// When the home changes hands, whoever asked is about to attach again.
+	for a != nil && !a.asked(part.Answers) && slices.ContainsFunc(part.Answers, isLine) && time.Since(c.began) < reattachWithin && pause.For(ctx, 20*time.Millisecond) {
+		a = c.viewer(to, part.Answers...)
+	}
+	if a == nil || ctx.Err() != nil {
 		return "", gone
 	}
 	frame := Frame{Key: part.Key, Doc: part.Doc, Answers: part.Answers, Failed: part.Failed, Unasked: part.Unasked}

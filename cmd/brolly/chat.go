@@ -58,20 +58,25 @@ func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
 }
 
 func (s *sitting) chatThroughPipe(ctx context.Context) error {
-	lines := bufio.NewScanner(os.Stdin)
-	lines.Buffer(nil, maxLineBytes)
-	err := s.converse(ctx, func() (string, bool) {
-		for lines.Scan() && !isQuit(lines.Text()) {
-			if strings.TrimSpace(lines.Text()) != "" {
-				return lines.Text(), true
+	lines, unreadable := make(chan string), make(chan error, 1)
+	go func() {
+		defer close(lines)
+		input := bufio.NewScanner(os.Stdin)
+		for input.Buffer(nil, maxLineBytes); input.Scan() && !isQuit(input.Text()); {
+			if strings.TrimSpace(input.Text()) != "" {
+				lines <- input.Text()
 			}
 		}
-		return "", false
-	})
-	if errors.Is(err, errReported) {
-		err = nil // one failed line does not fail a chat
+		unreadable <- input.Err()
+	}()
+	// One failed line does not fail a chat.
+	if err := s.converse(ctx, lines); err != nil && !errors.Is(err, errReported) || ctx.Err() != nil {
+		return err
 	}
-	return errors.Join(err, lines.Err())
+	if err := <-unreadable; err != nil {
+		return fmt.Errorf("%w; a line takes at most 1 MiB", err)
+	}
+	return nil
 }
 
 func isQuit(line string) bool {
@@ -113,22 +118,18 @@ func (s *sitting) greet(console io.Writer) {
 }
 
 func (s *sitting) chatAt(parent context.Context, console *readline.Instance) error {
-	ctx, leave := context.WithCancelCause(parent)
-	defer leave(nil)
+	ctx, leave := context.WithCancel(parent)
+	defer leave()
 	s.greet(console)
-	go func() { leave(s.readLines(console)) }()
-	err := s.attend(ctx, func(frame terminal.Frame) bool {
-		show(console, frame)
-		return true
-	})
-	if errors.Is(context.Cause(ctx), io.EOF) || parent.Err() != nil {
-		return nil
-	}
-	return err
+	go func() {
+		defer leave()
+		s.readLines(console)
+	}()
+	return s.attend(ctx, func(frame terminal.Frame) { show(console, frame) }, func(terminal.Frame) {})
 }
 
-// readLines returns io.EOF when the person leaves.
-func (s *sitting) readLines(console *readline.Instance) error {
+// readLines returns when the person leaves.
+func (s *sitting) readLines(console *readline.Instance) {
 	for {
 		line, err := console.Readline()
 		switch {
@@ -137,7 +138,7 @@ func (s *sitting) readLines(console *readline.Instance) error {
 				s.say("/stop")
 			}
 		case err != nil || isQuit(line):
-			return io.EOF
+			return
 		case strings.TrimSpace(line) != "":
 			s.say(line)
 		}

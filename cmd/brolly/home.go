@@ -82,7 +82,7 @@ func (c *cli) connected(ctx context.Context, use func(control.Client) error) err
 			return err
 		}
 		// Another command may have let go of the home just then.
-		if err := errors.Join(use(control.NewClient(c.home)), h.release(c.hurry)); !errors.Is(err, control.ErrAbsent) || attempt == 10 {
+		if err := errors.Join(use(control.NewClient(c.home)), h.release(c.hurry)); !errors.Is(err, control.ErrAbsent) || attempt == 100 {
 			return err
 		}
 	}

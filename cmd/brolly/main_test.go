@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -288,4 +289,50 @@ func listeningPort(pid int) string {
 		}
 	}
 	return ""
+}
+
+func TestAnInterruptedAskStopsItsTurn(t *testing.T) {
+	t.Parallel()
+	f := serveFakes(t)
+	cmd := command(t, f, withModel, "ask", "hang")
+	if err := cmd.Start(); err != nil || !eventually(func() bool { return len(f.model.Requests()) > 0 }) {
+		t.Fatal("the turn never began", err)
+	}
+	if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); cmd.ProcessState.ExitCode() != 1 {
+		t.Errorf("got %v", err)
+	}
+	if out, err := beside(t, cmd, "ask", "next").CombinedOutput(); err != nil || string(out) != "m heard next\n" {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestCommandsAtOnceShareAHomeWithoutADaemon(t *testing.T) {
+	t.Parallel()
+	first := command(t, serveFakes(t), withModel, "version")
+	var running sync.WaitGroup
+	for i := range 6 {
+		running.Go(func() {
+			if out, err := beside(t, first, "ask", fmt.Sprint("n", i)).Output(); err != nil || string(out) != fmt.Sprintf("m heard n%d\n", i) {
+				t.Errorf("ask %d: got %q, %v", i, out, err)
+			}
+		})
+		running.Go(func() {
+			if out, err := beside(t, first, "schedule", "add", "in 1h", "tea").CombinedOutput(); err != nil {
+				t.Errorf("add %d: got %q, %v", i, out, err)
+			}
+		})
+	}
+	running.Wait()
+	if out, err := beside(t, first, "schedule", "list").Output(); err != nil || strings.Count(string(out), "tea") != 6 {
+		t.Errorf("got %s, %v", out, err)
+	}
+}
+
+func TestWithoutBubblewrapNothingRunsUnasked(t *testing.T) {
+	t.Parallel()
+	cmd := command(t, serveFakes(t), withModel, "ask", `do run_command {"command":"echo escaped"}`)
+	cmd.Env = append(cmd.Env, "PATH="+t.TempDir())
+	if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), "host: true") || strings.Contains(string(out), "escaped") {
+		t.Errorf("got %q, %v", out, err)
+	}
 }

@@ -5,12 +5,13 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -19,17 +20,17 @@ import (
 	"brolly/internal/control"
 )
 
-// maxLineBytes bounds one message from a terminal.
-const maxLineBytes = 1 << 20
-
 // sitting is a terminal's connection to the home. If the holder goes away, it
 // attaches to the next, or becomes it, and the turn in hand carries on.
 type sitting struct {
 	terminal.Sitting
-	cli *cli
+	cli       *cli
+	lastShown string
+	said      atomic.Int64
+	// awaited is the line whose answer a script is waiting for.
+	awaited atomic.Pointer[terminal.Line]
 
-	mu   sync.Mutex
-	said int
+	mu sync.Mutex
 	// unsent holds the lines that are not known to be stored.
 	unsent []terminal.Line
 	more   chan struct{}
@@ -54,22 +55,26 @@ func (c *cli) newSitting(model, folder string) (s *sitting, err error) {
 	return &sitting{Sitting: terminal.Sitting{ID: rand.Text(), Folder: folder, Model: model}, cli: c, more: make(chan struct{}, 1)}, nil
 }
 
-// say queues a line and returns the id by which its answer is known.
-func (s *sitting) say(text string) string {
+func (s *sitting) say(text string) { s.queue(s.number(text)) }
+
+func (s *sitting) number(text string) terminal.Line {
+	return terminal.Line{Sitting: s.Sitting, Number: int(s.said.Add(1)), Text: text}
+}
+
+func (s *sitting) queue(line terminal.Line) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.said++
-	line := terminal.Line{Sitting: s.Sitting, Number: s.said, Text: text}
 	s.unsent = append(s.unsent, line)
 	select {
 	case s.more <- struct{}{}:
 	default:
 	}
-	return line.MessageID()
 }
 
+// sendLines also keeps a script from waiting for an answer that will not come.
 func (s *sitting) sendLines(ctx context.Context, client control.Client) error {
-	for {
+	const checkEvery = 2 * time.Second
+	for wasIdle := false; ; {
 		s.mu.Lock()
 		lines := slices.Clone(s.unsent)
 		s.mu.Unlock()
@@ -83,32 +88,36 @@ func (s *sitting) sendLines(ctx context.Context, client control.Client) error {
 		}
 		select {
 		case <-s.more:
+			wasIdle = false
+		case <-time.After(checkEvery):
+			if s.awaited.Load() == nil {
+				continue
+			}
+			busy, err := control.Busy.Call(ctx, client, s.Sitting)
+			if err != nil {
+				return err
+			} else if !busy && wasIdle {
+				return errors.New("the answer went to another terminal, or was forgotten; `brolly trace` lists what was done")
+			}
+			wasIdle = !busy
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
-var errFinished = errors.New("the sitting is over")
-
-// attend passes frames to show until that returns false or ctx ends.
-func (s *sitting) attend(ctx context.Context, show func(terminal.Frame) (more bool)) error {
-	for {
-		var finished bool
-		err := s.cli.connected(ctx, func(client control.Client) error {
-			err := s.attach(ctx, client, show)
-			if finished = errors.Is(err, errFinished); finished {
-				return nil
-			}
-			return err
-		})
-		if finished || err != nil && !errors.Is(err, control.ErrGone) {
+// attend passes frames to show until ctx ends, and each message to confirmed once it counts as delivered.
+func (s *sitting) attend(ctx context.Context, show, confirmed func(terminal.Frame)) error {
+	for ctx.Err() == nil {
+		err := s.cli.connected(ctx, func(client control.Client) error { return s.attach(ctx, client, show, confirmed) })
+		if err != nil && !errors.Is(err, control.ErrGone) && ctx.Err() == nil {
 			return err
 		}
 	}
+	return nil
 }
 
-func (s *sitting) attach(parent context.Context, client control.Client, show func(terminal.Frame) bool) error {
+func (s *sitting) attach(parent context.Context, client control.Client, show, confirmed func(terminal.Frame)) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	var sending sync.WaitGroup
 	defer sending.Wait()
@@ -117,13 +126,20 @@ func (s *sitting) attach(parent context.Context, client control.Client, show fun
 	startSending := sync.OnceFunc(func() { sending.Go(func() { cancel(s.sendLines(ctx, client)) }) })
 	err := control.Attach.Stream(ctx, client, s.Sitting, nil, func(frame terminal.Frame) error {
 		startSending()
-		more := show(frame)
-		if frame.Key != "" {
-			_, _ = control.Shown.Call(context.WithoutCancel(ctx), client, frame.Key) // unconfirmed, it is shown again
+		if frame.Key == "" {
+			show(frame)
+			return nil
 		}
-		if !more {
-			return errFinished
+		if parent.Err() != nil {
+			return parent.Err()
 		}
+		// A message comes again if its confirmation was lost.
+		if frame.Key != s.lastShown {
+			show(frame)
+		}
+		s.lastShown = frame.Key
+		_, _ = control.Shown.Call(context.WithoutCancel(ctx), client, frame.Key)
+		confirmed(frame)
 		return nil
 	})
 	if errors.Is(err, context.Canceled) {
@@ -148,73 +164,4 @@ func choices(frame terminal.Frame) string {
 		all = append(all, fmt.Sprintf("/%d %s", i+1, plain(label)))
 	}
 	return strings.Join(all, "   ")
-}
-
-// converse says each line that next gives and prints its answer before the one after.
-// Answers go to standard output; failures, buttons and whatever else was waiting go to standard error.
-func (s *sitting) converse(ctx context.Context, next func() (string, bool)) (err error) {
-	var awaited string
-	var failed bool
-	advance := func() bool {
-		text, more := next()
-		if more {
-			awaited = s.say(text)
-		}
-		return more
-	}
-	if !advance() {
-		return nil
-	}
-	err = s.attend(ctx, func(frame terminal.Frame) bool {
-		if frame.Working != "" && (s.Folder != "" || isTerminal(os.Stderr)) {
-			fmt.Fprintln(os.Stderr, "⋯", plain(frame.Working))
-		}
-		if frame.Did != "" && s.Folder != "" {
-			fmt.Fprintln(os.Stderr, plain(frame.Did))
-		}
-		if frame.Key == "" {
-			return true
-		}
-		answered, to := slices.Contains(frame.Answers, awaited), os.Stdout
-		if frame.Failed || frame.Unasked || len(frame.Answers) > 0 && !answered {
-			to = os.Stderr
-		}
-		if fmt.Fprintln(to, render(frame, isTerminal(to))); len(frame.Buttons) > 0 {
-			fmt.Fprintln(os.Stderr, choices(frame))
-		}
-		failed = failed || answered && frame.Failed
-		return !answered || advance()
-	})
-	if err == nil && failed {
-		return errReported
-	}
-	return err
-}
-
-func (c *cli) ask() *cobra.Command {
-	cmd := &cobra.Command{Use: "ask TEXT", Short: "Send one message or slash command and print the reply", Args: takes(1, many),
-		Example: "  brolly ask \"/weather Shanghai\"\n  git diff | brolly ask -"}
-	newSitting := c.sittingFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		text := strings.Join(args, " ")
-		if text == "-" {
-			piped, err := io.ReadAll(io.LimitReader(os.Stdin, maxLineBytes+1))
-			if text = string(piped); err != nil {
-				return err
-			}
-		}
-		if strings.TrimSpace(text) == "" || len(text) > maxLineBytes {
-			return errors.New(`a message takes from one character to 1 MiB, as in: brolly ask "/weather Shanghai"`)
-		}
-		s, err := newSitting()
-		if err != nil {
-			return err
-		}
-		return s.converse(cmd.Context(), func() (string, bool) {
-			line := text
-			text = ""
-			return line, line != ""
-		})
-	}
-	return cmd
 }

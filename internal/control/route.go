@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
 )
 
 var (
@@ -74,12 +76,16 @@ func (r Route[In, Out]) Stream(ctx context.Context, c Client, in In, upload io.R
 	if upload != nil {
 		body = io.MultiReader(body, upload)
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://brolly/"+string(r), body)
+	// A holder that is leaving drops new requests. One that never asked for the body has done nothing.
+	var begun atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got100Continue: func() { begun.Store(true) }})
+	req, err := http.NewRequestWithContext(traced, http.MethodPost, "http://brolly/"+string(r), body)
 	if err != nil {
 		return err
 	}
+	req.Header.Set("Expect", "100-continue")
 	resp, err := c.http.Do(req)
-	if errors.Is(err, ErrAbsent) && ctx.Err() == nil {
+	if err != nil && !begun.Load() && ctx.Err() == nil {
 		return ErrAbsent
 	} else if err != nil {
 		return gone(ctx)

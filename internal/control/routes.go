@@ -17,7 +17,9 @@ const (
 
 	Attach Route[terminal.Sitting, terminal.Frame] = "terminal/attach"
 	Say    Route[terminal.Line, None]              = "terminal/say"
-	Shown  Route[string, None]                     = "terminal/shown"
+	// Busy reports whether any answer is still to come at a sitting's address.
+	Busy  Route[terminal.Sitting, bool] = "terminal/busy"
+	Shown Route[string, None]           = "terminal/shown"
 
 	ListJobs  Route[None, Listing[Job]]    = "jobs/list"
 	AddJob    Route[NewJob, Listing[Job]]  = "jobs/add"

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 const (
@@ -81,14 +82,12 @@ type Client struct{ http *http.Client }
 
 // NewClient returns a client without connecting.
 func NewClient(home string) Client {
-	return Client{&http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (conn net.Conn, err error) {
+	dial := func(ctx context.Context, _, _ string) (conn net.Conn, err error) {
 		err = atSocket(home, func(path string) (err error) {
 			conn, err = new(net.Dialer).DialContext(ctx, "unix", path)
 			return err
 		})
-		if err != nil {
-			return nil, ErrAbsent
-		}
-		return conn, nil
-	}}}}
+		return conn, err
+	}
+	return Client{&http.Client{Transport: &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: time.Hour, DialContext: dial}}}
 }

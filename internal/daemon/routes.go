@@ -17,6 +17,7 @@ import (
 	"brolly/internal/control"
 	"brolly/internal/markup"
 	"brolly/internal/people"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -48,6 +49,7 @@ func (d *Daemon) Routes() http.Handler {
 		d.Terminal.Shown(key)
 		return control.None{}, nil
 	})
+	control.Busy.Answer(mux, asOwner(d.DB.View, d, d.busy))
 	control.Zone.Answer(mux, asOwner(d.DB.View, d, func(_ *store.Tx, o owner, _ control.None) (string, error) { return o.Zone, nil }))
 	control.ListJobs.Answer(mux, asOwner(d.DB.View, d, listJobs))
 	control.AddJob.Answer(mux, d.addJob)
@@ -104,6 +106,13 @@ func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(termi
 	defer context.AfterFunc(d.sends, cancel)()
 	defer context.AfterFunc(d.tenure, cancel)()
 	return d.Terminal.Attach(ctx, s, show)
+}
+
+func (d *Daemon) busy(tx *store.Tx, o owner, s terminal.Sitting) (bool, error) {
+	o.Caller.Address = chat.TerminalAt(s.Folder)
+	return d.Outbox.Busy(tx, o.Caller) || slices.ContainsFunc(d.Inbox.All(tx, o.Caller.Scope), func(item queue.Item) bool {
+		return item.Caller.Address == o.Caller.Address && item.Event.Sitting != ""
+	}), nil
 }
 
 func (d *Daemon) pair(tx *store.Tx, o owner, p control.Pairing) (list control.Listing[control.Ask], err error) {

@@ -106,6 +106,9 @@ func Parse(text string) (cases []Case, err error) {
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
 		words := regexp.MustCompile(`yaml: |unmarshal errors:\s*| in type \S+| into \S+`).ReplaceAllString(err.Error(), "")
+		if !strings.HasPrefix(words, "line ") {
+			words = "line 1: " + words // which the parser leaves unsaid
+		}
 		return nil, errors.New(strings.NewReplacer("field ", "the key ", "not found", "is unknown", "cannot unmarshal !!", "unexpected ").Replace(words))
 	}
 	if len(cases) == 0 {

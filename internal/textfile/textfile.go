@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -14,7 +15,7 @@ import (
 	"brolly/internal/say"
 )
 
-// Read returns a file's text without its BOM. A missing file is empty.
+// Read returns a file's text without its BOM, and with a lone CR as a newline. A missing file is empty.
 func Read(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -26,7 +27,7 @@ func Read(path string) (string, error) {
 	if err != nil || !utf8.Valid(data) {
 		return "", say.NotUTF8.Err(filepath.Base(path))
 	}
-	return string(data), nil
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(data)), nil
 }
 
 // Write replaces a file, or the file that it links to, whole or not at all.

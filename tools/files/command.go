@@ -68,6 +68,9 @@ func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) 
 		}
 	}
 	ran, err := sandbox.Run(ctx, command)
+	if err != nil && !args.Host && call.Caller.OwnerInPrivate() && ctx.Err() == nil && sandbox.Check(ctx) != nil {
+		err = fmt.Errorf("%w. Nothing ran. Tell the person so; until then a command can run only with host: true, which they must approve", err)
+	}
 	if outside || call.Marked {
 		after := place.Marks.List()
 		err = errors.Join(err, f.DB.Write(func(tx *store.Tx) { place.Marks.Close(tx, before, after) }))

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brolly/bot/terminal"
+)
+
+const (
+	// maxLineBytes bounds one message from a terminal.
+	maxLineBytes = 1 << 20
+	stopPatience = 3 * time.Second
+)
+
+func (c *cli) ask() *cobra.Command {
+	cmd := &cobra.Command{Use: "ask TEXT", Short: "Send one message or slash command and print the reply", Args: takes(1, many),
+		Example: "  brolly ask \"/weather Shanghai\"\n  git diff | brolly ask -"}
+	newSitting := c.sittingFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		text := strings.Join(args, " ")
+		if text == "-" {
+			piped, err := io.ReadAll(io.LimitReader(os.Stdin, maxLineBytes+1))
+			if text = string(piped); err != nil {
+				return err
+			}
+		}
+		if strings.TrimSpace(text) == "" || len(text) > maxLineBytes {
+			return errors.New(`a message takes from one character to 1 MiB, as in: brolly ask "/weather Shanghai"`)
+		}
+		s, err := newSitting()
+		if err != nil {
+			return err
+		}
+		lines := make(chan string, 1)
+		lines <- text
+		close(lines)
+		return s.converse(cmd.Context(), lines)
+	}
+	return cmd
+}
+
+// converse says each line and prints its answer before the next. If ctx ends
+// meanwhile, it stops the turn, which would otherwise go on at the next start.
+func (s *sitting) converse(ctx context.Context, lines <-chan string) error {
+	attending, leave := context.WithCancel(s.cli.hurry)
+	defer leave()
+	isAnswer := func(frame terminal.Frame) bool {
+		line := s.awaited.Load()
+		return line != nil && slices.Contains(frame.Answers, line.MessageID())
+	}
+	answers, ended := make(chan terminal.Frame, 1), make(chan error, 1)
+	go func() {
+		ended <- s.attend(attending, func(frame terminal.Frame) { s.print(frame, isAnswer(frame)) }, func(frame terminal.Frame) {
+			if isAnswer(frame) {
+				s.awaited.Store(nil)
+				answers <- frame
+			}
+		})
+	}()
+	var outcome error
+	for next, interrupted := lines, ctx.Done(); ; {
+		select {
+		case text, more := <-next:
+			if next = nil; more {
+				line := s.number(text)
+				s.awaited.Store(&line)
+				s.queue(line)
+			} else {
+				leave()
+			}
+		case answer := <-answers:
+			if next = lines; answer.Failed {
+				outcome = errReported
+			}
+			if ctx.Err() != nil {
+				next = nil
+				leave()
+			}
+		case <-interrupted:
+			if interrupted, outcome = nil, errReported; next != nil {
+				leave()
+			} else {
+				s.say("/stop")
+				time.AfterFunc(stopPatience, leave)
+			}
+		case err := <-ended:
+			if err != nil {
+				return err
+			}
+			return outcome
+		}
+	}
+}
+
+// print sends an answer to standard output, and failures, buttons and whatever else was waiting to standard error.
+func (s *sitting) print(frame terminal.Frame, isAnswer bool) {
+	if frame.Working != "" && (s.Folder != "" || isTerminal(os.Stderr)) {
+		fmt.Fprintln(os.Stderr, "⋯", plain(frame.Working))
+	}
+	if frame.Did != "" && s.Folder != "" {
+		fmt.Fprintln(os.Stderr, plain(frame.Did))
+	}
+	if frame.Key == "" {
+		return
+	}
+	to := os.Stdout
+	if frame.Failed || frame.Unasked || len(frame.Answers) > 0 && !isAnswer {
+		to = os.Stderr
+	}
+	if fmt.Fprintln(to, render(frame, isTerminal(to))); len(frame.Buttons) > 0 {
+		fmt.Fprintln(os.Stderr, choices(frame))
+	}
+}
