@@ -2,6 +2,7 @@ package daemon_test
 
 import (
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -244,7 +245,10 @@ func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
 		inGroup, _, _ := w.group("")
 		menu, help := w.owner.app.Menu(), w.owner.ask("/help")+inGroup.ask("/help")
 		equal(w, "the menu's head", strings.Join(menu[:3], " "), "remind reminders weather")
+		manual, err := os.ReadFile("../../docs/commands.md")
+		w.must(err)
 		for _, c := range w.daemon.Table.Commands {
+			equal(w, c.Name+" is in the manual", regexp.MustCompile("`/"+c.Name+"[` ]").Match(manual), true)
 			equal(w, c.Name+" is in the menu", slices.Contains(menu, c.Name), !c.Unlisted)
 			equal(w, c.Name+" is in /help", strings.Contains(help, "/"+c.Name+" · "), !c.Unlisted)
 			equal(w, c.Name+"'s description fits", utf8.RuneCountInString(c.About.In(say.English)) <= 100, true)
