@@ -99,12 +99,6 @@ func (f *Facts) List(s scope.ID) (facts []Fact, err error) {
 	return facts, err
 }
 
-// Profile returns the scope's USER.md.
-func (f *Facts) Profile(s scope.ID) (string, error) {
-	text, err := textfile.Read(filepath.Join(s.Dir(f.home), profileFile))
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), err
-}
-
 // edit rewrites a file line by line, keeping its line endings.
 func (f *Facts) edit(s scope.ID, name string, change func(lines []string) []string) error {
 	f.editing.Lock()

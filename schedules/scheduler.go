@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"brolly/internal/chat"
@@ -50,8 +49,7 @@ type Options struct {
 // Scheduler fires jobs.
 type Scheduler struct {
 	Options
-	woken    chan struct{}
-	lastTick atomic.Int64
+	woken chan struct{}
 }
 
 // New returns a scheduler that fires nothing until Tick or Run.
@@ -63,9 +61,6 @@ func (s *Scheduler) wake() {
 	default:
 	}
 }
-
-// LastTick is when the scheduler last looked at its jobs without failing.
-func (s *Scheduler) LastTick() time.Time { return time.Unix(0, s.lastTick.Load()) }
 
 // Run fires jobs until ctx ends.
 func (s *Scheduler) Run(ctx context.Context) {
@@ -96,7 +91,6 @@ func (s *Scheduler) Tick() (next time.Time, err error) {
 			return next, err
 		}
 		if len(entries) == 0 {
-			s.lastTick.Store(time.Now().UnixNano())
 			return next, nil
 		}
 		if err := s.DB.Write(func(tx *store.Tx) {

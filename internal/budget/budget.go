@@ -143,11 +143,6 @@ func (l *Ledger) Reserve(call Call) (*Hold, error) {
 	return h, nil
 }
 
-// Spent reports whether err is Reserve's refusal.
-func Spent(err error) bool {
-	return say.BudgetMonth.Is(err) || say.BudgetDay.Is(err) || say.BudgetTurn.Is(err)
-}
-
 // Used replaces the estimate with what the call took, and returns its cost.
 func (h *Hold) Used(usage llm.Usage) Cost {
 	h.ledger.mu.Lock()

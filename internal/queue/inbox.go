@@ -167,13 +167,3 @@ func (in *Inbox) Waiting(tx *store.Tx, lane Lane) []Item {
 
 // All lists a scope's items, lane by lane.
 func (in *Inbox) All(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
-
-// Len counts the items of all scopes whose time has come.
-func (in *Inbox) Len(tx *store.Tx) (count int) {
-	for ref, raw := range items.Everywhere(tx, store.Ref{}) {
-		if item, err := items.Decode(ref.Key, raw); err != nil || !item.NotBefore.After(time.Now()) {
-			count++
-		}
-	}
-	return count
-}

@@ -60,9 +60,6 @@ func Add(tx *store.Tx, s scope.ID, docs []Doc) {
 // Clear removes the scope's keyword index. Its vectors stay.
 func Clear(tx *store.Tx, s scope.ID) { keywords().Clear(tx, s, "") }
 
-// Len counts the scope's docs. An index known to be damaged has none.
-func Len(tx *store.Tx, s scope.ID) int { return (&records{tx: tx, scope: s}).header().docs }
-
 // batch gathers the changes of one Add, so that each record is written once.
 type batch struct {
 	records

@@ -49,7 +49,7 @@ func TestClearLeavesNothingAndSparesOtherScopes(t *testing.T) {
 	db := indexOf(t, newBabble().chat(300)...)
 	write(t, db, func(tx *store.Tx) { Add(tx, scope.Household, notes("wifi password")) })
 	wantRefs(t, find(t, db, "wifi"))
-	sizes := func(tx *store.Tx) [2]int { return [2]int{Len(tx, scope.Owner), Len(tx, scope.Household)} }
+	sizes := func(tx *store.Tx) [2]int { return [2]int{docCount(tx, scope.Owner), docCount(tx, scope.Household)} }
 	if got := read(t, db, sizes); got != [2]int{300, 1} {
 		t.Errorf("sizes are %v", got)
 	}
@@ -161,3 +161,5 @@ func TestRebuildingWithoutADocLeavesNoTraceOfIt(t *testing.T) {
 		t.Errorf("%d traces are left, or the kept docs are lost", n)
 	}
 }
+
+func docCount(tx *store.Tx, s scope.ID) int { return (&records{tx: tx, scope: s}).header().docs }

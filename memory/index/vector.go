@@ -40,11 +40,6 @@ func quantize(vector []float32) []byte {
 	return packed
 }
 
-// HasVector reports whether the model's vector for ref is stored.
-func HasVector(tx *store.Tx, s scope.ID, model, ref string) bool {
-	return vectors().Get(tx, s, modelPrefix(model)+ref) != nil
-}
-
 // DropVector removes the ref's vectors of every model.
 func DropVector(tx *store.Tx, s scope.ID, ref string) {
 	for _, model := range models(tx, s) {
