@@ -3,6 +3,7 @@ package formats
 import (
 	"encoding/json"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +14,9 @@ import (
 )
 
 func TestAgainstLlamaCpp(t *testing.T) {
-	endpoint := llm.Endpoint{BaseURL: puppet.Serve(t), Model: "local"}
+	// A reused connection can close under a request. The agent would try again; a bare client does not.
+	fresh := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	endpoint := llm.Endpoint{BaseURL: puppet.Serve(t), Model: "local", HTTP: fresh}
 	complete := func(t *testing.T, api string, history ...llm.Message) (llm.Reply, []string, error) {
 		var pieces []string
 		req := llm.Request{System: "Be brief.", Tools: []llm.Tool{weather}, Messages: history, Think: "low"}
