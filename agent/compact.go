@@ -72,7 +72,7 @@ func (r *run) fit(ctx context.Context, m *Model) (bytes int, err error) {
 		r.conv.Trimmed = max(r.conv.Trimmed, r.latestStep())
 	}
 	for bytes = noCap; bytes > trimmedBytes && r.tokens(r.view, bytes) > most; {
-		bytes = min(bytes, most*bytesPerToken) * 4 / 5
+		bytes = min(bytes, most*llm.BytesPerToken) * 4 / 5
 	}
 	return bytes, nil
 }
@@ -116,7 +116,7 @@ func (r *run) moveView(keep int) {
 // lasting facts first. If it fails, nothing has changed.
 func (r *run) summarise(ctx context.Context, keep int) error {
 	reply, err := r.complete(ctx, query{kind: trace.Summary, prefer: cmp.Or(r.SummaryModel, r.chosenModel()), build: func(_ context.Context, m *Model) (llm.Request, error) {
-		room := (m.ContextTokens * 3 / 4 * bytesPerToken) >> r.squeeze
+		room := (m.ContextTokens * 3 / 4 * llm.BytesPerToken) >> r.squeeze
 		material := paragraphs(section("Saved facts", clip.Tail(r.facts(r.Caller.Scope), room/8)), section("Earlier notes", r.conv.Summary))
 		material = paragraphs(material, section("Transcript", transcript(r.view[:keep], max(room-len(material)-len(summaryInstructions), minRoom))))
 		return llm.Request{System: summaryInstructions, Messages: []llm.Message{{Role: llm.User, Text: r.Secrets.Clean(material)}}}, nil

@@ -212,7 +212,7 @@ func (r *run) attempt(ctx context.Context, m *Model, kind trace.Kind, req llm.Re
 		charge.Release()
 	} else {
 		step.Usage.Input = cmp.Or(step.Usage.Input, estimate)
-		step.Usage.Output = cmp.Or(step.Usage.Output, max(tokensOf(reply.Message), written/bytesPerToken))
+		step.Usage.Output = cmp.Or(step.Usage.Output, max(tokensOf(reply.Message), written/llm.BytesPerToken))
 		r.Trace.Cost, r.charges = r.Trace.Cost.Plus(charge.Used(step.Usage)), append(r.charges, charge)
 	}
 	if err != nil {

@@ -92,11 +92,11 @@ func (a *Agent) Compact(ctx context.Context, command queue.Item) error {
 		if err := r.commit(func(tx *store.Tx) { a.Leave(tx, command); a.inspect(tx, r) }); err != nil {
 			return err
 		}
-		lang, before := r.Caller.Lang, r.tokens(r.view, noCap)+len(r.conv.Summary)/bytesPerToken
+		lang, before := r.Caller.Lang, r.tokens(r.view, noCap)+len(r.conv.Summary)/llm.BytesPerToken
 		m := queue.Text(say.CompactNothing.In(lang))
 		if len(r.view) > 0 && len(a.Models) > 0 {
 			err := r.summarise(ctx, len(r.view))
-			if m = queue.Text(say.Compacted.In(lang, before, len(r.conv.Summary)/bytesPerToken)); ctx.Err() != nil {
+			if m = queue.Text(say.Compacted.In(lang, before, len(r.conv.Summary)/llm.BytesPerToken)); ctx.Err() != nil {
 				return ctx.Err()
 			} else if err != nil {
 				m = queue.Text(say.CompactFailed.In(lang, err))
@@ -131,8 +131,8 @@ func (a *Agent) Context(by chat.Caller) (string, error) {
 	if len(a.Models) > 0 {
 		limit = min(limit, a.named(r.chosenModel()).ContextTokens*3/4)
 	}
-	return say.ContextReport.In(by.Lang, p.tokens()+all, limit, len(p.instructions)/bytesPerToken, len(p.known)/bytesPerToken,
-		p.toolBytes()/bytesPerToken, len(p.summary)/bytesPerToken, all-results, results), nil
+	return say.ContextReport.In(by.Lang, p.tokens()+all, limit, len(p.instructions)/llm.BytesPerToken, len(p.known)/llm.BytesPerToken,
+		p.toolBytes()/llm.BytesPerToken, len(p.summary)/llm.BytesPerToken, all-results, results), nil
 }
 
 // State returns how a chat's session stands.

@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// bytesPerToken errs on the safe side for English, and is about right for Chinese.
-	bytesPerToken = 3
 	pictureTokens = 1200
 	maxPictures   = 10
 	// trimmedBytes is what is left of an old tool result.
@@ -76,10 +74,10 @@ func tokensOf(m llm.Message) int {
 	for _, call := range m.Calls {
 		size += len(call.Name) + len(call.Arguments) + 80
 	}
-	return size/bytesPerToken + len(m.Images)*pictureTokens
+	return size/llm.BytesPerToken + len(m.Images)*pictureTokens
 }
 
-func (p *prompt) tokens() int { return (len(p.system()) + p.toolBytes()) / bytesPerToken }
+func (p *prompt) tokens() int { return (len(p.system()) + p.toolBytes()) / llm.BytesPerToken }
 
 // tokens estimates entries under the present view.
 func (r *run) tokens(entries []memory.Entry, most int) (total int) {

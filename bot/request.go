@@ -1,7 +1,6 @@
 package bot
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -118,7 +117,7 @@ func (r *Request) tap(handler Handler, refusal error) error {
 		_ = gate.courtesy(r.Ctx, at, func(ctx context.Context) error { return messenger.AnswerTap(ctx, r.Event.TapToken, note) })
 	})
 	if refusal != nil {
-		return r.Say()
+		return r.Say(queue.Message{})
 	}
 	if err := handler(r); err != nil {
 		return r.fail(err)
@@ -157,19 +156,18 @@ func (r *Request) Finish(change func(*store.Tx) (queue.Message, error)) error {
 	return r.bot.DB.Update(func(tx *store.Tx) error {
 		m, err := change(tx)
 		if err == nil {
-			r.End(tx, m)
+			r.end(tx, m)
 		}
 		return err
 	})
 }
 
-// Say ends the request with replies.
-func (r *Request) Say(replies ...queue.Message) error {
-	return r.bot.DB.Write(func(tx *store.Tx) { r.End(tx, replies...) })
+// Say ends the request with a reply. One without words is left out.
+func (r *Request) Say(reply queue.Message) error {
+	return r.bot.DB.Write(func(tx *store.Tx) { r.end(tx, reply) })
 }
 
-// End is Say within a transaction. A reply without words is left out.
-func (r *Request) End(tx *store.Tx, replies ...queue.Message) {
+func (r *Request) end(tx *store.Tx, reply queue.Message) {
 	// A /forget may have removed the request meanwhile, and its reply would bring the words back.
 	if !r.bot.Inbox.Holds(tx, r.Item) {
 		return
@@ -177,17 +175,13 @@ func (r *Request) End(tx *store.Tx, replies ...queue.Message) {
 	if r.bot.Inbox.Done(tx, r.Item); r.press != nil {
 		r.left = r.press.Use(tx)
 	}
-	for i, m := range replies {
-		if i == len(replies)-1 {
-			m.Answers = []string{r.Event.MessageID}
-		}
-		if r.Caller.Address.Group {
-			m.ReplyTo = cmp.Or(m.ReplyTo, r.Event.MessageID)
-		}
-		if m.Words() != "" {
-			r.bot.Outbox.Post(tx, r.Caller, m)
-		}
+	if reply.Words() == "" {
+		return
 	}
+	if reply.Answers = []string{r.Event.MessageID}; r.Caller.Address.Group {
+		reply.ReplyTo = r.Event.MessageID
+	}
+	r.bot.Outbox.Post(tx, r.Caller, reply)
 }
 
 // Requeue ends the request by putting text in its place among the chat's turns.
@@ -196,6 +190,6 @@ func (r *Request) Requeue(kind queue.Kind, text, remark string) error {
 		item := queue.Item{Kind: kind, Caller: r.Caller, Event: r.Event, Arg: remark}
 		item.Event.Kind, item.Event.Text = chat.Message, text
 		r.bot.Inbox.Add(tx, InTurn.of(r.Caller), item)
-		r.End(tx)
+		r.end(tx, queue.Message{})
 	})
 }

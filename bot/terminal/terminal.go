@@ -179,20 +179,21 @@ func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (st
 	c.showing[part.Key] = shown
 	c.mu.Unlock()
 	defer c.Shown(part.Key)
-	for frames := a.frames; ; frames = nil {
-		select {
-		case frames <- frame:
-			continue
-		case <-shown:
-		case <-a.left:
-		case <-ctx.Done():
-		}
-		// A sitting may confirm and leave at once.
-		select {
-		case <-shown:
-			return part.Key, nil
-		default:
-			return "", gone
-		}
+	select {
+	case a.frames <- frame:
+	case <-a.left:
+	case <-ctx.Done():
+	}
+	select {
+	case <-shown:
+	case <-a.left:
+	case <-ctx.Done():
+	}
+	// A sitting may confirm and leave at once.
+	select {
+	case <-shown:
+		return part.Key, nil
+	default:
+		return "", gone
 	}
 }

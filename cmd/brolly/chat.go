@@ -20,6 +20,8 @@ import (
 
 const prompt = "› "
 
+func interactive() bool { return isTerminal(os.Stdin) && isTerminal(os.Stdout) }
+
 func (c *cli) chat() *cobra.Command {
 	cmd := &cobra.Command{Use: "chat", Short: "Chat in the terminal", Args: takes(0, 0)}
 	newSitting := c.sittingFlags(cmd)
@@ -28,7 +30,7 @@ func (c *cli) chat() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		if !interactive() {
 			return s.chatThroughPipe(cmd.Context())
 		}
 		return withConsole(func(console *readline.Instance) error { return s.chatAt(cmd.Context(), console) })
@@ -38,7 +40,7 @@ func (c *cli) chat() *cobra.Command {
 
 // runAndChat is the daemon, with a chat when on a terminal.
 func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+	if !interactive() {
 		return c.serve(cmd, args)
 	}
 	s, err := c.newSitting("", "")

@@ -41,7 +41,7 @@ const (
 // Options say how a home is run. Only Home and Log are required.
 type Options struct {
 	Home string
-	// Log takes structured logs, with secrets removed. Quiet keeps them to warnings.
+	// Log takes structured logs, with secrets removed. Quiet makes the default level error.
 	Log   io.Writer
 	Quiet bool
 	// Passing is for a command that finds no daemon. It serves only the terminal,

@@ -140,11 +140,8 @@ func (d *Daemon) charge(s scope.ID, tokens int, call func() error) error {
 	return d.Ledger.Charge(budget.Call{Scope: s, Now: now, Input: tokens}, call)
 }
 
-const (
-	textBytesPerToken = 3
-	// soundBytesPerToken makes a second of a voice note about ten tokens.
-	soundBytesPerToken = 400
-)
+// soundBytesPerToken makes a second of a voice note about ten tokens.
+const soundBytesPerToken = 400
 
 func (d *Daemon) voiceClient(model string) *audio.Client {
 	v := d.Config.Voice
@@ -175,7 +172,7 @@ func (d *Daemon) speaker() func(context.Context, scope.ID, string) ([]byte, erro
 	}
 	return func(ctx context.Context, s scope.ID, text string) (sound []byte, err error) {
 		text = clip.Head(text, audio.MaxSpeechChars)
-		err = d.charge(s, len(text)/textBytesPerToken, func() (err error) {
+		err = d.charge(s, len(text)/llm.BytesPerToken, func() (err error) {
 			sound, err = client.Speak(ctx, d.Config.Voice.SpeechVoice, text)
 			return err
 		})
@@ -195,7 +192,7 @@ func (d *Daemon) embedder() memory.Embedder {
 			size, clean[i] = size+len(text), d.Secrets.Clean(text)
 		}
 		// An embedding costs a small fraction of a chat's input, so it counts as a cached token does.
-		err = d.charge(s, size/textBytesPerToken/10, func() (err error) {
+		err = d.charge(s, size/llm.BytesPerToken/10, func() (err error) {
 			vectors, err = client.Embed(ctx, clean)
 			return err
 		})

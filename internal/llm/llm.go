@@ -80,6 +80,9 @@ type Reply struct {
 	Cut bool
 }
 
+// BytesPerToken is for estimates. It errs on the safe side for English, and is about right for Chinese.
+const BytesPerToken = 3
+
 // Usage counts tokens as the provider reported them. Input includes Cached, which
 // were read from the provider's cache, and CacheWrite, which were added to it.
 type Usage struct {

@@ -10,34 +10,20 @@ import (
 	"testing/synctest"
 
 	"brolly/internal/fake/fakemodel"
-	"brolly/internal/fake/testnet"
 	"brolly/internal/llm"
+	"brolly/internal/llm/llmtest"
 )
-
-const testKey = "sk-test-0123456789"
-
-func serve(t *testing.T, h http.Handler) llm.Endpoint {
-	network := testnet.Memory(t)
-	return llm.Endpoint{BaseURL: network.Serve(h) + "/v1", APIKey: testKey, Model: "m", HTTP: network.Client()}
-}
-
-func answer(status int, body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
-}
 
 func wantFault(t *testing.T, err error, fault llm.Fault, detail string) {
 	t.Helper()
 	failure, ok := errors.AsType[*llm.Error](err)
-	if !ok || failure.Fault != fault || !strings.Contains(failure.Detail, detail) || strings.Contains(failure.Detail, testKey) {
+	if !ok || failure.Fault != fault || !strings.Contains(failure.Detail, detail) || strings.Contains(failure.Detail, llmtest.Key) {
 		t.Errorf("got %#v, want fault %d with %q", err, fault, detail)
 	}
 }
 
 func TestVoiceGoesInAndOut(t *testing.T) {
-	client := New(serve(t, fakemodel.New(testKey)))
+	client := New(llmtest.Serve(t, fakemodel.New(llmtest.Key)))
 	for _, name := range []string{"voice/file_1.oga", "A.MP3", "note", "a\r\nb.wav\n"} {
 		if text, err := client.Transcribe(t.Context(), name, strings.NewReader(" 要带伞吗\n")); text != "要带伞吗" || err != nil {
 			t.Errorf("%q gave %q, %v", name, text, err)
@@ -50,7 +36,7 @@ func TestVoiceGoesInAndOut(t *testing.T) {
 }
 
 func TestExtraBodySetsTheLanguage(t *testing.T) {
-	endpoint := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	endpoint := llmtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_ = json.NewEncoder(w).Encode(map[string]string{"text": r.FormValue("language")})
 	}))
 	endpoint.ExtraBody = map[string]json.RawMessage{"language": []byte(`"zh"`)}
@@ -60,7 +46,7 @@ func TestExtraBodySetsTheLanguage(t *testing.T) {
 }
 
 func TestBadInputNamesItsCause(t *testing.T) {
-	client := New(serve(t, fakemodel.New(testKey)))
+	client := New(llmtest.Serve(t, fakemodel.New(llmtest.Key)))
 	_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader(strings.Repeat("a", MaxRecordingBytes+1)))
 	wantFault(t, err, llm.Rejected, "25 MiB")
 	_, err = client.Transcribe(t.Context(), "a.ogg", strings.NewReader(" "))
@@ -82,14 +68,14 @@ func TestServerFailuresAreClassified(t *testing.T) {
 		detail string
 	}{
 		{fakemodel.New("another key"), llm.BadKey, "Incorrect API key"},
-		{answer(200, `{"error":{"code":"insufficient_quota","message":"pay up"}}`), llm.NoCredit, "pay up"},
-		{answer(200, "<html>"), llm.Unavailable, "base URL"},
-		{answer(502, "<html>"), llm.Unavailable, "502"},
+		{llmtest.Fixed(200, `{"error":{"code":"insufficient_quota","message":"pay up"}}`), llm.NoCredit, "pay up"},
+		{llmtest.Fixed(200, "<html>"), llm.Unavailable, "base URL"},
+		{llmtest.Fixed(502, "<html>"), llm.Unavailable, "502"},
 		{http.HandlerFunc(silent), llm.Stalled, "120 seconds"},
-		{answer(200, `{"text":"`+strings.Repeat("a", maxSpeechBytes)), llm.Rejected, "larger than the limit"},
+		{llmtest.Fixed(200, `{"text":"`+strings.Repeat("a", maxSpeechBytes)), llm.Rejected, "larger than the limit"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			client := New(serve(t, c.server))
+			client := New(llmtest.Serve(t, c.server))
 			_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader("a"))
 			wantFault(t, err, c.fault, c.detail)
 			_, err = client.Speak(t.Context(), "alloy", "hi")
@@ -99,6 +85,6 @@ func TestServerFailuresAreClassified(t *testing.T) {
 }
 
 func TestSpeechInAnotherFormatIsRefused(t *testing.T) {
-	_, err := New(serve(t, answer(200, "ID3\xff\xfb"))).Speak(t.Context(), "alloy", "hi")
+	_, err := New(llmtest.Serve(t, llmtest.Fixed(200, "ID3\xff\xfb"))).Speak(t.Context(), "alloy", "hi")
 	wantFault(t, err, llm.Rejected, "Ogg Opus")
 }

@@ -13,23 +13,9 @@ import (
 	"testing/synctest"
 
 	"brolly/internal/fake/fakeembed"
-	"brolly/internal/fake/testnet"
 	"brolly/internal/llm"
+	"brolly/internal/llm/llmtest"
 )
-
-const testKey = "sk-test-0123456789"
-
-func serve(t *testing.T, h http.Handler) llm.Endpoint {
-	network := testnet.Memory(t)
-	return llm.Endpoint{BaseURL: network.Serve(h) + "/v1", APIKey: testKey, Model: "m", HTTP: network.Client()}
-}
-
-func answer(status int, body string) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		w.WriteHeader(status)
-		_, _ = io.WriteString(w, body)
-	}
-}
 
 func embed(t *testing.T, endpoint llm.Endpoint, texts ...string) [][]float32 {
 	t.Helper()
@@ -44,13 +30,13 @@ func wantFault(t *testing.T, endpoint llm.Endpoint, fault llm.Fault, detail stri
 	t.Helper()
 	_, err := New(endpoint).Embed(t.Context(), []string{"a", "b"})
 	failure, ok := errors.AsType[*llm.Error](err)
-	if !ok || failure.Fault != fault || !strings.Contains(failure.Detail, detail) || strings.Contains(failure.Detail, testKey) {
+	if !ok || failure.Fault != fault || !strings.Contains(failure.Detail, detail) || strings.Contains(failure.Detail, llmtest.Key) {
 		t.Errorf("got %#v, want fault %d with %q", err, fault, detail)
 	}
 }
 
 func TestVectorsComeInTheOrderOfTheirTexts(t *testing.T) {
-	endpoint := serve(t, fakeembed.New(testKey))
+	endpoint := llmtest.Serve(t, fakeembed.New(llmtest.Key))
 	var texts []string
 	for i := range 2*maxBatch + 3 {
 		texts = append(texts, strconv.Itoa(i))
@@ -63,9 +49,9 @@ func TestVectorsComeInTheOrderOfTheirTexts(t *testing.T) {
 }
 
 func TestSynonymsAreNear(t *testing.T) {
-	fake := fakeembed.New(testKey)
+	fake := fakeembed.New(llmtest.Key)
 	fake.Synonyms("car", "Vehicle", "汽车")
-	vectors := embed(t, serve(t, fake), "my car is red", "Which VEHICLE?", "我的汽车", "a new carpet")
+	vectors := embed(t, llmtest.Serve(t, fake), "my car is red", "Which VEHICLE?", "我的汽车", "a new carpet")
 	for i, near := range []bool{true, true, true, false} {
 		var cosine float32
 		for j, v := range vectors[i] {
@@ -78,19 +64,19 @@ func TestSynonymsAreNear(t *testing.T) {
 }
 
 func TestLongAndBlankTextsAreMadeAcceptable(t *testing.T) {
-	fake := fakeembed.New(testKey)
-	embed(t, serve(t, fake), strings.Repeat("伞", 10_000), " \n")
+	fake := fakeembed.New(llmtest.Key)
+	embed(t, llmtest.Serve(t, fake), strings.Repeat("伞", 10_000), " \n")
 	if got := fake.Inputs(); !slices.Equal(got, []string{strings.Repeat("伞", maxTextBytes/3), "."}) {
 		t.Errorf("the server got %.20q", got)
 	}
 }
 
 func TestASmallWindowGetsShorterTexts(t *testing.T) {
-	endpoint := serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	endpoint := llmtest.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if body, _ := io.ReadAll(r.Body); len(body) > 600 {
-			answer(500, `{"error":{"message":"input is too large to process"}}`)(w, r)
+			llmtest.Fixed(500, `{"error":{"message":"input is too large to process"}}`)(w, r)
 		} else {
-			answer(200, `{"data":[{"embedding":[1]},{"embedding":[2]}]}`)(w, r)
+			llmtest.Fixed(200, `{"data":[{"embedding":[1]},{"embedding":[2]}]}`)(w, r)
 		}
 	}))
 	if got := embed(t, endpoint, strings.Repeat("word ", 5000), "b"); got[0][0] != 1 || got[1][0] != 2 {
@@ -99,7 +85,7 @@ func TestASmallWindowGetsShorterTexts(t *testing.T) {
 }
 
 func TestExtraBodyIsSent(t *testing.T) {
-	endpoint := serve(t, fakeembed.New(testKey))
+	endpoint := llmtest.Serve(t, fakeembed.New(llmtest.Key))
 	endpoint.ExtraBody = map[string]json.RawMessage{"dimensions": []byte("8")}
 	if got := embed(t, endpoint, "a")[0]; len(got) != 8 {
 		t.Errorf("got %d dimensions", len(got))
@@ -109,8 +95,8 @@ func TestExtraBodyIsSent(t *testing.T) {
 }
 
 func TestAnOutageIsClassifiedAndPasses(t *testing.T) {
-	fake := fakeembed.New(testKey)
-	endpoint := serve(t, fake)
+	fake := fakeembed.New(llmtest.Key)
+	endpoint := llmtest.Serve(t, fake)
 	for status, fault := range map[int]llm.Fault{503: llm.Unavailable, 429: llm.RateLimited, 413: llm.Overflow} {
 		fake.Fail(status)
 		wantFault(t, endpoint, fault, strconv.Itoa(status))
@@ -123,20 +109,20 @@ func TestAnOutageIsClassifiedAndPasses(t *testing.T) {
 
 func TestBadRepliesAreErrors(t *testing.T) {
 	for body, want := range map[string]llm.Error{
-		`<html>Welcome</html>`:                               {Fault: llm.Unavailable, Detail: "check the base URL"},
-		`{"error":{"code":401,"message":"` + testKey + `"}}`: {Fault: llm.BadKey, Detail: "[key]"},
-		`{"data":[{"embedding":[1]}]}`:                       {Fault: llm.Rejected, Detail: "1 vectors for 2"},
-		`{"data":[{"embedding":[1]},{"embedding":[1,2]}]}`:   {Fault: llm.Rejected, Detail: "differ in length"},
-		`{"data":[{"embedding":[1`:                           {Fault: llm.Unavailable, Detail: "ended"},
-		`{"data":"` + strings.Repeat("x", maxReplyBytes):     {Fault: llm.Rejected, Detail: "larger than"},
+		`<html>Welcome</html>`: {Fault: llm.Unavailable, Detail: "check the base URL"},
+		`{"error":{"code":401,"message":"` + llmtest.Key + `"}}`: {Fault: llm.BadKey, Detail: "[key]"},
+		`{"data":[{"embedding":[1]}]}`:                           {Fault: llm.Rejected, Detail: "1 vectors for 2"},
+		`{"data":[{"embedding":[1]},{"embedding":[1,2]}]}`:       {Fault: llm.Rejected, Detail: "differ in length"},
+		`{"data":[{"embedding":[1`:                               {Fault: llm.Unavailable, Detail: "ended"},
+		`{"data":"` + strings.Repeat("x", maxReplyBytes):         {Fault: llm.Rejected, Detail: "larger than"},
 	} {
-		wantFault(t, serve(t, answer(200, body)), want.Fault, want.Detail)
+		wantFault(t, llmtest.Serve(t, llmtest.Fixed(200, body)), want.Fault, want.Detail)
 	}
 }
 
 func TestASilentServerStallsAndCancellingIsNoFault(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		endpoint := serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
+		endpoint := llmtest.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
 		wantFault(t, endpoint, llm.Stalled, "nothing")
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()

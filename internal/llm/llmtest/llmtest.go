@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
+	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -155,4 +157,18 @@ func Answered(m llm.Message) []llm.Message {
 		history = append(history, Result(call.ID, fmt.Sprint("result ", i)))
 	}
 	return history
+}
+
+// Serve returns an endpoint that h answers, for use in a synctest bubble.
+func Serve(t *testing.T, h http.Handler) llm.Endpoint {
+	network := testnet.Memory(t)
+	return llm.Endpoint{BaseURL: network.Serve(h) + "/v1", APIKey: Key, Model: "m", HTTP: network.Client()}
+}
+
+// Fixed gives every request the same answer.
+func Fixed(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	}
 }
