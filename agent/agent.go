@@ -12,6 +12,7 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/clip"
+	"brolly/internal/config"
 	"brolly/internal/media"
 	"brolly/internal/people"
 	"brolly/internal/queue"
@@ -43,10 +44,11 @@ type Options struct {
 	Models []*Model
 	// SummaryModel names the model to try first for summaries, if any.
 	SummaryModel string
+	Agents       []config.Agent
 	// WorkingTokens is the size near which a conversation's context is kept.
 	WorkingTokens int
 	// Tools and Preview must be set before the first turn.
-	Tools   tools.Set
+	Tools   tools.Box
 	Preview func(context.Context, chat.PreviewFor) chat.Preview
 }
 
@@ -91,7 +93,12 @@ func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
 // refuse ends an item that has no turn.
 func (a *Agent) refuse(tx *store.Tx, item queue.Item, failure error) {
 	a.Inbox.Done(tx, item)
-	if item.Task.Title != "" {
+	switch {
+	case item.Kind == queue.Report:
+	case item.Task.Asked:
+		a.report(tx, item, queue.Message{}, failure)
+		return
+	case item.Task.Title != "":
 		a.Scheduler.Finish(tx, item, schedules.Outcome{Err: failure})
 		return
 	}

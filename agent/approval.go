@@ -67,6 +67,7 @@ func (r *run) suspend(c *pendingCall, marked bool) error {
 			expires = time.Now().Add(taskApprovalLife)
 		}
 		question := r.question(id, c, expires)
+		r.borrowAnswers(tx)
 		// The question comes last, so that it is the one that a typed number answers.
 		if len(r.Receipts) > 0 {
 			answers := r.Answers
@@ -99,7 +100,11 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 	choice := func(label string, v verdict, word string) queue.Choice {
 		return queue.Choice{Label: label, Action: queue.Approval, Arg: verdictArg(id, v), Word: word}
 	}
-	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), allowOnce, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
+	plainly := allowOnce
+	if c.Covers != "" {
+		m, plainly = m.WithText(say.ApprovalCovers.In(lang, c.Covers)), allowTurn
+	}
+	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), plainly, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
 	m.Offer.Expires = expires
 	covered := c.Grant
 	if c.Risk == tools.Grave {
@@ -110,7 +115,7 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 		label   say.Phrase
 		verdict verdict
 	}{
-		{c.Risk == tools.Outward, say.ApprovalTurn, allowTurn},
+		{c.Risk == tools.Outward && plainly != allowTurn, say.ApprovalTurn, allowTurn},
 		{c.Risk == tools.Outward && r.Task.Run.Job != 0, say.ApprovalJob, allowJob},
 		{r.inSitting(), say.ApprovalSitting, allowSitting},
 	} {
@@ -142,7 +147,7 @@ func (a *Agent) Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Even
 		return say.ButtonGone.Err()
 	}
 	// A terminal waits for an answer, and a task may have nothing more to say.
-	if pending.Task.Title != "" && by.Address.Platform == chat.Terminal {
+	if pending.Task.Title != "" && pending.Task.Parent == (queue.Parent{}) && by.Address.Platform == chat.Terminal {
 		m := queue.Text(say.ApprovalPassed.In(by.Lang, pending.Task.Title))
 		m.Answers, press.MessageID = []string{press.MessageID}, ""
 		a.Outbox.Post(tx, by, m)

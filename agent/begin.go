@@ -33,7 +33,7 @@ func (r *run) begin(ctx context.Context) (ready bool, err error) {
 	}); err != nil || !waiting {
 		return false, err
 	}
-	if item.Task.Title == "" && item.In() == queue.SessionLane(item.Caller) {
+	if item.In() == queue.SessionLane(item.Caller) {
 		if err := r.startPreview(ctx); err != nil {
 			return false, err
 		}
@@ -45,6 +45,8 @@ func (r *run) begin(ctx context.Context) (ready bool, err error) {
 		err = r.commit(func(tx *store.Tx) { r.refuse(tx, item, say.NoModel.Err(filepath.Join(r.Home, "config.yaml"))) })
 	case item.Kind == queue.Decision:
 		err = r.commit(r.decide)
+	case item.Kind == queue.Report:
+		err = r.commit(r.takeReport)
 	case item.Kind == queue.Errand:
 		err = r.commit(r.beginTask)
 	default:
@@ -130,6 +132,6 @@ func (r *run) beginTask(tx *store.Tx) {
 	r.openTurn(tx, task.Title)
 	r.conv, r.view = memory.Begin(tx, r.Caller.Scope), nil
 	r.Conversation, r.First = r.conv.ID, 1
-	r.add(tx, memory.Entry{Message: llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)}, Outside: task.Marked,
+	r.add(tx, memory.Entry{Context: r.item.Arg, Message: llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)}, Outside: task.Marked,
 		Stamp: memory.Stamp(r.prefs.Now(), "background task"), Foreign: r.Secrets.Clean(task.Outside)})
 }

@@ -22,6 +22,7 @@ import (
 
 const (
 	maxCallsPerStep = 16
+	maxFoundTools   = 16
 	maxResultBytes  = 32 << 10
 )
 
@@ -47,6 +48,8 @@ type pendingCall struct {
 	took   time.Duration
 }
 
+func (c *pendingCall) runsHere() bool { return c.err != nil || c.Errand == nil }
+
 // unfinishedCalls prepares those calls of the latest step that have no result.
 // One that must not run comes with the error that says why.
 func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
@@ -65,7 +68,7 @@ func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
 		if state == "" {
 			continue
 		}
-		switch tool, offered := r.Tools.For(setting).Find(call.Name); {
+		switch tool, offered := r.Tools.Find(setting, call.Name); {
 		case state == memory.Started:
 			c.err = errors.New(unfinished[state])
 		case i >= maxCallsPerStep:
@@ -81,10 +84,13 @@ func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
 }
 
 // runCalls gives each call of the latest step its result, in order, with
-// neighbouring reads side by side. It stops at one that needs an approval.
+// neighbouring reads side by side. It stops at one that needs an approval or a sub-agent.
 func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
 	calls, marked := r.unfinishedCalls()
 	for len(calls) > 0 {
+		if !calls[0].runsHere() {
+			return true, r.delegate(calls, marked)
+		}
 		changes := func(c *pendingCall) bool { return c.err == nil && c.Risk != tools.Read }
 		batch := calls
 		if first := slices.IndexFunc(calls, changes); first >= 0 {
@@ -168,11 +174,15 @@ func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
 	if result.Learned != "" {
 		r.conv.Learned = append(r.conv.Learned, result.Learned)
 	}
+	if len(result.Found) > 0 {
+		found := append(slices.DeleteFunc(r.conv.Found, func(name string) bool { return slices.Contains(result.Found, name) }), result.Found...)
+		r.conv.Found, r.prompt = found[max(len(found)-maxFoundTools, 0):], nil
+	}
 	e.Text, e.State = shorten(r.Secrets.Clean(strings.ToValidUTF8(result.Text, "\uFFFD")), maxResultBytes), ""
-	e.Outside, e.Linkable, e.Echo = e.Outside || result.Outside, result.Linkable, result.Echo
+	e.Outside, e.Linkable, e.Echo, e.Pictures = e.Outside || result.Outside, result.Linkable, result.Echo, result.Pictures
 	r.conv.Amend(tx, *e)
-	if result.Post != nil {
-		r.post(tx, *result.Post)
+	for _, m := range result.Posts {
+		r.post(tx, m)
 	}
 	r.preview.Did(r.Secrets.Clean(result.Shown))
 	r.record(trace.Step{Kind: trace.Tool, Name: c.Name, Detail: c.Arguments, Outcome: e.Text, Failed: c.err != nil, Took: c.took})

@@ -48,7 +48,9 @@ type outage struct {
 
 func (o *outage) Unwrap() error { return o.error }
 
-func (r *run) chosenModel() string { return r.named(cmp.Or(r.Model, r.prefs.Model)).Name }
+func (r *run) chosenModel() string {
+	return r.named(cmp.Or(r.Model, r.persona().Model, r.prefs.Model)).Name
+}
 
 // ask gets the turn's next reply.
 func (r *run) ask(ctx context.Context) (llm.Reply, error) {
@@ -187,7 +189,8 @@ func (r *run) dropPictures(m *Model) error {
 // attempt makes one call, if the budget allows, and counts what it cost.
 func (r *run) attempt(ctx context.Context, m *Model, kind trace.Kind, req llm.Request) (llm.Reply, error) {
 	estimate := requestTokens(req)
-	charge, err := r.Ledger.Reserve(budget.Call{Scope: r.Caller.Scope, Now: r.prefs.Now(), Job: r.Task.Run.Job, Turn: r.Trace.Cost, Price: m.Price, Input: estimate})
+	charge, err := r.Ledger.Reserve(budget.Call{Scope: r.Caller.Scope, Now: r.prefs.Now(), Job: r.Task.Run.Job, Turn: r.Trace.Cost,
+		Share: r.Task.Parent.Share, Price: m.Price, Input: estimate})
 	if err != nil {
 		return llm.Reply{}, err
 	}

@@ -19,7 +19,7 @@ func (a *Agent) Stop(command queue.Item) error {
 	return a.DB.Write(func(tx *store.Tx) {
 		var lanes []string
 		for lane, t := range turns.Scan(tx, by.Scope, by.Address.String(), "") {
-			if (queue.Lane{Scope: by.Scope, Name: lane}).Serves(by) && t.Item < command.ID && (by.Trusted() || by.Is(t.Caller)) {
+			if (queue.Lane{Scope: by.Scope, Name: lane}).Serves(by) && (t.Item < command.ID || t.Task.Parent != queue.Parent{}) && (by.Trusted() || by.Is(t.Caller)) {
 				lanes = append(lanes, lane)
 			}
 		}
@@ -33,6 +33,13 @@ func (a *Agent) Stop(command queue.Item) error {
 			}
 			r.withdrawApproval(tx)
 			r.close(tx, queue.Message{}, say.Stopped.Err())
+		}
+		for _, item := range a.Inbox.All(tx, by.Scope) { // those that had not begun
+			if item.Kind == queue.Errand && item.Task.Asked && item.In().Serves(by) && (item.ID < command.ID || item.Task.Parent != queue.Parent{}) &&
+				(by.Trusted() || by.Is(item.Caller)) {
+				a.refuse(tx, item, say.Stopped.Err())
+				lanes = append(lanes, item.Lane)
+			}
 		}
 		// A message can be accepted and not yet have a turn.
 		if waiting := a.Inbox.Waiting(tx, queue.SessionLane(by)); len(lanes) == 0 && len(waiting) > 0 {
@@ -141,7 +148,7 @@ func (a *Agent) State(tx *store.Tx, by chat.Caller) chat.Session {
 	a.inspect(tx, r)
 	t, open := turns.Get(tx, by.Scope, queue.SessionLane(by).Name)
 	waiting := len(a.Inbox.Waiting(tx, queue.SessionLane(by)))
-	s := chat.Session{Working: waiting > 0, AwaitsApproval: t.Approval != 0, Waiting: max(waiting-1, 0), Marked: r.marked() && (open || !r.cooled())}
+	s := chat.Session{Working: waiting > 0 || open && r.delegating(), AwaitsApproval: t.Approval != 0, Waiting: max(waiting-1, 0), Marked: r.marked() && (open || !r.cooled())}
 	if len(a.Models) > 0 {
 		s.Model = r.chosenModel()
 	}

@@ -9,6 +9,7 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/clip"
+	"brolly/internal/config"
 	"brolly/internal/llm"
 	"brolly/internal/people"
 	"brolly/internal/queue"
@@ -33,7 +34,7 @@ type turn struct {
 	Conversation uint64      `json:"conversation"`
 	// First is the id of its first entry.
 	First uint64 `json:"first"`
-	// Item is the inbox item that drives it. While it awaits Approval there is none.
+	// Item is the inbox item that drives it. While it awaits Approval or a sub-agent there is none.
 	Item     uint64     `json:"item,omitempty"`
 	Approval uint64     `json:"approval,omitempty"`
 	Task     queue.Task `json:"task,omitzero"`
@@ -92,7 +93,27 @@ func (r *run) thisTurn() []memory.Entry {
 
 // call is the setting for tool calls that were written with or without outside content in sight.
 func (r *run) call(marked bool) tools.Call {
-	return tools.Call{Caller: r.Caller, Prefs: r.prefs, Marked: marked, Task: r.Task, Mentions: r.Mentions, Given: r.given}
+	return tools.Call{Caller: r.Caller, Prefs: r.prefs, Marked: marked, Task: r.Task, Mentions: r.Mentions, Given: r.given,
+		Agents: r.agents(), Found: r.conv.Found}
+}
+
+// agents lists the chat's named agent and then the task's, those that there are.
+func (r *run) agents() (all []config.Agent) {
+	if r.prefs.Agent.Name != "" {
+		all = append(all, r.prefs.Agent)
+	}
+	if i := slices.IndexFunc(r.Agents, func(a config.Agent) bool { return a.Name == r.Task.Agent }); i >= 0 {
+		all = append(all, r.Agents[i])
+	}
+	return all
+}
+
+// persona is the named agent whose soul and model the turn has, if any.
+func (r *run) persona() config.Agent {
+	if all := r.agents(); len(all) > 0 {
+		return all[len(all)-1]
+	}
+	return config.Agent{}
 }
 
 // load reads the lane's open turn, if it has one.
@@ -167,14 +188,18 @@ func (r *run) messages(tx *store.Tx, m queue.Message) []queue.Message {
 
 // unfinished is what a model is told of a call that its turn left without a result.
 var unfinished = map[memory.CallState]string{
-	memory.Pending: "Not run: the turn ended first.",
-	memory.Allowed: "Not run: the turn ended first.",
-	memory.Asked:   "Not run: awaiting approval. Do not ask again; it runs if the person allows it.",
-	memory.Started: "Interrupted, outcome unknown: it may have happened. Check before you repeat it.",
+	memory.Pending:   "Not run: the turn ended first.",
+	memory.Allowed:   "Not run: the turn ended first.",
+	memory.Asked:     "Not run: awaiting approval. Do not ask again; it runs if the person allows it.",
+	memory.Delegated: "No report yet. Unless it was stopped, it goes on and reports to the chat; do not repeat it.",
+	memory.Started:   "Interrupted, outcome unknown: it may have happened. Check before you repeat it.",
 }
 
 // close ends the turn with a message, or with the failure that left it without one.
 func (r *run) close(tx *store.Tx, m queue.Message, failure error) {
+	if failure == nil && r.delegating() {
+		r.notice(say.StillDelegated.In(r.Caller.Lang))
+	}
 	for i := range r.view {
 		if e := &r.view[i]; e.State != "" {
 			e.Text, e.State, e.Echo = unfinished[e.State], "", true
@@ -218,10 +243,14 @@ func (r *run) closeChat(tx *store.Tx, m queue.Message, failure error) {
 
 // closeTask drops the task's session. What it delivered is noted in the chat's.
 func (r *run) closeTask(tx *store.Tx, m queue.Message, failure error) {
-	all, item := r.messages(tx, m), queue.Item{Caller: r.Caller, Task: r.Task}
-	r.Trace.Message = r.Scheduler.Finish(tx, item, schedules.Outcome{Message: all[0], Spoke: r.Spoke, Err: failure})
-	for _, part := range all[1:] {
-		r.Outbox.Post(tx, r.Caller, part)
+	if r.Task.Asked {
+		r.closeAsked(tx, m, failure)
+	} else {
+		all, item := r.messages(tx, m), queue.Item{Caller: r.Caller, Task: r.Task}
+		r.Trace.Message = r.Scheduler.Finish(tx, item, schedules.Outcome{Message: all[0], Spoke: r.Spoke, Err: failure})
+		for _, part := range all[1:] {
+			r.Outbox.Post(tx, r.Caller, part)
+		}
 	}
 	r.conv.Delete(tx)
 }

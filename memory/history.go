@@ -47,6 +47,8 @@ type Conversation struct {
 	// Learned lists the facts saved within the view. They stay out of the
 	// prompt's prefix, so that saving one does not spoil the provider's cache.
 	Learned []string `json:"learned,omitempty"`
+	// Found names the tools that searches have brought in, the latest last.
+	Found []string `json:"found,omitempty"`
 }
 
 // CallState is how far a tool call has come. It is empty once the call has its result.
@@ -58,6 +60,8 @@ const (
 	Asked   CallState = "asked"
 	Allowed CallState = "allowed"
 	Started CallState = "started"
+	// Delegated calls wait for a sub-agent's report.
+	Delegated CallState = "delegated"
 )
 
 // Entry is one message of a transcript.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
+	"brolly/internal/config"
 	"brolly/internal/llm"
 	"brolly/internal/people"
 	"brolly/internal/queue"
@@ -43,6 +44,20 @@ type Call struct {
 	Mentions []chat.User
 	// Given reports whether a person or a result gave a URL, exactly.
 	Given func(url string) bool
+	// Agents holds the chat's named agent and then the task's. Each limits the tools and skills.
+	Agents []config.Agent
+	// Found names the tools that a search has brought into the conversation.
+	Found []string
+}
+
+// MayUse reports whether the named agents allow a tool.
+func (c Call) MayUse(tool string) bool {
+	return !slices.ContainsFunc(c.Agents, func(a config.Agent) bool { return !config.Matches(a.Tools, tool) })
+}
+
+// MayLoad reports whether the named agents allow a skill.
+func (c Call) MayLoad(skill string) bool {
+	return !slices.ContainsFunc(c.Agents, func(a config.Agent) bool { return !config.Matches(a.Skills, skill) })
 }
 
 // Background reports whether nobody is typing for the call's turn.
@@ -59,8 +74,12 @@ type Result struct {
 	Shown string
 	// Learned is a fact that the call added to the scope's memory.
 	Learned string
-	// Post goes to the chat at once.
-	Post *queue.Message
+	// Pictures are paths in the workspace, for the model to see.
+	Pictures []string
+	// Found names tools to describe from now on.
+	Found []string
+	// Posts go to the chat at once.
+	Posts []queue.Message
 	// Commit is the call's write to the database, made in the transaction that
 	// stores its result. It returns the final result, and writes nothing if it fails.
 	Commit func(*store.Tx) (Result, error)
@@ -74,6 +93,10 @@ type Action struct {
 	// Grant names what a wider approval would cover, such as a host. It is the
 	// tool's name if left empty.
 	Grant string
+	// Covers, if set, makes a plain Allow cover the Grant for the turn, and words it for the question.
+	Covers string
+	// Errand, if set, is work for a sub-agent, whose report is the call's result.
+	Errand *queue.Task
 }
 
 // Spec describes a tool whose arguments are the fields of Args. A field's
@@ -126,6 +149,14 @@ func New[Args any](spec Spec[Args]) Tool {
 		}}
 }
 
+// Box is all the tools that turns can have, some of which come and go.
+type Box interface {
+	// Offer returns the tools to describe to a model, and what else its prompt should say of them.
+	Offer(Call) (listed Set, guide string)
+	// Find returns a tool that a turn may call, listed or not.
+	Find(call Call, name string) (Tool, bool)
+}
+
 // Set is tools in the order of their names, which keeps the prompt's prefix stable.
 type Set []Tool
 
@@ -136,9 +167,9 @@ func Join(families ...[]Tool) Set {
 	return all
 }
 
-// For returns the tools that a turn is offered, which are all that it can call.
+// For returns those that a turn may call.
 func (s Set) For(call Call) Set {
-	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool { return t.Offered != nil && !t.Offered(call) })
+	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool { return t.Offered != nil && !t.Offered(call) || !call.MayUse(t.Name) })
 }
 
 // Find returns a tool by name.

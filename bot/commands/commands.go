@@ -1,5 +1,5 @@
-// Package commands is the table of slash commands and buttons. None but /compact
-// and /retry calls a model.
+// Package commands is the table of slash commands and buttons. None but /compact,
+// /retry, /bg and /skill leads to a model call.
 package commands
 
 import (
@@ -12,6 +12,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/forget"
+	"brolly/internal/mcp"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -31,6 +32,7 @@ type Turns interface {
 	State(tx *store.Tx, by chat.Caller) chat.Session
 	Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Event) error
 	Problems() []error
+	Errands(tx *store.Tx, by chat.Caller) []chat.Errand
 }
 
 // Set is what the commands work with.
@@ -44,6 +46,7 @@ type Set struct {
 	Ledger    *budget.Ledger
 	Weather   *weather.Client
 	Files     files.Family
+	Servers   []*mcp.Server
 	Home      string
 	Version   string
 	Started   time.Time
@@ -69,6 +72,11 @@ func (s *Set) NewTable() bot.Table {
 			{Name: "task", About: say.HelpTask, For: member, Run: s.remind},
 			{Name: "watch", About: say.HelpWatch, For: member, Run: s.watch},
 			{Name: "heartbeat", About: say.HelpHeartbeat, For: member, Run: s.heartbeat},
+			{Name: "bg", About: say.HelpBackground, For: member, Run: s.background},
+			{Name: "tasks", About: say.HelpTasks, Bare: true, Run: s.tasks},
+			{Name: "skills", About: say.HelpSkills, Bare: true, Run: s.skills},
+			{Name: "skill", About: say.HelpSkill, For: member, Lane: bot.InTurn, Run: s.skill},
+			{Name: "agent", About: say.HelpAgent, For: member, Lane: bot.InTurn, Run: s.agent},
 			{Name: "remember", About: say.HelpRemember, For: member, Run: s.remember},
 			{Name: "share", About: say.HelpShare, For: member, Run: s.remember},
 			{Name: "forget", About: say.HelpForget, For: member, Run: s.askToForget},

@@ -81,6 +81,15 @@ func (s *Set) daemonStatus(tx *store.Tx, lang say.Lang) (lines []string) {
 	for _, problem := range s.Turns.Problems() {
 		lines = append(lines, "⚠ "+say.Why(lang, problem))
 	}
+	for _, server := range s.Servers {
+		if tools, connected := server.Tools(); server.Problem() != nil {
+			lines = append(lines, "⚠ "+say.Why(lang, server.Problem()))
+		} else if connected {
+			lines = append(lines, say.ServerTools.In(lang, server.Name, len(tools)))
+		} else {
+			lines = append(lines, say.ServerStarting.In(lang, server.Name))
+		}
+	}
 	if waiting, _ := s.Outbox.Backlog(tx); waiting > 0 {
 		lines = append(lines, say.StatusBacklog.In(lang, waiting))
 	}

@@ -21,6 +21,8 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/control"
+	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakemcp"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/faketelegram"
@@ -31,6 +33,7 @@ import (
 
 func TestMain(m *testing.M) {
 	pdftext.ServeChild()
+	fakemcp.ServeChild()
 	// The race detector otherwise sleeps for a second as each command exits.
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	testscript.Main(m, map[string]func(){"brolly": main})
@@ -76,7 +79,6 @@ func serveFakes(t testing.TB) fakes {
 }
 
 func TestScripts(t *testing.T) {
-	owner := chat.Address{Platform: chat.Telegram, Chat: "1001"}
 	check := func(ts *testscript.TestScript, done func() bool) {
 		if !eventually(done) {
 			ts.Fatalf("it never happened")
@@ -101,7 +103,7 @@ func TestScripts(t *testing.T) {
 			},
 			"phone-shows": func(ts *testscript.TestScript, _ bool, args []string) {
 				check(ts, func() bool {
-					return strings.Contains(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(owner)), args[0])
+					return strings.Contains(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(phone)), args[0])
 				})
 			},
 			"post": func(ts *testscript.TestScript, _ bool, args []string) {
@@ -136,7 +138,31 @@ func beside(t *testing.T, first *exec.Cmd, args ...string) *exec.Cmd {
 const (
 	withWeather = "weather: {forecast_url: '${METEO}/v1/forecast', geocoding_url: '${METEO}/v1/search'}\n"
 	withModel   = "models: [{base_url: '${MODEL}/v1', api_key: sk-dummy-key, model: m}]\n"
+	withPhone   = "telegram: {token: '42:dummy-token', api_url: '${TELEGRAM}', owner: 1001}\n"
 )
+
+var phone = chat.Address{Platform: chat.Telegram, Chat: "1001"}
+
+// started starts a daemon, which is stopped when the test ends.
+func started(t *testing.T, daemon *exec.Cmd) *exec.Cmd {
+	daemon.Cancel = func() error { return daemon.Process.Signal(syscall.SIGTERM) }
+	if err := daemon.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = daemon.Wait() })
+	return daemon
+}
+
+// await returns the first message on the owner's phone that holds some text, once there is one.
+func (f fakes) await(t *testing.T, text string) (found fakechat.Shown) {
+	t.Helper()
+	if !eventually(func() bool {
+		return slices.ContainsFunc(f.telegram.Shown(phone), func(m fakechat.Shown) bool { found = m; return strings.Contains(m.Text, text) })
+	}) {
+		t.Fatalf("want %q in %+v", text, f.telegram.Shown(phone))
+	}
+	return found
+}
 
 func TestAskCompletesAWeatherTurnOnLlamaCpp(t *testing.T) {
 	t.Parallel()
@@ -245,7 +271,7 @@ func TestACodingSitting(t *testing.T) {
 func TestAChatCarriesOnAsTheDaemonComesAndGoes(t *testing.T) {
 	t.Parallel()
 	f := serveFakes(t)
-	cmd := command(t, f, withModel+"telegram: {token: '42:dummy-token', api_url: '${TELEGRAM}', owner: 1001}", "chat")
+	cmd := command(t, f, withModel+withPhone, "chat")
 	s := onScreen(t, cmd)
 	s.press("", "/help", prompt)
 	s.press("/status\r", "The daemon is not running", prompt)
@@ -254,7 +280,6 @@ func TestAChatCarriesOnAsTheDaemonComesAndGoes(t *testing.T) {
 	if err := daemon.Start(); err != nil {
 		t.Fatal(err)
 	}
-	phone := chat.Address{Platform: chat.Telegram, Chat: "1001"}
 	if f.telegram.Say(phone, "1001", "hi"); !eventually(func() bool { return len(f.telegram.Shown(phone)) > 0 }) {
 		t.Fatal("the daemon never got the home")
 	}

@@ -2,6 +2,7 @@
 package budget
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -77,7 +78,9 @@ type Call struct {
 	Now time.Time
 	Job uint64
 	// Turn is what its turn has cost so far.
-	Turn  Cost
+	Turn Cost
+	// Share is the part of a turn's cap that its turn may spend; all of it if zero.
+	Share float64
 	Price config.Price
 	// Input is an estimate, in tokens.
 	Input int
@@ -130,7 +133,8 @@ func (l *Ledger) Reserve(call Call) (*Hold, error) {
 			day.Spent = day.Spent.Plus(cost)
 		}
 	}
-	switch turn := (Cap{call.Turn, l.TurnLimit()}); {
+	whole, share := l.TurnLimit(), cmp.Or(call.Share, 1)
+	switch turn := (Cap{call.Turn, Cost{max(int64(float64(whole.Tokens)*share), 1), whole.Money * share}}); {
 	case month.Share() >= 1:
 		return nil, say.BudgetMonth.Err(l.Amount(month.Limit))
 	case day.Share() >= 1:

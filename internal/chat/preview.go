@@ -1,5 +1,7 @@
 package chat
 
+import "time"
+
 // Preview shows a turn while it is at work. Nothing in it is durable, and none
 // of its methods but Close waits for the network.
 type Preview interface {
@@ -45,4 +47,12 @@ type Session struct {
 	Waiting int
 	// Model is empty if none is configured.
 	Model string
+}
+
+// Errand is how some work in the background stands.
+type Errand struct {
+	Title          string
+	Began          time.Time
+	Steps          int
+	AwaitsApproval bool
 }

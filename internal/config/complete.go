@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 )
 
 const minHookSecret = 16
@@ -14,10 +16,11 @@ func (d *decoder) complete(c *Config) error {
 	search, voice, embeddings := c.Web.Search, c.Voice, c.Embeddings
 	return cmp.Or(
 		d.completeModels(c.Models),
-		d.checkSummaryModel(c),
+		d.checkModelName(c, "", "summary_model", &c.SummaryModel),
+		d.completeAgents(c),
 		d.checkMoney(c),
 		d.checkHooks(c.HTTP),
-		d.checkServers(c.MCP.Servers),
+		d.completeServers(c.MCP.Servers),
 		d.checkCalendars(c.Calendars),
 		d.require(search != Search{}, "web.search", "provider", search.Provider),
 		d.require(search.Provider == "searxng", "web.search", "url", search.URL),
@@ -51,10 +54,34 @@ func (d *decoder) claim(names map[string]int, item, name string) error {
 	return nil
 }
 
-func (d *decoder) checkServers(servers map[string]MCPServer) error {
+func (d *decoder) completeServers(servers map[string]MCPServer) error {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
-		if s := servers[name]; (s.Command == "") == (s.URL == "") {
+		s := servers[name]
+		if (s.Command == "") == (s.URL == "") {
 			return d.failAt("mcp.servers", name, "give the server either a command or a url")
+		}
+		s.TimeoutSeconds = cmp.Or(s.TimeoutSeconds, defaultMCPSeconds)
+		servers[name] = s
+	}
+	return nil
+}
+
+func (d *decoder) completeAgents(c *Config) error {
+	names := map[string]int{}
+	for i := range c.Agents {
+		a, item := &c.Agents[i], indexed("agents", i)
+		if a.Name = strings.ToLower(a.Name); a.Name == DefaultAgent {
+			return d.failAt(item, "name", "this name stands for the ordinary assistant; choose another")
+		}
+		if err := cmp.Or(d.require(true, item, "name", a.Name), d.claim(names, item, a.Name), d.checkModelName(c, item, "model", &a.Model)); err != nil {
+			return err
+		}
+		a.Soul = cmp.Or(a.Soul, filepath.Join("agents", a.Name, "SOUL.md"))
+		if !d.given[join(item, "tools")] {
+			a.Tools = []string{"*"}
+		}
+		if !d.given[join(item, "skills")] {
+			a.Skills = []string{"*"}
 		}
 	}
 	return nil

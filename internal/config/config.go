@@ -1,7 +1,12 @@
 // Package config reads a home's config.yaml and .env. It never writes them.
 package config
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+)
 
 // Config is config.yaml, checked and with its defaults filled in.
 //
@@ -26,10 +31,13 @@ type Config struct {
 	Embeddings   Embeddings `key:"embeddings"`
 	Limits       Limits     `key:"limits"`
 	MCP          MCP        `key:"mcp"`
-	Calendars    []Calendar `key:"calendars"`
-	HTTP         HTTP       `key:"http"`
-	TraceDays    int        `key:"trace_days"`
-	LogLevel     string     `key:"log_level" of:"debug info warn error"`
+	// Skills holds what the owner has granted, by the skill's name.
+	Skills    map[string]Skill `key:"skills"`
+	Agents    []Agent          `key:"agents"`
+	Calendars []Calendar       `key:"calendars"`
+	HTTP      HTTP             `key:"http"`
+	TraceDays int              `key:"trace_days"`
+	LogLevel  string           `key:"log_level" of:"debug info warn error"`
 }
 
 // Model is a language model and the server that runs it.
@@ -137,12 +145,59 @@ type MCP struct {
 
 // MCPServer has either a Command to run or a URL to reach.
 type MCPServer struct {
-	Command      string            `key:"command"`
-	Args         []string          `key:"args"`
-	Env          map[string]string `key:"env"`
-	URL          string            `key:"url" is:"url"`
-	Headers      map[string]string `key:"headers"`
-	TrustedTools []string          `key:"trusted_tools"`
+	Command string            `key:"command"`
+	Args    []string          `key:"args"`
+	Env     map[string]string `key:"env"`
+	URL     string            `key:"url" is:"url"`
+	Headers map[string]string `key:"headers"`
+	Proxy   string            `key:"proxy" is:"proxy"`
+	// Dir is the command's working folder, if it needs a particular one.
+	Dir string `key:"dir"`
+	// TrustedTools holds names, in which * stands for any text.
+	TrustedTools []string `key:"trusted_tools"`
+	// Shared offers it to members and groups too.
+	Shared         bool `key:"shared"`
+	TimeoutSeconds int  `key:"timeout_seconds"`
+}
+
+// Skill is what one skill's commands are granted.
+type Skill struct {
+	Network bool              `key:"network"`
+	Env     map[string]string `key:"env"`
+	// Shared extends the grants to members and groups.
+	Shared bool `key:"shared"`
+	Off    bool `key:"off"`
+}
+
+// Agent is a named agent. Its Tools and Skills are names, in which * stands for any text.
+type Agent struct {
+	Name string `key:"name" is:"slug"`
+	// Description tells a model that delegates what the agent is for.
+	Description string `key:"description"`
+	// Soul is a path, from the home if it is relative.
+	Soul   string   `key:"soul"`
+	Model  string   `key:"model"`
+	Tools  []string `key:"tools"`
+	Skills []string `key:"skills"`
+}
+
+// DefaultAgent is the name that stands for no named agent.
+const DefaultAgent = "default"
+
+// Agent returns the agent with a name, in any letter case.
+func (c *Config) Agent(name string) (Agent, bool) {
+	if i := slices.IndexFunc(c.Agents, func(a Agent) bool { return strings.EqualFold(a.Name, name) }); i >= 0 {
+		return c.Agents[i], true
+	}
+	return Agent{}, false
+}
+
+// Matches reports whether a name is among patterns, in which * stands for any text.
+func Matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(name)) // a malformed pattern matches nothing
+		return matched
+	})
 }
 
 // Calendar is a feed or, with a Username, a CalDAV server.
@@ -190,4 +245,5 @@ func defaults() *Config {
 const (
 	defaultAPI           = "openai"
 	defaultContextTokens = 128_000
+	defaultMCPSeconds    = 120
 )

@@ -122,11 +122,14 @@ func store(target reflect.Value, text string, tag reflect.StructTag) error {
 		}
 		target.SetFloat(amount)
 	case reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		return store(target.Elem(), text, tag)
+	case reflect.Bool:
 		switch strings.ToLower(text) {
 		case "true", "yes", "on":
-			target.Set(reflect.ValueOf(new(true)))
+			target.SetBool(true)
 		case "false", "no", "off":
-			target.Set(reflect.ValueOf(new(false)))
+			target.SetBool(false)
 		default:
 			return errors.New("expected true or false")
 		}
@@ -146,6 +149,7 @@ func (d *decoder) list(node *yaml.Node, path string, target reflect.Value, tag r
 	if node.Kind != yaml.SequenceNode {
 		items = []*yaml.Node{node}
 	}
+	d.given[path] = true
 	for _, item := range items {
 		value, itemPath := reflect.New(target.Type().Elem()).Elem(), indexed(path, target.Len())
 		d.lines[itemPath] = item.Line

@@ -68,6 +68,8 @@ func (l *listing) value(value reflect.Value, k kind) string {
 		return strconv.FormatInt(value.Int(), 10)
 	case reflect.Float64:
 		return strconv.FormatFloat(value.Float(), 'f', -1, 64)
+	case reflect.Bool:
+		return strconv.FormatBool(value.Bool())
 	case reflect.Pointer:
 		if value.IsNil() {
 			return "null"
@@ -141,7 +143,7 @@ func (l *listing) address(text string) string {
 func (l *listing) variables(values map[string]string) string {
 	var members []string
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if value := values[name]; namesSecret(name) {
+		if value := values[name]; namesSecret(name) || looksLikeKey(value) {
 			l.hide(strings.TrimPrefix(value, "Bearer "))
 		} else if strings.Contains(value, "://") {
 			l.address(value)
@@ -149,6 +151,11 @@ func (l *listing) variables(values map[string]string) string {
 		members = append(members, strconv.Quote(name)+": "+strconv.Quote(secret.Hidden))
 	}
 	return "{" + strings.Join(members, ", ") + "}"
+}
+
+// looksLikeKey is true for a long run of letters and digits that is no path, address or sentence.
+func looksLikeKey(value string) bool {
+	return len(value) >= 20 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, " /@:")
 }
 
 // namesSecret judges the names that are the user's own, such as those in a query.

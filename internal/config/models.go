@@ -46,26 +46,27 @@ func (d *decoder) completePrice(price *Price, section string) error {
 	return nil
 }
 
-func (d *decoder) checkSummaryModel(c *Config) error {
-	if c.SummaryModel == "" {
+// checkModelName checks a key that names one of the models, and mends its letter case.
+func (d *decoder) checkModelName(c *Config, section, key string, name *string) error {
+	if *name == "" {
 		return nil
 	}
 	var names []string
 	for _, m := range c.Models {
 		names = append(names, m.Name)
 	}
-	switch near := nearest(c.SummaryModel, names); {
-	case slices.Contains(names, c.SummaryModel):
+	switch near := nearest(*name, names); {
+	case slices.Contains(names, *name):
 		return nil
-	case strings.EqualFold(near, c.SummaryModel):
-		c.SummaryModel = near
+	case strings.EqualFold(near, *name):
+		*name = near
 		return nil
 	case len(names) == 0:
-		return d.failAt("", "summary_model", "there are no models; add one under models, or remove this key")
+		return d.failAt(section, key, "there are no models; add one under models, or remove this key")
 	case near != "":
-		return d.failAt("", "summary_model", fmt.Sprintf("no model has this name; did you mean %q?", near))
+		return d.failAt(section, key, fmt.Sprintf("no model has this name; did you mean %q?", near))
 	}
-	return d.failAt("", "summary_model", "no model has this name; the names are "+strings.Join(names, ", "))
+	return d.failAt(section, key, "no model has this name; the names are "+strings.Join(names, ", "))
 }
 
 func (d *decoder) checkMoney(c *Config) error {

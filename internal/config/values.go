@@ -74,7 +74,7 @@ func check(text string, tag reflect.StructTag) (string, error) {
 		return checkHostPort(text, k)
 	case kindSlug:
 		if strings.ContainsFunc(text, func(r rune) bool { return !isNameRune(r) && r != '-' }) {
-			return "", errors.New("the name is part of an address; use only letters, digits, - and _")
+			return "", errors.New("the name is typed in addresses and commands; use only letters, digits, - and _")
 		}
 	}
 	return text, nil

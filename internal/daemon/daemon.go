@@ -133,6 +133,9 @@ func (d *Daemon) run() error {
 	for _, work := range []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse} {
 		d.background.Go(func() { work(d.intake) })
 	}
+	for _, server := range d.Servers {
+		d.background.Go(func() { server.Run(d.turns) })
+	}
 	return nil
 }
 

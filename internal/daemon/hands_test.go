@@ -12,16 +12,11 @@ import (
 
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/need"
 	"brolly/internal/sandbox"
 )
 
-func needSandbox(t *testing.T) {
-	if err := sandbox.Check(context.Background()); err != nil && os.Getenv("BROLLY_REQUIRE_TOOLS") != "" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-}
+func needSandbox(t *testing.T) { need.Met(t, sandbox.Check(context.Background())) }
 
 func run(command string) fakemodel.Reply {
 	return use("run_command", fmt.Sprintf(`{"command":%q}`, command))

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -24,12 +26,14 @@ import (
 	"brolly/internal/llm/audio"
 	"brolly/internal/llm/embed"
 	"brolly/internal/llm/formats"
+	"brolly/internal/mcp"
 	"brolly/internal/media"
 	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/scope"
 	"brolly/internal/secret"
+	"brolly/internal/skills"
 	"brolly/internal/store"
 	"brolly/internal/weather"
 	"brolly/internal/web"
@@ -37,9 +41,10 @@ import (
 	"brolly/internal/when"
 	"brolly/memory"
 	"brolly/schedules"
-	"brolly/tools"
 	"brolly/tools/browse"
+	"brolly/tools/delegation"
 	"brolly/tools/everyday"
+	"brolly/tools/extensions"
 	"brolly/tools/files"
 	"brolly/tools/jobs"
 	"brolly/tools/remembering"
@@ -63,7 +68,7 @@ func (d *Daemon) wire(db *store.DB) error {
 	}
 	d.Set = &commands.Set{Config: cfg, Home: o.Home, Version: o.Version, Started: time.Now(),
 		Ledger:  budget.New(db, cfg.Limits, zone),
-		Files:   files.Family{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20},
+		Files:   files.Family{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20, Skills: skills.New(o.Home, cfg.Skills)},
 		Weather: cmp.Or(o.Weather, weather.New(weather.Options{ForecastURL: cfg.Weather.ForecastURL, GeocodingURL: cfg.Weather.GeocodingURL, HTTP: d.client("")})),
 	}
 	d.Bot = bot.New(bot.Options{DB: db, Inbox: queue.NewInbox(db, log), Outbox: queue.NewOutbox(db, log, secrets), People: people.New(cfg),
@@ -82,7 +87,8 @@ func (d *Daemon) wire(db *store.DB) error {
 		Log: log, Home: o.Home, MaxJobs: cfg.Limits.JobsPerScope, Models: names, Platforms: d.Platforms(), Passing: o.Passing})
 	d.agent = agent.New(agent.Options{DB: db, Inbox: d.Inbox, Outbox: d.Outbox, People: d.People, Memory: d.Memory, Scheduler: d.Scheduler,
 		Ledger: d.Ledger, Files: d.Files, Media: media.Reader{DB: db, Download: d.Download, Transcribe: d.transcriber()}, Secrets: secrets,
-		Log: log, Home: o.Home, Models: models, SummaryModel: cfg.SummaryModel, WorkingTokens: cfg.Limits.WorkingTokens, Preview: d.Preview})
+		Log: log, Home: o.Home, Models: models, Agents: cfg.Agents,
+		SummaryModel: cfg.SummaryModel, WorkingTokens: cfg.Limits.WorkingTokens, Preview: d.Preview})
 	d.Eraser = &forget.Eraser{DB: db, Home: o.Home, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory, Scheduler: d.Scheduler,
 		Hold: d.agent.Hold, Parts: []forget.Part{d.agent.Forget}}
 	d.Turns, d.Table = d.agent, d.NewTable()
@@ -93,12 +99,21 @@ func (d *Daemon) wire(db *store.DB) error {
 			return err
 		}
 	}
-	d.agent.Tools = tools.Join(
+	for _, name := range slices.Sorted(maps.Keys(cfg.MCP.Servers)) {
+		c := cfg.MCP.Servers[name]
+		server, err := mcp.New(mcp.Options{MCPServer: c, Name: name, Home: o.Home, Version: o.Version, HTTP: d.client(c.Proxy), DB: db, Log: log})
+		if err != nil {
+			return err
+		}
+		d.Servers = append(d.Servers, server)
+	}
+	d.agent.Tools = extensions.New(d.Files, d.Servers,
 		everyday.Tools(d.Weather),
 		remembering.Family{DB: db, Memory: d.Memory, People: d.People, Eraser: d.Eraser}.Tools(),
 		jobs.Family{Scheduler: d.Scheduler}.Tools(),
 		d.Files.Tools(),
 		browse.Tools(pages, searcher),
+		delegation.Tools(cfg),
 	)
 	return nil
 }

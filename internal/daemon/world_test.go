@@ -22,6 +22,7 @@ import (
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/fakeembed"
+	"brolly/internal/fake/fakemcp"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/fakesearch"
@@ -57,6 +58,7 @@ type world struct {
 	embeddings *fakeembed.Server
 	telegram   *faketelegram.Server
 	discord    *fakediscord.Server
+	mcp        *fakemcp.Server
 	site       *site
 	log        lockedBuffer
 
@@ -138,11 +140,11 @@ func tellOn(t *testing.T, platform chat.Platform, story func(*world), settings .
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{T: t, home: t.TempDir(), platform: platform, net: testnet.Memory(t), site: &site{pages: map[string]string{}},
 			model: fakemodel.New(modelKey), spareModel: fakemodel.New(modelKey), meteo: fakemeteo.New(), embeddings: fakeembed.New(""),
-			telegram: faketelegram.New(telegramToken), discord: fakediscord.New(discordToken)}
+			mcp: fakemcp.New(), telegram: faketelegram.New(telegramToken), discord: fakediscord.New(discordToken)}
 		w.site.url = w.net.Serve(w.site)
 		w.urls = []string{"{site}", strings.TrimPrefix(w.site.url, "http://")}
 		for name, fake := range map[string]http.Handler{"model": w.model, "spare": w.spareModel, "meteo": w.meteo, "embeddings": w.embeddings,
-			"telegram": w.telegram, "discord": w.discord, "search": fakesearch.New(fakesearch.Result{Title: "Tea", URL: w.site.url + "/tea", Snippet: "All about tea"})} {
+			"mcp": w.mcp.Handler(mcpKey, nil), "telegram": w.telegram, "discord": w.discord, "search": fakesearch.New(fakesearch.Result{Title: "Tea", URL: w.site.url + "/tea", Snippet: "All about tea"})} {
 			w.urls = append(w.urls, "{"+name+"}", w.net.Serve(fake))
 		}
 		w.settings = map[string]string{
@@ -233,7 +235,7 @@ func (w *world) finish() {
 			w.Errorf("the model refused a request: %v", refusal)
 		}
 	}
-	for _, secret := range []string{modelKey, telegramToken, discordToken} {
+	for _, secret := range []string{modelKey, telegramToken, discordToken, mcpKey} {
 		if strings.Contains(w.log.String(), secret) || slices.ContainsFunc(w.model.Requests(), func(r *fakemodel.Request) bool { return r.Holds(secret) }) {
 			w.Errorf("the secret %s reached the log or the model", secret)
 		}

@@ -75,7 +75,7 @@ func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir
 	if err == nil && a.Kind == chat.Voice {
 		content.Speech, err = r.transcribe(ctx, by, a, data)
 	} else if err == nil {
-		content, err = keep(ctx, a, data, saver{r.DB, dir, marked})
+		content, err = Keeper{DB: r.DB, Dir: dir, Marks: marked}.Keep(ctx, a, data)
 	}
 	if err != nil && !say.MediaUnread.Is(err) {
 		err = say.MediaDamaged.Err(label, err)
@@ -104,27 +104,30 @@ func (r Reader) transcribe(ctx context.Context, by chat.Caller, a chat.Attachmen
 	return words, err
 }
 
-type saver struct {
-	db     *store.DB
-	dir    workspace.Dir
-	marked marks.Files
+// Keeper saves files that came from outside in a workspace, marked.
+type Keeper struct {
+	DB    *store.DB
+	Dir   workspace.Dir
+	Marks marks.Files
 }
 
-func (s saver) save(name string, data []byte) (string, error) {
-	saved, err := s.dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name), bytes.NewReader(data), int64(len(data))+1)
+// Save stores a file as it is and returns its path.
+func (k Keeper) Save(name string, data []byte) (string, error) {
+	saved, err := k.Dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name), bytes.NewReader(data), int64(len(data))+1)
 	if err != nil {
 		return "", err
 	}
-	return saved, s.db.Write(func(tx *store.Tx) { s.marked.Add(tx, saved) })
+	return saved, k.DB.Write(func(tx *store.Tx) { k.Marks.Add(tx, saved) })
 }
 
 var pictureTypes = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
 
-func keep(ctx context.Context, a chat.Attachment, data []byte, to saver) (Content, error) {
+// Keep saves a picture, a PDF or a text, and describes it for a model.
+func (k Keeper) Keep(ctx context.Context, a chat.Attachment, data []byte) (Content, error) {
 	kind, name := http.DetectContentType(data), cmp.Or(a.Name, "file")
 	switch {
 	case pictureTypes[kind] != "" && len(data) <= maxPictureMB<<20:
-		saved, err := to.save(cmp.Or(a.Name, "photo"+pictureTypes[kind]), data)
+		saved, err := k.Save(cmp.Or(a.Name, "photo"+pictureTypes[kind]), data)
 		return Content{About: "A picture, saved as " + saved, Picture: saved}, err
 	case a.Kind == chat.Photo:
 		return Content{}, say.MediaBadPicture.Err()
@@ -133,7 +136,7 @@ func keep(ctx context.Context, a chat.Attachment, data []byte, to saver) (Conten
 		if err != nil {
 			return Content{}, err
 		}
-		saved, err := to.save(name, data)
+		saved, err := k.Save(name, data)
 		if err != nil {
 			return Content{}, err
 		}
@@ -141,11 +144,11 @@ func keep(ctx context.Context, a chat.Attachment, data []byte, to saver) (Conten
 	case !strings.HasPrefix(kind, "text/"):
 		return Content{}, say.MediaUnread.Err(clip.Line(name, 60))
 	}
-	saved, err := to.save(name, data)
+	saved, err := k.Save(name, data)
 	if err != nil {
 		return Content{}, err
 	}
-	text, err := to.dir.Read(saved, 1, 0)
+	text, err := k.Dir.Read(saved, 1, 0)
 	if excerpt := clip.Head(text, excerptBytes); excerpt != text {
 		text = excerpt + "\n[cut; read_file has the rest]"
 	}

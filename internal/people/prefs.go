@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/config"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -14,7 +15,11 @@ import (
 	"brolly/internal/when"
 )
 
-var profiles = store.NewTable[Profile]("profiles")
+var (
+	profiles = store.NewTable[Profile]("profiles")
+	// bindings holds the name of each chat's or topic's agent.
+	bindings = store.NewTable[string]("agent_bindings")
+)
 
 // Profile is what a person or a group has chosen. Empty fields follow the config.
 type Profile struct {
@@ -58,6 +63,8 @@ type Prefs struct {
 	// City is where to look while Place is zero.
 	City  string
 	Quiet Hours
+	// Agent is the chat's named agent. It is zero for the ordinary one.
+	Agent config.Agent
 }
 
 // Prefs returns the preferences of a person or a group.
@@ -80,8 +87,17 @@ func (d *Directory) Prefs(tx *store.Tx, s scope.ID) Prefs {
 // For returns the preferences of the caller's chat, in the caller's language.
 func (d *Directory) For(tx *store.Tx, c chat.Caller) Prefs {
 	p := d.Prefs(tx, c.Scope)
-	p.Lang = cmp.Or(c.Lang, p.Lang)
+	if p.Lang = cmp.Or(c.Lang, p.Lang); len(d.cfg.Agents) > 0 {
+		own, _ := bindings.Get(tx, c.Scope, c.Address.String())
+		inherited, _ := bindings.Get(tx, c.Scope, c.Address.WholeChat().String())
+		p.Agent, _ = d.cfg.Agent(cmp.Or(own, inherited))
+	}
 	return p
+}
+
+// Bind gives a chat or a topic an agent. A topic without one has its chat's.
+func Bind(tx *store.Tx, c chat.Caller, agent string) {
+	bindings.Put(tx, c.Scope, c.Address.String(), agent)
 }
 
 // Now is the time on the person's clock.

@@ -3,6 +3,7 @@ package queue
 import (
 	"time"
 
+	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/scope"
 )
@@ -20,6 +21,8 @@ const (
 	Decision Kind = "decision"
 	// Errand is a Task, for the agent.
 	Errand Kind = "errand"
+	// Report is a sub-agent's last word, in Event.Text, for the turn that delegated its Task.
+	Report Kind = "report"
 	// Check is a run of a brief or a watch, for the scheduler.
 	Check Kind = "check"
 )
@@ -58,6 +61,20 @@ type Task struct {
 	// Silent tasks speak only through the notify tool.
 	Silent bool   `json:"silent,omitempty"`
 	Model  string `json:"model,omitempty"`
+	// Agent names the agent to do it, if not the chat's own.
+	Agent string `json:"agent,omitempty"`
+	// Asked is true if someone set it going just now, by /bg or through delegate.
+	Asked  bool   `json:"asked,omitempty"`
+	Parent Parent `json:"parent,omitzero"`
+}
+
+// Parent is the call that waits for a sub-agent.
+type Parent struct {
+	Conversation uint64 `json:"conversation"`
+	Entry        uint64 `json:"entry"`
+	// Share is the part of a turn's cap that the sub-agent may spend, and Spent what it did.
+	Share float64     `json:"share"`
+	Spent budget.Cost `json:"spent,omitzero"`
 }
 
 // Run is one firing of a job.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -74,6 +75,9 @@ func bubblewrap(c Command, limit limits, fileSize int64) (args, env []string, er
 	for _, mask := range masks {
 		args = append(args, "--tmpfs", mask)
 	}
+	for _, target := range slices.Sorted(maps.Keys(c.Mounts)) {
+		args = append(args, "--ro-bind", c.Mounts[target], target)
+	}
 	args = append(args, "--bind", c.Dir, c.Dir, "--chdir", c.Dir)
 	// Root needs no capability to write /proc/sys, so /proc is among these.
 	for _, folder := range append(masks, "/proc", "/dev", "/") {
@@ -81,6 +85,18 @@ func bubblewrap(c Command, limit limits, fileSize int64) (args, env []string, er
 	}
 	setLimits := fmt.Sprintf(prelude, max(limit.memory, minDataLimit)>>10, (fileSize+511)/512, limit.threads)
 	return append(args, "--", "/bin/sh", "-c", setLimits, "sh", shell(), "-c", c.Script), env, nil
+}
+
+// Finds reports whether a sandboxed command can run a program by its name.
+func Finds(program string) bool {
+	return slices.ContainsFunc(filepath.SplitList(systemPath), func(dir string) bool {
+		if _, err := exec.LookPath(filepath.Join(dir, program)); err != nil {
+			return false
+		}
+		// A link may lead out of what the sandbox shows.
+		resolved, err := realPath(filepath.Join(dir, program))
+		return err == nil && slices.ContainsFunc(systemFolders, func(folder string) bool { return within(resolved, folder) })
+	})
 }
 
 // view is the read-only part of the host that a command sees.

@@ -25,6 +25,9 @@ func baseEnv(c Command, path string, inherit ...string) []string {
 			env = append(env, name+"="+value)
 		}
 	}
+	for name, value := range c.Env {
+		env = append(env, name+"="+value)
+	}
 	return env
 }
 

@@ -38,6 +38,11 @@ type Command struct {
 	Host bool
 	// ReadOnly lists more paths to show, and Path folders to put first on PATH.
 	ReadOnly, Path []string
+	// Mounts shows folders, even hidden ones, read-only at other paths: each key
+	// is where its value appears.
+	Mounts map[string]string
+	// Env holds more variables.
+	Env map[string]string
 	// Hide lists folders to keep invisible wherever they are. Dir may be inside
 	// one, but cannot contain one.
 	Hide []string
@@ -201,27 +206,11 @@ func wait(cmd *exec.Cmd) int {
 func runOnHost(ctx context.Context, c Command, out *output) (int, error) {
 	cmd := process(ctx, []string{shell(), "-c", c.Script}, hostEnv(c), out)
 	cmd.Dir = c.Dir
-	// The guard ends the group when its input closes, which happens even if this
-	// process is killed. Unlike a parent-death signal, it reaches grandchildren.
-	guard := exec.Command("/bin/sh", "-c", `read group && { read done || kill -s KILL -- "-$group"; }`)
-	guard.Env = []string{}
-	guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	lifeline, err := guard.StdinPipe()
-	if err == nil {
-		err = guard.Start()
-	}
+	release, err := StartTethered(cmd)
 	if err != nil {
 		return 0, fmt.Errorf("cannot start a shell: %w", err)
 	}
-	defer func() {
-		lifeline.Close()
-		_ = guard.Wait()
-	}()
-	if err := cmd.Start(); err != nil {
-		return 0, fmt.Errorf("cannot start a shell: %w", err)
-	}
-	fmt.Fprintln(lifeline, cmd.Process.Pid)
-	defer fmt.Fprintln(lifeline, "done")
+	defer release()
 	return wait(cmd), nil
 }
 

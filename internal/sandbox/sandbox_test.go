@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"brolly/internal/fake/need"
 )
 
 var usable = sync.OnceValue(func() error { return Check(context.Background()) })
@@ -28,18 +30,10 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func require(t testing.TB, err error) {
-	t.Helper()
-	if err != nil && os.Getenv("BROLLY_REQUIRE_TOOLS") == "" {
-		t.Skip(err)
-	}
-	must(t, err)
-}
-
 func try(t testing.TB, c Command) Result {
 	t.Helper()
 	if !c.Host {
-		require(t, usable())
+		need.Met(t, usable())
 	}
 	if c.Dir == "" {
 		c.Dir = t.TempDir()
@@ -72,7 +66,7 @@ func put(t *testing.T, name, content string) {
 func inBothForms(t *testing.T, test func(t *testing.T, host bool)) {
 	t.Run("host", func(t *testing.T) { test(t, true) })
 	t.Run("sandbox", func(t *testing.T) {
-		require(t, usable())
+		need.Met(t, usable())
 		test(t, false)
 	})
 }
@@ -241,7 +235,7 @@ func TestLongOutputKeepsBothEnds(t *testing.T) {
 }
 
 func TestMemoryProcessesAndTmpAreLimited(t *testing.T) {
-	require(t, usable())
+	need.Met(t, usable())
 	for script, want := range map[string]string{
 		`for i in 1 2 3; do (x=$(head -c 15000000 /dev/zero | tr '\0' x); sleep 600; :) & done; wait`: "MiB of memory",
 		`sh -c 'for i in $(seq 60); do sleep 600 & done; wait' || echo fewer at once`:                 "fewer at once",

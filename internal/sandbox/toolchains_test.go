@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"brolly/internal/fake/need"
 )
 
 func TestToolchainsLeaveOutTheHomeAndCredentials(t *testing.T) {
@@ -37,7 +39,7 @@ func TestInstalledToolchainsRunInside(t *testing.T) {
 	} {
 		t.Run(program, func(t *testing.T) {
 			_, err := exec.LookPath(program)
-			require(t, err)
+			need.Met(t, err)
 			wantOutput(t, Command{Script: script, ReadOnly: readOnly, Path: path}, "42\n")
 		})
 	}

@@ -10,9 +10,11 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/config"
 	"brolly/internal/marks"
 	"brolly/internal/sandbox"
 	"brolly/internal/say"
+	"brolly/internal/skills"
 	"brolly/internal/store"
 	"brolly/tools"
 )
@@ -24,12 +26,47 @@ type commandArgs struct {
 	Network bool   `json:"network,omitempty"`
 	Host    bool   `json:"host,omitempty" jsonschema:"Leave the sandbox"`
 	Seconds int    `json:"seconds,omitempty" jsonschema:"Time limit; default 120"`
+	Skill   string `json:"skill,omitempty"`
 }
 
-func assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
+// granted returns the skill that a command names, if it names one. Its Grant is zero unless the caller may use it.
+func (f Family) granted(call tools.Call, name string) (skill skills.Skill, err error) {
+	if name == "" {
+		return skill, nil
+	}
+	if skill, err = f.Skills.Find(name, call.Caller); err == nil && !call.MayLoad(skill.Name) {
+		err = say.SkillUnknown.Err(skill.Name)
+	}
+	if !skill.Granted(call.Caller) {
+		skill.Grant = config.Skill{}
+	}
+	return skill, err
+}
+
+// mounts returns the folders of the skills that a command names or mentions.
+func (f Family) mounts(call tools.Call, args commandArgs) map[string]string {
+	mounts := map[string]string{}
+	for _, s := range f.Skills.All() {
+		wanted := s.Name == skills.Slug(args.Skill) || strings.Contains(args.Command, s.Mount())
+		if wanted && s.Dir != "" && s.Problem == nil && call.MayLoad(s.Name) {
+			mounts[s.Mount()] = s.Dir
+		}
+	}
+	return mounts
+}
+
+func (f Family) assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
+	skill, err := f.granted(call, args.Skill)
+	if args.Network = args.Network && !skill.Grant.Network; skill.Granted(call.Caller) {
+		args.Command = say.CommandWithSkill.In(call.Prefs.Lang, skill.Name, args.Command)
+	}
 	switch {
+	case err != nil:
+		return tools.Action{}, err
 	case args.Seconds < 0 || args.Seconds > maxCommandSeconds:
 		return tools.Action{}, fmt.Errorf("seconds must be at most %d", maxCommandSeconds)
+	case !args.Network && !args.Host && skill.Granted(call.Caller):
+		return tools.Action{Risk: tools.Outward, Exact: args.Command, Grant: "skill " + skill.Name}, nil
 	case !args.Network && !args.Host:
 		return tools.Action{Risk: tools.Local}, nil
 	case !call.Caller.OwnerInPrivate():
@@ -41,9 +78,16 @@ func assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
 }
 
 func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) (tools.Result, error) {
+	skill, err := f.granted(call, args.Skill)
+	if err != nil {
+		return tools.Result{}, err
+	}
 	place := f.Of(call.Caller)
-	command := sandbox.Command{Script: args.Command, Dir: place.Marks.Dir, Network: args.Network, Host: args.Host,
-		Hide: []string{f.Home}, Timeout: time.Duration(args.Seconds) * time.Second, Quota: place.quota}
+	command := sandbox.Command{Script: args.Command, Dir: place.Marks.Dir, Network: args.Network || skill.Grant.Network, Host: args.Host,
+		Mounts: f.mounts(call, args), Env: skill.Grant.Env, Hide: []string{f.Home}, Timeout: time.Duration(args.Seconds) * time.Second, Quota: place.quota}
+	if args.Host && skill.Dir != "" { // which has no mounts
+		command.Script = strings.ReplaceAll(command.Script, skill.Mount(), skill.Dir)
+	}
 	if call.Caller.Address.Folder() != "" {
 		command.ReadOnly, command.Path = sandbox.Toolchains()
 		if caches, err := os.UserCacheDir(); err == nil && !strings.HasPrefix(caches, command.Dir+string(filepath.Separator)) {
@@ -55,7 +99,7 @@ func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) 
 	if err != nil {
 		return tools.Result{}, err
 	}
-	outside = outside || args.Network || args.Host
+	outside = outside || command.Network || args.Host
 	var before marks.Listing
 	if outside || call.Marked {
 		before = place.Marks.List()

@@ -13,8 +13,10 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/marks"
+	"brolly/internal/media"
 	"brolly/internal/queue"
 	"brolly/internal/say"
+	"brolly/internal/skills"
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 	"brolly/tools"
@@ -31,7 +33,8 @@ type Family struct {
 	DB   *store.DB
 	Home string
 	// Quota is each workspace's, in bytes.
-	Quota int64
+	Quota  int64
+	Skills *skills.Library
 }
 
 // Tools returns the family's tools.
@@ -47,7 +50,7 @@ func (f Family) Tools() []tools.Tool {
 			Description: "Replace the one exact occurrence of old in a file."}),
 		tools.New(tools.Spec[sendArgs]{Name: "send_file", Risk: tools.Local, Replayable: true, Run: f.send,
 			Description: "Send a workspace file to the chat."}),
-		tools.New(tools.Spec[commandArgs]{Name: "run_command", Assess: assessCommand, Run: f.command,
+		tools.New(tools.Spec[commandArgs]{Name: "run_command", Assess: f.assessCommand, Run: f.command,
 			Description: "Run a shell command in the workspace, sandboxed, without network. network and host need the owner's approval."}),
 	}
 }
@@ -194,13 +197,23 @@ func (f Family) send(_ context.Context, call tools.Call, args sendArgs) (tools.R
 	if err != nil {
 		return tools.Result{}, err
 	}
-	if call.Caller.Address.Platform == chat.Terminal {
-		where := queue.Text(say.FileAt.In(call.Prefs.Lang, filepath.Join(place.Marks.Dir, name)))
-		return tools.Result{Text: "The person has been shown its path.", Echo: true, Post: &where}, nil
+	return tools.Result{Text: "Queued for sending.", Echo: true, Posts: []queue.Message{place.Sending(call.Caller, name, data)}}, nil
+}
+
+// Keeper returns what saves files from outside in a chat's workspace.
+func (f Family) Keeper(c chat.Caller) media.Keeper {
+	place := f.Of(c)
+	return media.Keeper{DB: f.DB, Dir: place.Dir, Marks: place.Marks}
+}
+
+// Sending returns the message that sends one of the place's files. A terminal is shown its path.
+func (p Place) Sending(to chat.Caller, name string, data []byte) queue.Message {
+	if to.Address.Platform == chat.Terminal {
+		return queue.Text(say.FileAt.In(to.Lang, filepath.Join(p.Marks.Dir, name)))
 	}
 	file := &chat.File{Kind: chat.Document, Name: path.Base(name), Data: data}
 	if slices.Contains([]string{".jpg", ".jpeg", ".png"}, strings.ToLower(path.Ext(name))) {
 		file.Kind = chat.Photo
 	}
-	return tools.Result{Text: "Queued for sending.", Echo: true, Post: &queue.Message{File: file}}, nil
+	return queue.Message{File: file}
 }

@@ -174,5 +174,5 @@ func notify(_ context.Context, _ tools.Call, args notifyArgs) (tools.Result, err
 		return tools.Result{}, errors.New("text is empty; to stay silent, make no call")
 	}
 	m := queue.Markdown(args.Text)
-	return tools.Result{Text: "Sent.", Post: &m}, nil
+	return tools.Result{Text: "Sent.", Posts: []queue.Message{m}}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"brolly/internal/clip"
 	"brolly/internal/forget"
 	"brolly/internal/people"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -133,5 +134,5 @@ type forgetArgs struct {
 
 func (f Family) forget(_ context.Context, call tools.Call, args forgetArgs) (tools.Result, error) {
 	question, err := f.Eraser.Ask(call.Caller, args.Words)
-	return tools.Result{Text: "The person has been asked to confirm. Nothing is erased until they do.", Post: &question, Echo: true}, err
+	return tools.Result{Text: "The person has been asked to confirm. Nothing is erased until they do.", Posts: []queue.Message{question}, Echo: true}, err
 }

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"brolly/internal/fake/need"
 )
 
 const startLimit = time.Minute
@@ -28,11 +30,7 @@ var listening = regexp.MustCompile(`server is listening on (http://127\.0\.0\.1:
 // test, or fails it if BROLLY_REQUIRE_TOOLS is set.
 func Serve(t testing.TB) (baseURL string) {
 	t.Helper()
-	program, err := exec.LookPath("llama-server")
-	if err != nil && os.Getenv("BROLLY_REQUIRE_TOOLS") == "" {
-		t.Skipf("llama.cpp is not installed: %v", err)
-	}
-	check(t, err)
+	program := need.Program(t, "llama-server", "llama.cpp")
 	file := filepath.Join(t.TempDir(), "puppet.gguf")
 	check(t, os.WriteFile(file, model(), 0o600))
 

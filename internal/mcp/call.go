@@ -1,0 +1,145 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+	"brolly/internal/when"
+)
+
+// libraryCodes are those with which the library reports a broken connection as if the server had.
+var libraryCodes = []int64{-32001, -32003, -32004, -32005}
+
+// Result is what a tool returned.
+type Result struct {
+	Text  string
+	Files []File
+}
+
+// File is a picture, a sound or a document in a result.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Call runs the tool that a model knows by name. It is never sent twice.
+func (s *Server) Call(parent context.Context, name string, arguments map[string]json.RawMessage) (Result, error) {
+	limit := time.Duration(s.TimeoutSeconds) * time.Second
+	ctx, cancel := context.WithTimeoutCause(parent, limit, say.ServerSilent.Err(when.Span(limit, say.English)))
+	defer cancel()
+	l, err := s.session(ctx)
+	if err != nil {
+		return Result{}, s.named(err)
+	}
+	tools, _ := s.Tools()
+	i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
+	if i < 0 {
+		return Result{}, s.named(fmt.Errorf("it has no tool %s", name))
+	}
+	restored, err := tools[i].restore(arguments)
+	if err != nil {
+		return Result{}, err
+	}
+	reply, err := l.call(ctx, &sdk.CallToolParams{Name: tools[i].Original, Arguments: restored})
+	if parent.Err() != nil {
+		return Result{}, parent.Err()
+	}
+	if refusal, answered := errors.AsType[*jsonrpc.Error](err); answered && !slices.Contains(libraryCodes, refusal.Code) {
+		return Result{}, s.named(errors.New(clip.Line(refusal.Message, 2000)))
+	}
+	if err != nil {
+		err = s.diagnose(ctx, l, err)
+	}
+	s.mu.Lock()
+	s.failed = err
+	s.mu.Unlock()
+	if err != nil {
+		return Result{}, fmt.Errorf("%w. The call may have taken effect; check before you repeat it", s.named(err))
+	}
+	return readResult(reply)
+}
+
+// call gives up with ctx or the session, even while the server is not reading its input.
+func (l *link) call(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallToolResult, error) {
+	var reply *sdk.CallToolResult
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		reply, err = l.CallTool(ctx, params)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return reply, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-l.life.Done():
+		return nil, l.life.Err()
+	}
+}
+
+// diagnose words a call that got no answer, and ends a session that answers nothing else either.
+func (s *Server) diagnose(ctx context.Context, l *link, err error) error {
+	if err = l.explain(err); ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	deaf := time.AfterFunc(probeTime, func() { l.end(err) })
+	defer deaf.Stop()
+	answered := make(chan error, 1)
+	go func() { answered <- l.Ping(l.life, nil) }()
+	select {
+	case probe := <-answered:
+		if refusal, ok := errors.AsType[*jsonrpc.Error](probe); probe != nil && (!ok || refusal.Code != jsonrpc.CodeMethodNotFound) {
+			l.end(err)
+		}
+	case <-l.life.Done():
+	}
+	return err
+}
+
+func readResult(reply *sdk.CallToolResult) (result Result, err error) {
+	var texts []string
+	attach := func(name, mime string, data []byte) {
+		if _, subtype, _ := strings.Cut(mime, "/"); path.Ext(name) == "" && subtype != "" {
+			name += "." + plainName(subtype)
+		}
+		result.Files = append(result.Files, File{name, data})
+	}
+	for _, content := range reply.Content {
+		switch c := content.(type) {
+		case *sdk.TextContent:
+			texts = append(texts, c.Text)
+		case *sdk.ImageContent:
+			attach("picture", c.MIMEType, c.Data)
+		case *sdk.AudioContent:
+			attach("sound", c.MIMEType, c.Data)
+		case *sdk.ResourceLink:
+			texts = append(texts, strings.TrimSpace(c.Name+" "+c.URI+" "+c.Description))
+		case *sdk.EmbeddedResource:
+			if r := c.Resource; r != nil && len(r.Blob) > 0 {
+				attach(path.Base(r.URI), r.MIMEType, r.Blob)
+			} else if r != nil {
+				texts = append(texts, r.Text)
+			}
+		}
+	}
+	if len(texts) == 0 && reply.StructuredContent != nil {
+		data, _ := json.Marshal(reply.StructuredContent) // it came from JSON
+		texts = []string{string(data)}
+	}
+	if result.Text = strings.Join(texts, "\n"); reply.IsError {
+		return Result{}, errors.New(clip.Head(result.Text, 4000))
+	}
+	return result, nil
+}

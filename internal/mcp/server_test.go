@@ -1,0 +1,154 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/config"
+	"brolly/internal/fake/fakemcp"
+	"brolly/internal/fake/need"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/store"
+)
+
+func TestMain(m *testing.M) {
+	fakemcp.ServeChild()
+	os.Setenv("BROLLY_TEST_KEY", "must-not-be-inherited")
+	os.Exit(m.Run())
+}
+
+func running(t *testing.T, c config.MCPServer) *Server {
+	db, err := store.Open(filepath.Join(t.TempDir(), "db"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if c.TimeoutSeconds == 0 {
+		c.TimeoutSeconds = 60
+	}
+	s, err := New(Options{MCPServer: c, Name: "srv", Home: t.TempDir(), DB: db, Log: slog.New(slog.DiscardHandler), HTTP: &http.Client{Transport: &http.Transport{}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ended := make(chan struct{})
+	go func() { defer close(ended); s.Run(t.Context()) }()
+	t.Cleanup(func() { <-ended; db.Close() })
+	return s
+}
+
+func child() config.MCPServer {
+	return config.MCPServer{Command: os.Args[0], Args: []string{fakemcp.ChildFlag}, Env: map[string]string{"GORACE": "atexit_sleep_ms=0"}}
+}
+
+// outcome is a call's text or its error.
+func outcome(s *Server, tool, arguments string) string {
+	var args map[string]json.RawMessage
+	if err := json.Unmarshal([]byte(arguments), &args); err != nil {
+		return err.Error()
+	}
+	result, err := s.Call(context.Background(), "srv__"+tool, args)
+	if err != nil {
+		return "error: " + err.Error()
+	}
+	return fmt.Sprint(result.Text, " files:", len(result.Files))
+}
+
+func holds(t *testing.T, text string, want ...string) {
+	t.Helper()
+	for _, part := range want {
+		if !strings.Contains(text, part) {
+			t.Errorf("want %q in: %.600s", part, text)
+		}
+	}
+}
+
+func TestAChildGetsFourVariablesAndItsOwn(t *testing.T) {
+	t.Parallel()
+	result, err := running(t, child()).Call(t.Context(), "srv__env", nil)
+	holds(t, fmt.Sprint(result.Text, err), "PATH=", "GORACE=")
+	for line := range strings.Lines(result.Text) {
+		if name, _, _ := strings.Cut(line, "="); !slices.Contains([]string{"PATH", "HOME", "LANG", "TMPDIR", "GORACE"}, name) {
+			t.Errorf("the child was given %s", name)
+		}
+	}
+}
+
+func TestAFaultCostsOneCall(t *testing.T) {
+	t.Parallel()
+	overHTTP := func(options *sdk.StreamableHTTPOptions) func(*testing.T) config.MCPServer {
+		return func(t *testing.T) config.MCPServer {
+			return config.MCPServer{URL: testnet.Loopback(t).Serve(fakemcp.New().Handler("k", options)), Headers: map[string]string{"Authorization": "Bearer k"}}
+		}
+	}
+	stdio := func(*testing.T) config.MCPServer { return child() }
+	for name, c := range map[string]struct {
+		server     func(*testing.T) config.MCPServer
+		tool, want string
+	}{
+		"crash":          {stdio, "crash", "exit status 3 out of cheese"},
+		"flood":          {stdio, "flood", "over 8 MiB"},
+		"freeze":         {stdio, "freeze", "no answer in"},
+		"flood of JSON":  {overHTTP(&sdk.StreamableHTTPOptions{JSONResponse: true}), "flood", "over 8 MiB"},
+		"flood of event": {overHTTP(nil), "flood", "over 8 MiB"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := running(t, c.server(t))
+			if err := s.Ready(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			if c.tool == "freeze" {
+				s.TimeoutSeconds = 1
+			}
+			holds(t, outcome(s, c.tool, `{}`), "error: MCP server srv: ", c.want, "may have taken effect")
+			holds(t, fmt.Sprint(s.Problem()), "srv", c.want)
+			s.TimeoutSeconds = 60
+			holds(t, outcome(s, "echo", `{"text":"again"}`), `echo got {"text":"again"}`)
+			if err := s.Problem(); err != nil {
+				t.Error("after a good call:", err)
+			}
+		})
+	}
+}
+
+func TestAServerThatCannotStartSaysWhy(t *testing.T) {
+	t.Parallel()
+	holds(t, outcome(running(t, config.MCPServer{Command: "no-such-mcp-server"}), "echo", `{}`), "MCP server srv: the program no-such-mcp-server was not found")
+	holds(t, outcome(running(t, config.MCPServer{Command: "sh", Args: []string{"-c", "echo no licence >&2; exit 1"}}), "echo", `{}`), "exit status 1 no licence")
+	holds(t, outcome(running(t, config.MCPServer{URL: testnet.Loopback(t).Serve(fakemcp.New().Handler("k", nil))}), "echo", `{}`), "MCP server srv", "Unauthorized")
+}
+
+func TestServerEverythingOverBothTransports(t *testing.T) {
+	t.Parallel()
+	program := need.Program(t, "mcp-server-everything", "the npm package @modelcontextprotocol/server-everything")
+	free := testnet.Loopback(t).Listen()
+	address := free.Addr().String()
+	free.Close()
+	web := exec.CommandContext(t.Context(), program, "streamableHttp")
+	web.Env = append(os.Environ(), "PORT="+address[strings.LastIndex(address, ":")+1:])
+	if err := web.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = web.Wait() })
+	for _, c := range []config.MCPServer{{Command: program}, {URL: "http://" + address + "/mcp"}} {
+		s := running(t, c)
+		for deadline := time.Now().Add(time.Minute); s.Ready(t.Context()) != nil && time.Now().Before(deadline); {
+			time.Sleep(50 * time.Millisecond) // another process is starting
+		}
+		holds(t, outcome(s, "echo", `{"message":"你好"}`), "Echo: 你好")
+		holds(t, outcome(s, "get-sum", `{"a":2,"b":40}`), "42")
+		holds(t, outcome(s, "get-tiny-image", `{}`), "files:1")
+		holds(t, outcome(s, "get-sum", `{"a":"two"}`), "error: ")
+	}
+}

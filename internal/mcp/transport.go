@@ -1,0 +1,187 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/clip"
+	"brolly/internal/sandbox"
+	"brolly/internal/say"
+)
+
+// exitTime is how long a server has to leave by itself once its input is closed.
+const exitTime = 2 * time.Second
+
+// transport reaches the server for one session. stop ends whatever it started.
+func (s *Server) transport(l *link) (t sdk.Transport, stop func(), err error) {
+	if s.URL == "" {
+		return s.spawn(l)
+	}
+	address, err := url.Parse(s.URL)
+	if err != nil {
+		return nil, nil, err
+	}
+	client := &http.Client{Transport: overHTTP{s.HTTP.Transport, address, s.Headers, l}}
+	return &sdk.StreamableClientTransport{Endpoint: s.URL, HTTPClient: client, MaxEventSize: maxMessageMB << 20}, func() {}, nil
+}
+
+// overHTTP adds the configured headers and bounds the replies.
+type overHTTP struct {
+	base    http.RoundTripper
+	server  *url.URL
+	headers map[string]string
+	link    *link
+}
+
+func (h overHTTP) RoundTrip(req *http.Request) (*http.Response, error) {
+	// A redirect must not take the keys elsewhere.
+	if req.URL.Host == h.server.Host && req.URL.Scheme == h.server.Scheme {
+		req = req.Clone(req.Context())
+		for name, value := range h.headers {
+			req.Header.Set(name, value)
+		}
+	}
+	resp, err := h.base.RoundTrip(req)
+	if err == nil && !strings.HasPrefix(resp.Header.Get("Content-Type"), "text/event-stream") {
+		resp.Body = boundedBody{http.MaxBytesReader(nil, resp.Body, maxMessageMB<<20), h.link}
+	}
+	return resp, err
+}
+
+type boundedBody struct {
+	io.ReadCloser
+	link *link
+}
+
+func (b boundedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		b.link.end(say.ServerTooMuch.Err(maxMessageMB))
+	}
+	return n, err
+}
+
+func (s *Server) command() (*exec.Cmd, error) {
+	cmd := exec.Command(s.Command, s.Args...)
+	// Not the home itself, since some servers offer whatever is in their working folder.
+	if cmd.Dir = s.Dir; s.Dir == "" {
+		cmd.Dir = filepath.Join(s.Home, "mcp", plainName(s.Name))
+		if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
+			return nil, err
+		}
+	}
+	cmd.Env = []string{}
+	for _, name := range []string{"PATH", "HOME", "LANG", "TMPDIR"} {
+		if value, set := os.LookupEnv(name); set {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for name, value := range s.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	cmd.WaitDelay = 100 * time.Millisecond // a grandchild may hold the output open
+	return cmd, nil
+}
+
+func (s *Server) spawn(l *link) (t sdk.Transport, stop func(), err error) {
+	cmd, err := s.command()
+	if err != nil {
+		return nil, nil, err
+	}
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	output, outputEnd := io.Pipe()
+	var complaint tail
+	cmd.Stdout, cmd.Stderr = outputEnd, &complaint
+	release, err := sandbox.StartTethered(cmd)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) && s.Dir == "" {
+		return nil, nil, say.ServerMissing.Err(s.Command)
+	} else if err != nil {
+		return nil, nil, say.ServerDown.Err(err)
+	}
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // the state says all that matters
+		l.end(say.ServerExited.Err(clip.Line(cmd.ProcessState.String()+" "+string(complaint), 300)))
+		outputEnd.Close()
+	}()
+	messages, messagesEnd := io.Pipe()
+	go func() {
+		defer messagesEnd.Close()
+		defer output.Close()
+		if err := copyMessages(messagesEnd, output); errors.Is(err, bufio.ErrTooLong) {
+			l.end(say.ServerTooMuch.Err(maxMessageMB))
+		}
+	}()
+	return &sdk.IOTransport{Reader: messages, Writer: patientInput{input, exited}}, func() {
+		input.Close()
+		messages.Close()
+		select {
+		case <-exited:
+		case <-time.After(exitTime):
+		}
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it fails if all of them have left
+		<-exited
+		release()
+	}, nil
+}
+
+// patientInput holds back the error of a write to a server that is dying, so that its last words are known first.
+type patientInput struct {
+	io.WriteCloser
+	exited <-chan struct{}
+}
+
+func (p patientInput) Write(data []byte) (int, error) {
+	n, err := p.WriteCloser.Write(data)
+	if err != nil {
+		select {
+		case <-p.exited:
+		case <-time.After(exitTime):
+		}
+	}
+	return n, err
+}
+
+// copyMessages leaves out the lines that are not JSON-RPC, such as banners and logs,
+// any of which would end the library's session.
+func copyMessages(to io.Writer, from io.Reader) error {
+	lines := bufio.NewScanner(from)
+	lines.Buffer(nil, maxMessageMB<<20)
+	for lines.Scan() {
+		var message struct{ JSONRPC string }
+		if line := bytes.TrimSpace(lines.Bytes()); json.Unmarshal(line, &message) == nil && message.JSONRPC != "" {
+			if _, err := to.Write(append(line[:len(line):len(line)], '\n')); err != nil {
+				return err
+			}
+		}
+	}
+	return cmp.Or(lines.Err(), io.EOF)
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 250
+	*t = append(*t, p[max(len(p)-kept, 0):]...)
+	*t = (*t)[max(len(*t)-kept, 0):]
+	return len(p), nil
+}

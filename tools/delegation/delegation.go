@@ -1,0 +1,38 @@
+// Package delegation holds the tool that hands work to a sub-agent.
+package delegation
+
+import (
+	"errors"
+	"strings"
+
+	"brolly/internal/clip"
+	"brolly/internal/config"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/tools"
+)
+
+type arguments struct {
+	Task  string `json:"task"`
+	Agent string `json:"agent,omitempty"`
+}
+
+// Tools returns delegate. It has no Run, since the agent carries out its Errand.
+func Tools(cfg *config.Config) []tools.Tool {
+	about := "Hand a large piece of work to a sub-agent, which sees only task. Calls in one step run side by side."
+	names := []string{config.DefaultAgent}
+	for _, a := range cfg.Agents {
+		about, names = about+"\nagent "+a.Name+": "+clip.Line(a.Description, 200), append(names, a.Name)
+	}
+	return []tools.Tool{tools.New(tools.Spec[arguments]{Name: "delegate", Description: about, Offered: tools.InConversation,
+		Assess: func(_ tools.Call, args arguments) (tools.Action, error) {
+			agent, known := cfg.Agent(args.Agent)
+			switch {
+			case strings.TrimSpace(args.Task) == "":
+				return tools.Action{}, errors.New("task is empty; say what to do, with all that the sub-agent needs to know")
+			case !known && args.Agent != "" && args.Agent != config.DefaultAgent:
+				return tools.Action{}, say.AgentUnknown.Err(args.Agent, strings.Join(names, ", "))
+			}
+			return tools.Action{Risk: tools.Local, Errand: &queue.Task{Title: clip.Line(args.Task, 60), Prompt: args.Task, Agent: agent.Name}}, nil
+		}})}
+}
