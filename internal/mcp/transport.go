@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -119,7 +120,7 @@ func (s *Server) spawn(l *link) (t sdk.Transport, stop func(), err error) {
 	go func() {
 		defer close(exited)
 		_ = cmd.Wait() // the state says all that matters
-		l.end(say.ServerExited.Err(clip.Line(cmd.ProcessState.String()+" "+string(complaint), 300)))
+		l.end(say.ServerExited.Err(clip.Line(cmd.ProcessState.String()+" "+complaint.gist(), 300)))
 		outputEnd.Close()
 	}()
 	messages, messagesEnd := io.Pipe()
@@ -180,8 +181,19 @@ func copyMessages(to io.Writer, from io.Reader) error {
 type tail []byte
 
 func (t *tail) Write(p []byte) (int, error) {
-	const kept = 250
+	const kept = 4000
 	*t = append(*t, p[max(len(p)-kept, 0):]...)
 	*t = (*t)[max(len(*t)-kept, 0):]
 	return len(p), nil
+}
+
+// gist is the last line that speaks of an error, since a stack trace often follows it, or else the last line.
+func (t tail) gist() string {
+	lines := strings.Split(strings.TrimSpace(string(t)), "\n")
+	for _, line := range slices.Backward(lines) {
+		if strings.Contains(strings.ToLower(line), "error:") {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
 }
