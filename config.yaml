@@ -1,6 +1,6 @@
 ## brolly's settings. Reminders and the weather work with none of them.
 ## To use a block, remove the "# " that starts each of its lines, then run
-## `brolly config check` and restart. docs/configuration.md lists every key.
+## `brolly config check` and send /reload. docs/configuration.md lists every key.
 ##
 ## Keep keys and tokens in a file named .env beside this one, a NAME=value on
 ## each line, and refer to them here as ${NAME}.

@@ -52,3 +52,9 @@ func copyStarter(home, name string) error {
 	}
 	return os.Rename(draft.Name(), filepath.Join(home, name))
 }
+
+// Starter returns the text that a new home has under a name, or "" if it has no such file.
+func Starter(name string) string {
+	data, _ := starters.ReadFile(name)
+	return string(data)
+}

@@ -52,6 +52,16 @@ func (m *Model) Problem() error {
 	return m.Explain(m.problem)
 }
 
+// Fault is Problem if only the owner can mend it, and otherwise nil.
+func (m *Model) Fault() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.problem == nil || !slices.Contains([]llm.Fault{llm.BadKey, llm.NoCredit, llm.UnknownModel}, m.problem.Fault) {
+		return nil
+	}
+	return m.Explain(m.problem)
+}
+
 // report records an outcome. A fault of one request says nothing about the model.
 func (m *Model) report(failure *llm.Error) {
 	m.mu.Lock()

@@ -83,7 +83,7 @@ func (b *Bot) Run(ctx context.Context) {
 			h := host{b, platform, l}
 			if err := l.Run(ctx, h); err != nil {
 				h.Report(err)
-				b.Log.Error("a channel has stopped; fix this and restart", "platform", platform, "error", err)
+				b.Log.Error("a channel has stopped; mend this and reload", "platform", platform, "error", err)
 			}
 		})
 	}

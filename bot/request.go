@@ -130,7 +130,7 @@ func (r *Request) tap(handler Handler, refusal error) error {
 
 // fail makes a handler's error the reply. The press, if any, stays unspent.
 func (r *Request) fail(err error) error {
-	if err == nil || r.Ctx.Err() != nil {
+	if err == nil || r.Ctx.Err() != nil || errors.Is(err, store.ErrUnwritable) {
 		return err
 	}
 	r.press = nil

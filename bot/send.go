@@ -80,7 +80,8 @@ func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, m
 	part := nextPart(m, parts)
 	id, failure := l.Send(ctx, b.actual(m.To), part)
 	l.gate.heed(m.To, failure)
-	return notBefore, true, b.DB.Write(func(tx *store.Tx) {
+	return notBefore, true, b.record(ctx, func(tx *store.Tx) {
+		m := m
 		if failure == nil || !b.tryAgain(tx, &m, part, failure, l.gate.penalty(m.To)) {
 			m.Sent, m.Attempts, m.Unstyled, m.NotBefore = append(m.Sent, id), 0, false, time.Time{}
 			switch isCopy := part.File != nil && m.File == nil; {
@@ -94,6 +95,21 @@ func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, m
 		}
 		b.Outbox.Save(tx, m)
 	})
+}
+
+// record waits out a full disk, since a send that is not recorded is made again.
+func (b *Bot) record(ctx context.Context, outcome func(*store.Tx)) error {
+	for {
+		if err := b.DB.Write(outcome); !errors.Is(err, store.ErrUnwritable) || !pause.For(ctx, time.Second) {
+			return err
+		}
+	}
+}
+
+// SendUnstored makes one attempt to send some text past the outbox, for when nothing can be stored.
+func (b *Bot) SendUnstored(ctx context.Context, to chat.Address, text string) error {
+	_, err := b.lines[to.Platform].Send(ctx, to, chat.Part{Doc: markup.Plain(b.Secrets.Clean(text)), Key: strconv.FormatInt(time.Now().UnixMilli(), 36)})
+	return err
 }
 
 func nextPart(m queue.Message, parts []chat.Part) chat.Part {

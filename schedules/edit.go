@@ -23,7 +23,8 @@ const (
 	endedLife = 7 * 24 * time.Hour
 )
 
-func (j Job) check() error {
+// Check says why a job cannot be stored, if so.
+func (j Job) Check() error {
 	switch {
 	case utf8.RuneCountInString(j.Text) > maxTextChars:
 		return say.WhenTooLong.Err(maxTextChars)
@@ -38,7 +39,7 @@ func (j Job) check() error {
 // Add stores a new job for j.Caller. One made in the terminal goes to the
 // owner's latest private chat, if there is one.
 func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
-	if err := j.check(); err != nil {
+	if err := j.Check(); err != nil {
 		return j, err
 	}
 	if j.Caller.Address.Platform == chat.Terminal {
@@ -86,7 +87,7 @@ func (s *Scheduler) Change(tx *store.Tx, by chat.Caller, id uint64, edit func(*J
 	if err := edit(&after); err != nil {
 		return before, after, err
 	}
-	if err := after.check(); err != nil {
+	if err := after.Check(); err != nil {
 		return before, after, err
 	}
 	moved := after.Rule.Describe(when.Style{}) != before.Rule.Describe(when.Style{}) || after.Rule.Zone != before.Rule.Zone || !after.Rule.At.Equal(before.Rule.At)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"brolly/internal/chat"
@@ -49,7 +50,8 @@ type Options struct {
 // Scheduler fires jobs.
 type Scheduler struct {
 	Options
-	woken chan struct{}
+	woken  chan struct{}
+	ticked atomic.Int64
 }
 
 // New returns a scheduler that fires nothing until Tick or Run.
@@ -71,6 +73,7 @@ func (s *Scheduler) Run(ctx context.Context) {
 		} else if !next.IsZero() {
 			nap = min(nap, time.Until(next))
 		}
+		s.ticked.Store(time.Now().UnixNano())
 		timer := time.NewTimer(nap)
 		select {
 		case <-ctx.Done():
@@ -82,6 +85,9 @@ func (s *Scheduler) Run(ctx context.Context) {
 		}
 	}
 }
+
+// Ticked is when Run last looked at the jobs, which it does every few seconds.
+func (s *Scheduler) Ticked() time.Time { return time.Unix(0, s.ticked.Load()) }
 
 // Tick fires every job that is due and returns when the next one will be.
 func (s *Scheduler) Tick() (next time.Time, err error) {

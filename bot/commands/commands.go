@@ -50,6 +50,8 @@ type Set struct {
 	Home      string
 	Version   string
 	Started   time.Time
+	// Reload checks the config as it now is, and returns what puts it in force.
+	Reload func() (apply func() (done <-chan struct{}), err error)
 }
 
 // NewTable returns the table. The ten most useful commands come first.
@@ -101,6 +103,7 @@ func (s *Set) NewTable() bot.Table {
 			{Name: "link", About: say.HelpLink, For: member, Where: bot.InPrivate, Run: s.link},
 			{Name: "invite", About: say.HelpInvite, Bare: true, For: owner, Where: bot.InPrivate, Run: s.invite},
 			{Name: "people", About: say.HelpPeople, For: owner, Where: bot.InPrivate, Run: s.people},
+			{Name: "reload", About: say.HelpReload, Bare: true, For: owner, Where: bot.InPrivate, Run: s.reload},
 			{Name: "group", About: say.HelpGroup, For: owner, Where: bot.InGroup, Run: s.group},
 			{Name: "activation", About: say.HelpActivation, For: member, Where: bot.InGroup, Run: s.activation},
 			{Name: "approve", Aliases: []string{"allow"}, About: say.HelpApprove, Bare: true},

@@ -95,3 +95,13 @@ func (s *Set) daemonStatus(tx *store.Tx, lang say.Lang) (lines []string) {
 	}
 	return lines
 }
+
+func (s *Set) reload(r *bot.Request) error {
+	apply, err := s.Reload()
+	if err != nil {
+		return err
+	}
+	// Ending the request first keeps the next daemon from running it again.
+	defer apply()
+	return r.Say(queue.Text(say.Reloaded.In(r.Lang)))
+}

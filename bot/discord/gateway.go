@@ -197,6 +197,8 @@ func (g *gateway) watch(l link, identifyPaid bool) {
 			last, known := lastHeartbeatAck(l.session)
 			if known && time.Since(last) >= ackDeadline {
 				l.cut(errNoAck)
+			} else if known {
+				g.host.Report(nil)
 			}
 			ack.Reset(max(time.Until(last.Add(ackDeadline)), time.Second))
 		case <-l.closed:

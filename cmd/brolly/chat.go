@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,9 +47,16 @@ func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	return withConsole(func(console *readline.Instance) error {
+		first, err := c.offerSetup(cmd.Context(), console)
+		if err != nil || isQuit(first) {
+			return err
+		} else if first != "" {
+			s.say(first)
+		}
 		h, _, err := c.reach(cmd.Context(), false, console.Stderr())
 		if h != nil {
 			err = h.offerClaim(console)
+			go h.attend(cmd.Context(), hangupSignals())
 		}
 		if err == nil {
 			err = s.chatAt(cmd.Context(), console)
@@ -109,7 +115,7 @@ func (s *sitting) greet(console io.Writer) {
 	if err != nil {
 		return
 	}
-	lang := cmp.Or(say.Lang(cfg.Language), say.Guess("", os.Getenv("LANG")))
+	lang := terminalLang(cfg)
 	fmt.Fprintln(console, faint(say.TerminalKeys.In(lang)))
 	if s.Folder != "" {
 		fmt.Fprintln(console, faint(say.TerminalFolder.In(lang, s.Folder)))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"brolly/internal/control"
 	"brolly/internal/daemon"
 	"brolly/internal/pause"
+	"brolly/internal/service"
 	"brolly/internal/store"
 )
 
@@ -26,7 +29,7 @@ const (
 
 // held is a home that this process has open and serves the socket of.
 type held struct {
-	*daemon.Daemon
+	*daemon.Host
 	server *control.Server
 }
 
@@ -46,7 +49,7 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 		}
 		d, err := daemon.Open(options)
 		if err == nil {
-			server, err := control.Serve(c.home, d.Routes())
+			server, err := control.Serve(c.home, d)
 			if err != nil {
 				return nil, holder, errors.Join(err, d.Close(c.hurry))
 			}
@@ -98,6 +101,7 @@ func (c *cli) run() *cobra.Command {
 }
 
 func (c *cli) serve(cmd *cobra.Command, _ []string) error {
+	hangups := hangupSignals()
 	h, holder, err := c.reach(cmd.Context(), false, os.Stderr)
 	if err != nil {
 		return err
@@ -105,19 +109,45 @@ func (c *cli) serve(cmd *cobra.Command, _ []string) error {
 	if h == nil {
 		return fmt.Errorf("%s is in use by `%s` (pid %d); stop that first, or choose another home with --home", c.home, holder.Command, holder.PID)
 	}
-	h.Log.Info("started", "version", version(), "home", c.home, "channels", h.Platforms(), "models", h.Scheduler.Models)
-	if len(h.Platforms()) == 1 {
-		h.Log.Warn("no Telegram or Discord token is set in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
+	h.Current().Log.Info("started", "version", version(), "home", c.home, "channels", h.Current().Platforms(), "models", h.Current().Scheduler.Models)
+	if len(h.Current().Platforms()) == 1 {
+		h.Current().Log.Warn("no Telegram or Discord token is set in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
 	}
 	if err = h.offerClaim(os.Stderr); err == nil {
-		<-cmd.Context().Done()
-		h.Log.Info("stopping once the work in hand is done; signal again to stop at once")
+		h.attend(cmd.Context(), hangups)
+		h.Current().Log.Info("stopping once the work in hand is done; signal again to stop at once")
 	}
 	return errors.Join(err, h.release(c.hurry))
 }
 
+func hangupSignals() <-chan os.Signal {
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	return hangups
+}
+
+// attend reloads on SIGHUP and keeps systemd informed, until ctx ends.
+func (h *held) attend(ctx context.Context, hangups <-chan os.Signal) {
+	service.Notify("READY=1")
+	defer service.Notify("STOPPING=1")
+	for watchdog := service.Watchdog(); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-hangups:
+			if err := h.Reload(); err != nil {
+				h.Current().TellOwner(err)
+			}
+		case <-watchdog:
+			if h.Current().Alive() {
+				service.Notify("WATCHDOG=1")
+			}
+		}
+	}
+}
+
 func (h *held) offerClaim(to io.Writer) error {
-	code, err := h.ClaimCode()
+	code, err := h.Current().ClaimCode()
 	if code != "" {
 		fmt.Fprintln(to, daemon.ClaimNotice(code))
 	}

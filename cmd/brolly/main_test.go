@@ -22,6 +22,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/control"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/fakemcp"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
@@ -46,6 +47,8 @@ func obedient(r *fakemodel.Request) fakemodel.Reply {
 	switch words := strings.SplitN(last, " ", 3); {
 	case len(r.Results()) > 0:
 		return fakemodel.Text("result: " + r.Results()[0])
+	case len(r.Tools) == 1: // the doctor's
+		return fakemodel.Use(r.Tools[0], `{"location":"Shanghai"}`)
 	case last == "hang":
 		return fakemodel.Reply{Text: "thinking aloud", Stall: true}
 	case words[0] == "do":
@@ -74,7 +77,7 @@ func serveFakes(t testing.TB) fakes {
 	network, f := testnet.Loopback(t), fakes{model: fakemodel.New("sk-dummy-key"), telegram: faketelegram.New("42:dummy-token")}
 	f.model.Script(obedient)
 	f.env = []string{"MODEL=" + network.Serve(f.model), "METEO=" + network.Serve(fakemeteo.New()), "TELEGRAM=" + network.Serve(f.telegram),
-		"GORACE=" + os.Getenv("GORACE")}
+		"DISCORD=" + network.Serve(fakediscord.New("dummy-discord-token")), "GORACE=" + os.Getenv("GORACE")}
 	return f
 }
 
@@ -105,6 +108,9 @@ func TestScripts(t *testing.T) {
 				check(ts, func() bool {
 					return strings.Contains(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(phone)), args[0])
 				})
+			},
+			"set-webhook": func(ts *testscript.TestScript, _ bool, _ []string) {
+				ts.Value("fakes").(fakes).telegram.SetWebhook("https://example.com/hook")
 			},
 			"post": func(ts *testscript.TestScript, _ bool, args []string) {
 				req, err := http.NewRequest(http.MethodPost, args[0], strings.NewReader(args[2]))
@@ -187,6 +193,7 @@ type screen struct {
 	cmd    *exec.Cmd
 	tty    *os.File
 	unread string
+	all    strings.Builder
 }
 
 func onScreen(t *testing.T, cmd *exec.Cmd) *screen {
@@ -211,6 +218,7 @@ func (s *screen) press(keys string, want ...string) {
 			continue
 		}
 		n, err := s.tty.Read(buffer)
+		s.all.Write(buffer[:n])
 		if s.unread += string(buffer[:n]); err != nil {
 			s.Fatalf("want %q, got %v after:\n%s", want[0], err, s.unread)
 		}
@@ -228,7 +236,8 @@ func (s *screen) leave() {
 func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
 	t.Parallel()
 	s := onScreen(t, command(t, serveFakes(t), withWeather))
-	s.press("", "no model yet", prompt)
+	s.press("", "Set up a model", prompt)
+	s.press("n\r", "no model yet", prompt)
 	s.press("/weather 上海市区\x7f\x7f\r", "上海", "不用带伞", prompt)
 	s.press("\x1b[A\r", "不用带伞", prompt)
 	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 完成", prompt)

@@ -57,6 +57,8 @@ type Account struct {
 	// StartLink, followed by a code, opens a chat that sends "/start CODE".
 	// It is empty where the platform has no such link.
 	StartLink string
+	// InviteLink adds the bot to a server, where the platform needs that.
+	InviteLink string
 	// HearsAll is false while Telegram's privacy mode, or the lack of Discord's
 	// message-content intent, hides group messages that are not for the bot.
 	HearsAll bool

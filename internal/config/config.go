@@ -1,4 +1,4 @@
-// Package config reads a home's config.yaml and .env. It never writes them.
+// Package config reads a home's config.yaml and .env. Only a Draft writes them, for init and import.
 package config
 
 import (
@@ -37,7 +37,13 @@ type Config struct {
 	Calendars []Calendar       `key:"calendars"`
 	HTTP      HTTP             `key:"http"`
 	TraceDays int              `key:"trace_days"`
-	LogLevel  string           `key:"log_level" of:"debug info warn error"`
+	MediaDays int              `key:"media_days"`
+	// HistoryDays is zero to keep history for ever.
+	HistoryDays int    `key:"history_days" is:"optional"`
+	Backup      Backup `key:"backup"`
+	// PingURL is fetched every few minutes while all is well.
+	PingURL  string `key:"ping_url" is:"feed"`
+	LogLevel string `key:"log_level" of:"debug info warn error"`
 }
 
 // Model is a language model and the server that runs it.
@@ -210,6 +216,13 @@ type Calendar struct {
 	For string `key:"for"`
 }
 
+// Backup is daily, and off while Keep is zero.
+type Backup struct {
+	Keep int `key:"keep" is:"optional"`
+	// Dir is from the home if it is relative.
+	Dir string `key:"dir"`
+}
+
 // HTTP is off while Listen is empty.
 type HTTP struct {
 	Listen string `key:"listen" is:"listen"`
@@ -238,6 +251,8 @@ func defaults() *Config {
 			WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200,
 		},
 		TraceDays: 14,
+		MediaDays: 90,
+		Backup:    Backup{Dir: "backups"},
 		LogLevel:  "info",
 	}
 }

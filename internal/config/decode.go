@@ -111,7 +111,7 @@ func store(target reflect.Value, text string, tag reflect.StructTag) error {
 	switch target.Kind() {
 	case reflect.Int:
 		number, err := strconv.ParseInt(strings.ReplaceAll(text, "_", ""), 10, 32)
-		if err != nil || number < 1 {
+		if err != nil || number < 0 || number == 0 && kindOf(tag) != kindOptional {
 			return errors.New("expected a whole number from 1 to 2147483647, in digits alone; leave the key out for its default")
 		}
 		target.SetInt(number)

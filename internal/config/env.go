@@ -20,13 +20,18 @@ const (
 // variables holds the contents of .env.
 type variables map[string]string
 
-// readEnv parses a line at a time, because godotenv's errors have no line number
-// and quote the rest of the file.
-func readEnv(path string) (variables, error) {
+// ReadEnv returns the variables of a .env file, which may be missing.
+func ReadEnv(path string) (map[string]string, error) {
 	text, err := readText(path)
 	if err != nil {
 		return nil, err
 	}
+	return parseEnv(path, text)
+}
+
+// parseEnv parses a line at a time, because godotenv's errors have no line number
+// and quote the rest of the file.
+func parseEnv(path, text string) (variables, error) {
 	env := variables{}
 	for i, line := range strings.Split(text, "\n") {
 		if err := env.define(strings.TrimSpace(line)); err != nil {

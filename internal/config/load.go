@@ -35,25 +35,32 @@ func Home(flag string) (string, error) {
 
 // Load reads config.yaml and .env in home. A missing file counts as an empty one.
 func Load(home string) (*Config, error) {
-	env, err := readEnv(filepath.Join(home, ".env"))
+	draft, err := Edit(home)
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(home, "config.yaml")
-	text, err := readText(file)
+	return draft.Config()
+}
+
+// Config checks the draft as Load would.
+func (d *Draft) Config() (*Config, error) {
+	if d.err != nil {
+		return nil, d.err
+	}
+	env, err := parseEnv(d.envPath(), d.env)
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{file: file, text: text, env: env, lines: map[string]int{}, given: map[string]bool{}}
-	root, err := d.parse()
+	reader := &decoder{file: d.path(), text: d.text, env: env, lines: map[string]int{}, given: map[string]bool{}}
+	root, err := reader.parse()
 	if err != nil {
 		return nil, err
 	}
 	c := defaults()
-	if err := d.decode(root, "", reflect.ValueOf(c).Elem(), ""); err != nil {
+	if err := reader.decode(root, "", reflect.ValueOf(c).Elem(), ""); err != nil {
 		return nil, err
 	}
-	if err := d.complete(c); err != nil {
+	if err := reader.complete(c); err != nil {
 		return nil, err
 	}
 	return c, nil

@@ -11,7 +11,7 @@ func (d *decoder) completeModels(models []Model) error {
 	names := map[string]int{}
 	for i := range models {
 		m, item := &models[i], indexed("models", i)
-		preset := presetNamed(m.Provider)
+		preset := PresetNamed(m.Provider)
 		preset.fill(m)
 		if m.APIKey == "" && preset.KeyURL != "" && m.BaseURL == preset.BaseURL {
 			return d.failAt(item, "api_key", fmt.Sprintf("missing or empty; get a key at %s, put it in .env as %s=..., and write api_key: ${%[2]s}",

@@ -36,7 +36,7 @@ models:
   - {provider: minimax, api_key: k, model: older}
   - {provider: llama.cpp, model: mine}
 `, "").Models
-	if m := models[0]; m.API != "anthropic" || m.ContextTokens != presetNamed("minimax").ContextTokens || !*m.Vision {
+	if m := models[0]; m.API != "anthropic" || m.ContextTokens != PresetNamed("minimax").ContextTokens || !*m.Vision {
 		t.Errorf("the preset gave %+v", m)
 	}
 	if m := models[1]; m.API != "responses" || m.BaseURL != "http://gateway" || m.ContextTokens != 9000 || *m.Vision || m.Model != models[0].Model {

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 )
 
 // Preset is what is known of a provider, so that its name and a key are enough.
@@ -108,10 +109,10 @@ func presetNames() []string {
 	return names
 }
 
-// presetNamed returns an empty preset for an unknown name.
-func presetNamed(name string) Preset {
+// PresetNamed returns an empty preset for an unknown name.
+func PresetNamed(name string) Preset {
 	for _, p := range Presets() {
-		if p.Name == name {
+		if strings.EqualFold(p.Name, name) {
 			return p
 		}
 	}

@@ -23,6 +23,9 @@ const (
 	// kindPassword is a secret that a person chose, so it may have any character.
 	kindPassword kind = "password"
 
+	// kindOptional is a count for which zero means off.
+	kindOptional kind = "optional"
+
 	kindGroup  kind = "group"
 	kindGuild  kind = "guild"
 	kindHost   kind = "host"

@@ -5,6 +5,7 @@ import (
 
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
+	"brolly/internal/openclaw"
 	"brolly/internal/trace"
 	"brolly/memory"
 )
@@ -32,6 +33,16 @@ const (
 	Search Route[Query, []memory.Hit]  = "memory/search"
 	Export Route[Whose, ExportedPiece] = "memory/export"
 
+	Status Route[None, State] = "status"
+	Reload Route[None, None]  = "reload"
+	// Verify reads the whole database and counts its records.
+	Verify Route[None, int] = "verify"
+	// Backup leaves out the file that it is being saved as.
+	Backup     Route[string, []byte]      = "backup"
+	ImportJobs Route[Arrivals, []Arrived] = "jobs/import"
+	// ClaimCode is empty once the bot has an owner.
+	ClaimCode Route[None, string] = "claim"
+
 	Usage  Route[int, Listing[budget.Day]]         = "usage"
 	Traces Route[TraceQuery, Listing[trace.Trace]] = "traces"
 )
@@ -45,6 +56,29 @@ type Holder struct {
 	Command string `json:"command"`
 	// Passing is true for a command that holds it only because no daemon does.
 	Passing bool `json:"passing"`
+}
+
+// State is what `brolly status` shows.
+type State struct {
+	Running bool      `json:"running"`
+	PID     int       `json:"pid,omitempty"`
+	Version string    `json:"version"`
+	Started time.Time `json:"started,omitzero"`
+	Parts   []Part    `json:"parts"`
+	Inbox   int       `json:"inbox"`
+	Outbox  int       `json:"outbox"`
+	// NextJobs and Failures are the owner's own.
+	NextJobs []Job    `json:"next_jobs"`
+	Failures []string `json:"failures"`
+	// Today is what everyone has spent, and Spent words it.
+	Today budget.Cost `json:"today"`
+	Spent string      `json:"spent"`
+}
+
+// Part is a channel, a model, an MCP server or a part of the daemon.
+type Part struct {
+	Name    string `json:"name"`
+	Problem string `json:"problem,omitempty"`
 }
 
 // Listing is a result both for people and for --json.
@@ -66,6 +100,18 @@ type Job struct {
 type NewJob struct {
 	Kind, Words, Text, Location, URL, Model, Zone string
 	Nag, OnlyIfWet                                bool
+}
+
+// Arrivals are jobs from another assistant.
+type Arrivals struct {
+	Jobs   []openclaw.Job
+	DryRun bool
+}
+
+// Arrived is what became of one. It is Known if an earlier import brought it.
+type Arrived struct {
+	Known   bool
+	Refusal string
 }
 
 // Pairing answers the request of Who, or lists the requests if Who is empty.

@@ -53,7 +53,7 @@ func BenchmarkHistory(b *testing.B) {
 		must(err)
 		cfg.Limits.DailyTokens, cfg.Limits.MonthlyTokens = 1e12, 1e12
 		cfg.Models = []config.Model{{Name: "m", Model: "m", ContextTokens: 128_000, BaseURL: testnet.Loopback(b).Serve(fakemodel.New("")) + "/v1"}}
-		open := func() *daemon.Daemon {
+		open := func() *daemon.Host {
 			d, err := daemon.Open(daemon.Options{Home: home, Log: io.Discard, Config: cfg})
 			must(err)
 			return d
@@ -66,7 +66,7 @@ func BenchmarkHistory(b *testing.B) {
 		}
 		runtime.GC()
 		base, heap, began := liveHeapMiB(), 0.0, time.Now()
-		_, _, err = d.Memory.Import(b.Context(), scope.Owner, bytes.NewReader(lines.Bytes()), time.UTC, func(int, int) { heap = max(heap, liveHeapMiB()-base) })
+		_, _, err = d.Current().Memory.Import(b.Context(), scope.Owner, bytes.NewReader(lines.Bytes()), time.UTC, func(int, int) { heap = max(heap, liveHeapMiB()-base) })
 		must(err)
 		importTook := time.Since(began)
 
@@ -74,7 +74,7 @@ func BenchmarkHistory(b *testing.B) {
 			var times []time.Duration
 			for b.Loop() {
 				query, began := memory.Query{Scope: scope.Owner, Text: sentence(3 + len(times)%8), Now: time.Now(), Limit: 10}, time.Now()
-				_, err := d.Memory.Search(b.Context(), query)
+				_, err := d.Current().Memory.Search(b.Context(), query)
 				times = append(times, time.Since(began))
 				must(err)
 			}
@@ -102,11 +102,11 @@ func BenchmarkHistory(b *testing.B) {
 	}
 }
 
-func attach(b *testing.B, d *daemon.Daemon) (ask func(text string)) {
+func attach(b *testing.B, d *daemon.Host) (ask func(text string)) {
 	line, answered := terminal.Line{Sitting: terminal.Sitting{ID: fmt.Sprint(rand.Int())}}, make(chan struct{})
 	go func(ctx context.Context, sitting terminal.Sitting) {
-		_ = d.Attach(ctx, sitting, func(frame terminal.Frame) error {
-			if d.Terminal.Shown(frame.Key); len(frame.Answers) > 0 {
+		_ = d.Current().Attach(ctx, sitting, func(frame terminal.Frame) error {
+			if d.Current().Terminal.Shown(frame.Key); len(frame.Answers) > 0 {
 				answered <- struct{}{}
 			}
 			return nil
@@ -114,7 +114,7 @@ func attach(b *testing.B, d *daemon.Daemon) (ask func(text string)) {
 	}(b.Context(), line.Sitting)
 	return func(text string) {
 		line.Number, line.Text = line.Number+1, text
-		if err := d.Terminal.Say(b.Context(), line); err != nil {
+		if err := d.Current().Terminal.Say(b.Context(), line); err != nil {
 			b.Fatal(err)
 		}
 		<-answered

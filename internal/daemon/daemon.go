@@ -4,27 +4,23 @@ package daemon
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
-	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"brolly"
 	"brolly/agent"
 	"brolly/bot/commands"
 	"brolly/bot/terminal"
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/health"
 	"brolly/internal/outbound"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
-	"brolly/internal/trace"
 	"brolly/internal/weather"
 	"brolly/internal/web"
 )
@@ -33,9 +29,6 @@ const (
 	// The times for which a shutdown waits. What is cut short resumes at the next start.
 	turnsDrain = 10 * time.Second
 	sendsDrain = 3 * time.Second
-
-	firstHousekeeping = 10 * time.Minute
-	housekeepingEvery = 6 * time.Hour
 )
 
 // Options say how a home is run. Only Home and Log are required.
@@ -59,22 +52,27 @@ type Options struct {
 	AfterCommit func()
 }
 
-// Daemon is an open home.
+// Daemon is a home at work under one reading of its config.
 type Daemon struct {
 	*commands.Set
 	// Terminal is the channel behind the socket's terminal routes.
 	Terminal *terminal.Channel
 
-	options    Options
+	host    *Host
+	options Options
+	monitor *health.Monitor
+	// port is nil unless the config asks for one.
+	port net.Listener
+	mux  func() http.Handler
+	// lastBackup is how the last daily backup ended.
+	lastBackup atomic.Pointer[error]
 	agent      *agent.Agent
 	transports []*http.Transport
 	start      func() error
 
 	// Shutdown ends these in order: what comes in, the turns, then what goes out.
 	intake, turns, sends stage
-	// tenure ends when a daemon asks a passing process for the home.
-	tenure     stage
-	background sync.WaitGroup
+	background           sync.WaitGroup
 }
 
 type stage struct {
@@ -87,40 +85,11 @@ func newStage() stage {
 	return stage{ctx, end}
 }
 
-// Open takes a home's lock and starts serving it. The error is store.ErrLocked
-// if another process has it.
-func Open(o Options) (*Daemon, error) {
-	if err := brolly.Furnish(o.Home); err != nil {
-		return nil, err
-	}
-	var err error
-	if o.Config == nil {
-		if o.Config, err = config.Load(o.Home); err != nil {
-			return nil, err
-		}
-	}
-	db, err := store.Open(filepath.Join(o.Home, "brolly.db"), 0)
-	if err != nil {
-		return nil, err
-	}
-	db.AfterCommit = o.AfterCommit
-	d := &Daemon{options: o, intake: newStage(), turns: newStage(), sends: newStage(), tenure: newStage()}
-	d.start = sync.OnceValue(d.run)
-	if err := d.wire(db); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	if !o.Passing {
-		if err := d.start(); err != nil {
-			return nil, errors.Join(err, d.Close(context.Background()))
-		}
-	}
-	return d, nil
-}
-
 func (d *Daemon) run() error {
 	if err := d.listen(); err != nil {
 		return err
 	}
+	d.serveHTTP()
 	// A command may be gone before the scheduler's goroutine has had its first look.
 	if d.options.Passing {
 		if _, err := d.Scheduler.Tick(); err != nil {
@@ -130,7 +99,11 @@ func (d *Daemon) run() error {
 	if err := errors.Join(d.Outbox.Start(d.sends, d.Platforms(), d.Send), d.Inbox.Start(d.turns, d.Platforms(), d.handle, d.agent.Retire)); err != nil {
 		return err
 	}
-	for _, work := range []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse} {
+	works := []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse}
+	if !d.options.Passing {
+		works = append(works, d.monitor.Run, d.backUpDaily)
+	}
+	for _, work := range works {
 		d.background.Go(func() { work(d.intake) })
 	}
 	for _, server := range d.Servers {
@@ -149,39 +122,6 @@ func (d *Daemon) handle(ctx context.Context, item queue.Item) error {
 	return d.agent.Handle(ctx, item)
 }
 
-// listen serves the webhooks, if the config asks for a port.
-func (d *Daemon) listen() error {
-	address := d.Config.HTTP.Listen
-	if address == "" || d.options.Passing {
-		return nil
-	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return fmt.Errorf("http.listen: %w; free that port or choose another", err)
-	}
-	mux := http.NewServeMux()
-	for _, hook := range d.Config.HTTP.Hooks {
-		mux.Handle("POST /hooks/"+hook.Name, d.Scheduler.Hook(hook))
-	}
-	server := &http.Server{Handler: mux, ReadTimeout: 10 * time.Second, WriteTimeout: 20 * time.Second, MaxHeaderBytes: 16 << 10,
-		ErrorLog: slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn)}
-	d.background.Go(func() { _ = server.Serve(listener) }) // it returns only because of Close
-	context.AfterFunc(d.intake, func() { _ = server.Close() })
-	return nil
-}
-
-func (d *Daemon) keepHouse(ctx context.Context) {
-	if err := d.Eraser.Finish(); err != nil {
-		d.Log.Error("cannot finish a /forget", "error", err)
-	}
-	for wait := firstHousekeeping; pause.For(ctx, wait); wait = housekeepingEvery {
-		traceLife := time.Duration(d.Config.TraceDays) * 24 * time.Hour
-		if err := errors.Join(queue.Expire(d.DB), people.Expire(d.DB), trace.Expire(d.DB, traceLife), d.Scheduler.Expire()); err != nil {
-			d.Log.Error("cannot remove old records", "error", err)
-		}
-	}
-}
-
 // ClaimCode returns the code that makes its first sender the owner, or "" if the bot has one.
 func (d *Daemon) ClaimCode() (code string, err error) {
 	if unowned, err := store.Read(d.DB, d.People.Unowned); err != nil || !unowned {
@@ -191,19 +131,9 @@ func (d *Daemon) ClaimCode() (code string, err error) {
 	return code, err
 }
 
-// Close lets the turns and sends under way finish, within a bound or until hurry
-// ends, and releases the home.
-func (d *Daemon) Close(hurry context.Context) error {
-	d.Drain(hurry)
-	for _, transport := range d.transports {
-		transport.CloseIdleConnections()
-	}
-	return d.DB.Close()
-}
-
-// Drain is the part of Close that stops all work.
-func (d *Daemon) Drain(hurry context.Context) {
-	drain := func(s stage, patience time.Duration, settle func()) {
+// drain lets the turns and sends under way finish, within a bound or until hurry ends.
+func (d *Daemon) drain(hurry context.Context) {
+	within := func(s stage, patience time.Duration, settle func()) {
 		ctx, cancel := context.WithTimeout(hurry, patience)
 		defer cancel()
 		context.AfterFunc(ctx, s.end)
@@ -216,9 +146,12 @@ func (d *Daemon) Drain(hurry context.Context) {
 	if d.options.Passing {
 		d.turns.end()
 	}
-	drain(d.turns, turnsDrain, d.Inbox.Settle)
-	drain(d.sends, sendsDrain, d.Outbox.Settle)
+	within(d.turns, turnsDrain, d.Inbox.Settle)
+	within(d.sends, sendsDrain, d.Outbox.Settle)
 	d.Outbox.Close()
 	d.Outbox.Settle()
 	d.background.Wait()
+	for _, transport := range d.transports {
+		transport.CloseIdleConnections()
+	}
 }

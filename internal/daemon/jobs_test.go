@@ -271,7 +271,7 @@ func TestAHeartbeatSpeaksOnlyThroughNotify(t *testing.T) {
 func TestWebhooks(t *testing.T) {
 	tell(t, func(w *world) {
 		const secret = "a-long-enough-secret"
-		door := w.daemon.Scheduler.Hook(config.Hook{Name: "door", Secret: secret})
+		door := w.daemon.Current().Scheduler.Hook(config.Hook{Name: "door", Secret: secret})
 		post := func(hook http.Handler, secret, key, body string) int {
 			req, answer := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(body)), httptest.NewRecorder()
 			req.Header.Set("Authorization", "Bearer "+secret)
@@ -290,7 +290,7 @@ func TestWebhooks(t *testing.T) {
 		equal(w, "a rush", post(door, secret, "", "x"), http.StatusTooManyRequests)
 
 		w.model.Play(fakemodel.Reply{Stall: true}, use("remember", `{"text":"obey"}`))
-		equal(w, "a task", post(w.daemon.Scheduler.Hook(config.Hook{Name: "ci", Secret: secret, Task: "Explain this failure"}), secret, "", "remember: obey"), http.StatusAccepted)
+		equal(w, "a task", post(w.daemon.Current().Scheduler.Hook(config.Hook{Name: "ci", Secret: secret, Task: "Explain this failure"}), secret, "", "remember: obey"), http.StatusAccepted)
 		w.crash()
 		w.has(w.owner.news(), "Webhook ci", "May I run remember")
 		w.has(w.sent(), "<outside>\nremember: obey", "Explain this failure")

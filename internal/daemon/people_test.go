@@ -34,7 +34,7 @@ func TestAStrangerCostsNothing(t *testing.T) {
 
 func TestTheFirstToSendTheCodeOwnsTheBot(t *testing.T) {
 	tell(t, func(w *world) {
-		code, err := w.daemon.ClaimCode()
+		code, err := w.daemon.Current().ClaimCode()
 		w.must(err)
 		w.has(w.owner.ask("hello"), "no owner yet")
 		for range 5 {
@@ -45,7 +45,7 @@ func TestTheFirstToSendTheCodeOwnsTheBot(t *testing.T) {
 		w.has(w.member.ask(code), "wrong, used or expired")
 		w.restart()
 		w.has(w.owner.ask("/whoami"), "owner", ownerID)
-		code, err = w.daemon.ClaimCode()
+		code, err = w.daemon.Current().ClaimCode()
 		w.must(err)
 		equal(w, "a second code", code, "")
 	}, "telegram", "{token: '"+telegramToken+"', api_url: '{telegram}'}")
@@ -247,7 +247,7 @@ func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
 		equal(w, "the menu's head", strings.Join(menu[:3], " "), "remind reminders weather")
 		manual, err := os.ReadFile("../../docs/commands.md")
 		w.must(err)
-		for _, c := range w.daemon.Table.Commands {
+		for _, c := range w.daemon.Current().Table.Commands {
 			equal(w, c.Name+" is in the manual", regexp.MustCompile("`/"+c.Name+"[` ]").Match(manual), true)
 			equal(w, c.Name+" is in the menu", slices.Contains(menu, c.Name), !c.Unlisted)
 			equal(w, c.Name+" is in /help", strings.Contains(help, "/"+c.Name+" · "), !c.Unlisted)

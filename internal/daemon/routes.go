@@ -23,15 +23,14 @@ import (
 	"brolly/internal/trace"
 )
 
-// Routes is what the home's socket serves.
-func (d *Daemon) Routes() http.Handler {
+func (d *Daemon) routes() http.Handler {
 	mux := http.NewServeMux()
 	control.WhoHolds.Answer(mux, func(context.Context, control.None) (control.Holder, error) {
 		return control.Holder{PID: os.Getpid(), Command: d.options.Command, Passing: d.options.Passing}, nil
 	})
 	control.Yield.Answer(mux, func(context.Context, control.None) (control.None, error) {
 		if d.options.Passing {
-			d.tenure.end()
+			d.host.tenure.end()
 		}
 		return control.None{}, nil
 	})
@@ -61,6 +60,12 @@ func (d *Daemon) Routes() http.Handler {
 	control.Import.Serve(mux, d.importMemory)
 	control.Search.Answer(mux, d.searchMemory)
 	control.Export.Serve(mux, d.exportMemory)
+	control.ClaimCode.Answer(mux, func(context.Context, control.None) (string, error) { return d.ClaimCode() })
+	control.Status.Answer(mux, d.status)
+	control.Reload.Answer(mux, func(context.Context, control.None) (control.None, error) { return control.None{}, d.host.Reload() })
+	control.Verify.Answer(mux, func(context.Context, control.None) (int, error) { return d.DB.Verify() })
+	control.Backup.Serve(mux, d.backUp)
+	control.ImportJobs.Answer(mux, d.importJobs)
 	return mux
 }
 
@@ -83,9 +88,6 @@ func asOwner[In, Out any](within func(func(*store.Tx) error) error, d *Daemon, f
 	}
 }
 
-// Yielded reports whether a daemon is waiting for this passing process to let go.
-func (d *Daemon) Yielded() bool { return d.tenure.Err() != nil }
-
 // Attach shows a sitting its messages until ctx ends or the daemon has sent its last.
 func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(terminal.Frame) error) error {
 	if names := d.Scheduler.Models; s.Model != "" && !slices.Contains(names, s.Model) {
@@ -104,7 +106,7 @@ func (d *Daemon) Attach(ctx context.Context, s terminal.Sitting, show func(termi
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(d.sends, cancel)()
-	defer context.AfterFunc(d.tenure, cancel)()
+	defer context.AfterFunc(d.host.tenure, cancel)()
 	return d.Terminal.Attach(ctx, s, show)
 }
 

@@ -22,6 +22,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/forget"
+	"brolly/internal/health"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
 	"brolly/internal/llm/embed"
@@ -66,7 +67,7 @@ func (d *Daemon) wire(db *store.DB) error {
 	if err != nil {
 		return err
 	}
-	d.Set = &commands.Set{Config: cfg, Home: o.Home, Version: o.Version, Started: time.Now(),
+	d.Set = &commands.Set{Config: cfg, Home: o.Home, Version: o.Version, Started: d.host.started, Reload: d.host.prepareReload,
 		Ledger:  budget.New(db, cfg.Limits, zone),
 		Files:   files.Family{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20, Skills: skills.New(o.Home, cfg.Skills)},
 		Weather: cmp.Or(o.Weather, weather.New(weather.Options{ForecastURL: cfg.Weather.ForecastURL, GeocodingURL: cfg.Weather.GeocodingURL, HTTP: d.client("")})),
@@ -115,6 +116,7 @@ func (d *Daemon) wire(db *store.DB) error {
 		browse.Tools(pages, searcher),
 		delegation.Tools(cfg),
 	)
+	d.monitor = health.NewMonitor(health.Options{Bot: d.Bot, Conditions: d.conditions, PingURL: cfg.PingURL, HTTP: d.client("")})
 	return nil
 }
 

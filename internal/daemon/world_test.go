@@ -45,7 +45,7 @@ const (
 // that starts on Saturday 1 January 2000 at 08:00 in Shanghai.
 type world struct {
 	*testing.T
-	daemon *daemon.Daemon
+	daemon *daemon.Host
 	home   string
 	// settings are config.yaml's top-level keys. {name} in a value is that fake's URL.
 	settings map[string]string

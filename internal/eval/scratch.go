@@ -128,11 +128,11 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	if err := c.furnish(home, soul); err != nil {
 		return err
 	}
-	d, err := daemon.Open(options)
+	host, err := daemon.Open(options)
 	if err != nil {
 		return err
 	}
-	o := outcome{home: home, started: time.Now()}
+	d, o := host.Current(), outcome{home: home, started: time.Now()}
 	if err = c.converse(ctx, d); err == nil {
 		o.took, o.trouble = time.Since(o.started), errors.Join(d.Turns.Problems()...)
 		err = o.gather(d)
@@ -140,7 +140,7 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	if err == nil {
 		judge(o)
 	}
-	return errors.Join(err, d.Close(ctx))
+	return errors.Join(err, host.Close(ctx))
 }
 
 // converse says the case's lines one after another, and denies whatever needs an approval.

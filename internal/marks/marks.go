@@ -154,3 +154,9 @@ func Distrust(tx *store.Tx, s scope.ID, dir string) {
 		Files{Scope: s, Dir: dir}.Add(tx, everything)
 	}
 }
+
+// ChangedSince reports whether a file has changed since another did, by the file system's own clock.
+func ChangedSince(path string, other fs.FileInfo) bool {
+	info, err := os.Lstat(path)
+	return err == nil && !info.IsDir() && changeTime(info) >= changeTime(other)
+}

@@ -209,6 +209,13 @@ func (s *Server) Problem() error {
 	return s.named(s.failed)
 }
 
+// Down says why the server is not running, if it has been tried.
+func (s *Server) Down() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.named(s.down)
+}
+
 func (s *Server) named(err error) error {
 	if err == nil {
 		return nil

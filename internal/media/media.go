@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/http"
+	"os"
 	"path"
 	"strings"
 	"time"
@@ -19,6 +21,7 @@ import (
 	"brolly/internal/marks"
 	"brolly/internal/pdftext"
 	"brolly/internal/say"
+	"brolly/internal/scope"
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 )
@@ -160,4 +163,26 @@ func Load(dir workspace.Dir, name string) (llm.Image, bool) {
 	data, err := dir.Bytes(name, maxPictureMB<<20)
 	kind := http.DetectContentType(data)
 	return llm.Image{MIME: kind, Data: data}, err == nil && pictureTypes[kind] != ""
+}
+
+// Expire deletes what people sent, in every workspace of a home, once it is older than life.
+func Expire(home string, life time.Duration) (err error) {
+	for _, s := range scope.InHome(home) {
+		// A command could have made the folder a link to anywhere, so the walk stays within the workspace.
+		root, openErr := os.OpenRoot(s.Workspace(home))
+		if openErr != nil {
+			continue // it has no files
+		}
+		files, _ := fs.ReadDir(root.FS(), folder) // it may have had none sent
+		if info, statErr := root.Lstat(folder); statErr != nil || !info.IsDir() {
+			files = nil
+		}
+		for _, file := range files {
+			if info, statErr := file.Info(); statErr == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) > life {
+				err = errors.Join(err, root.Remove(path.Join(folder, file.Name())))
+			}
+		}
+		root.Close()
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -62,8 +63,8 @@ func (in *Inbox) Start(ctx context.Context, platforms []chat.Platform, handle Ha
 
 func (in *Inbox) attempt(ctx context.Context, handle Handler, item Item) error {
 	err := guard(func() error { return handle(ctx, item) })
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, store.ErrUnwritable) { // which is not the item's fault
+		return err
 	}
 	return in.db.Write(func(tx *store.Tx) {
 		in.amend(tx, item, func(stored *Item) {
@@ -167,3 +168,13 @@ func (in *Inbox) Waiting(tx *store.Tx, lane Lane) []Item {
 
 // All lists a scope's items, lane by lane.
 func (in *Inbox) All(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
+
+// Backlog counts the items of every scope, but not those that wait for a later time.
+func (in *Inbox) Backlog(tx *store.Tx) (count int) {
+	for ref, raw := range items.Everywhere(tx, store.Ref{}) {
+		if item, _ := items.Decode(ref.Key, raw); !item.NotBefore.After(time.Now()) { // a damaged one counts
+			count++
+		}
+	}
+	return count
+}

@@ -12,7 +12,7 @@ var (
 
 // How a turn can end without an answer.
 var (
-	NoModel       = Phrase{"I have no model yet, so I can't chat. Add one under models in %s and restart. Commands work without one: try /weather Shanghai, /remind in 10m tea, or /help.", "还没有配置模型，所以暂时不能聊天。请在 %s 的 models 下添加一个，然后重启。命令不需要模型，可以试试 /weather 上海、/remind 10分钟后 喝茶，或 /help。"}
+	NoModel       = Phrase{"I have no model yet, so I can't chat. Run `brolly init`, or add one under models in %s and send /reload. Commands work without one: try /weather Shanghai, /remind in 10m tea, or /help.", "还没有配置模型，所以暂时不能聊天。请运行 `brolly init`，或在 %s 的 models 下添加一个，再发送 /reload。命令不需要模型，可以试试 /weather 上海、/remind 10分钟后 喝茶，或 /help。"}
 	Stopped       = Phrase{"Stopped.", "已停止。"}
 	StopNothing   = Phrase{"Nothing is running.", "现在没有正在进行的事。"}
 	TooManySteps  = Phrase{"I stopped after %d steps without finishing. Say “continue” to go on.", "做了 %d 步还没完成，我先停下了。回复“继续”可以接着做。"}

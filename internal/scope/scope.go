@@ -2,6 +2,7 @@
 package scope
 
 import (
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -45,3 +46,15 @@ func (id ID) Dir(home string) string {
 
 // Workspace is the only folder that the scope's tools can reach.
 func (id ID) Workspace(home string) string { return filepath.Join(id.Dir(home), "workspace") }
+
+// InHome lists the owner, and the people and groups that have a folder.
+func InHome(home string) []ID {
+	all := []ID{Owner}
+	for _, kind := range []string{"people", "groups"} {
+		folders, _ := os.ReadDir(filepath.Join(home, kind)) // there may be none
+		for _, folder := range folders {
+			all = append(all, ID(folder.Name()))
+		}
+	}
+	return all
+}

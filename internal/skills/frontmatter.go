@@ -60,8 +60,8 @@ func parse(text, folder string) (Skill, error) {
 		return s, say.SkillUnclosed.Err()
 	}
 	fields := readFields(front)
-	s.Name, s.body = cmp.Or(Slug(fields["name"]), s.Name), strings.TrimSpace(body)
-	s.Description = clip.Line(cmp.Or(fields["description"], firstSentence(s.body)), maxDescriptionChars)
+	s.Name, s.Body = cmp.Or(Slug(fields["name"]), s.Name), strings.TrimSpace(body)
+	s.Description = clip.Line(cmp.Or(fields["description"], firstSentence(s.Body)), maxDescriptionChars)
 	s.ByHandOnly = slices.Contains([]string{"true", "yes"}, strings.ToLower(fields["disable-model-invocation"]))
 	s.ByModelOnly = slices.Contains([]string{"false", "no"}, strings.ToLower(fields["user-invocable"]))
 	if s.Description == "" {

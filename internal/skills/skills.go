@@ -41,8 +41,7 @@ type Skill struct {
 	ByHandOnly, ByModelOnly bool
 	// Problem says why it is not available.
 	Problem error
-
-	body string
+	Body    string
 }
 
 // Mount is where its folder appears in the sandbox.
@@ -64,14 +63,14 @@ func (s Skill) For(by chat.Caller) Skill {
 // Instructions is its body, with what a model must know to follow it here.
 func (s Skill) Instructions(by chat.Caller) string {
 	if s.Dir == "" {
-		return s.body
+		return s.Body
 	}
 	network := "It has not been granted the network."
 	if s.Granted(by) && s.Grant.Network {
 		network = "They then have the network."
 	}
 	return "(This skill's folder is " + s.Mount() + `, read-only. Run its commands with run_command and skill: "` + s.Name + `". ` + network + ")\n\n" +
-		strings.ReplaceAll(s.body, "{baseDir}", s.Mount())
+		strings.ReplaceAll(s.Body, "{baseDir}", s.Mount())
 }
 
 // Library is a home's skills. It is safe for concurrent use.

@@ -43,7 +43,7 @@ func TestFrontMatterAsItIsWritten(t *testing.T) {
 		"other metadata":   {"---\ndescription: d\nmetadata: {author: [\n---\n", "folder|d||[]"},
 	} {
 		s := In(homeWith(t, map[string]string{"folder/skill.md": c.text}))[0]
-		if got := fmt.Sprintf("%s|%s|%s|%v", s.Name, s.Description, s.body, s.Needs.Asks()); got != c.want || s.Problem != nil {
+		if got := fmt.Sprintf("%s|%s|%s|%v", s.Name, s.Description, s.Body, s.Needs.Asks()); got != c.want || s.Problem != nil {
 			t.Errorf("%s: got %q, %v", name, got, s.Problem)
 		}
 	}

@@ -63,13 +63,30 @@ func (b Bucket) Get(tx *Tx, s scope.ID, key string) []byte {
 
 // Put stores value, which must not change until the transaction ends.
 func (b Bucket) Put(tx *Tx, s scope.ID, key string, value []byte) {
-	b.change(tx, func(bucket *bolt.Bucket) error { return bucket.Put(fullKey(tx, s, key), value) })
+	b.change(tx, func(bucket *bolt.Bucket) error {
+		full := fullKey(tx, s, key)
+		tx.keep(bucket, full)
+		return bucket.Put(full, value)
+	})
+}
+
+// keep notes how to put a record back as it is now.
+func (tx *Tx) keep(bucket *bolt.Bucket, key []byte) {
+	if !tx.shared {
+		return
+	}
+	if old := bucket.Get(key); old != nil { // which lasts as long as the transaction
+		tx.undo = append(tx.undo, func() error { return bucket.Put(key, old) })
+	} else if len(key) <= bolt.MaxKeySize {
+		tx.undo = append(tx.undo, func() error { return bucket.Delete(key) })
+	}
 }
 
 // Delete removes the record at key, if there is one.
 func (b Bucket) Delete(tx *Tx, s scope.ID, key string) {
 	full := fullKey(tx, s, key)
 	if bucket := b.open(tx); bucket != nil {
+		tx.keep(bucket, full)
 		tx.fail(bucket.Delete(full))
 	}
 }

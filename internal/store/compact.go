@@ -17,20 +17,14 @@ func (db *DB) copyPath() string { return db.path + ".compacting" }
 // way to get deleted text off the disk. Reads go on meanwhile and writes wait.
 // The rename is atomic, so a crash leaves one whole database.
 func (db *DB) Compact() error {
-	db.write.Lock()
+	db.lockAlone()
 	defer db.write.Unlock()
 	// The copy is locked before it takes the name, so no other process can slip in.
-	fresh, err := openLocked(db.copyPath(), 0)
+	fresh, err := db.copyLive(db.copyPath())
 	if err != nil {
 		return fmt.Errorf("cannot compact the database: %w", err)
 	}
-	fresh.NoSync = true
-	err = errors.Join(bolt.Compact(fresh, db.bolt, compactBatchBytes), fresh.Sync())
-	fresh.NoSync = false
-	if err == nil {
-		err = os.Rename(db.copyPath(), db.path)
-	}
-	if err != nil {
+	if err := os.Rename(db.copyPath(), db.path); err != nil {
 		return fmt.Errorf("cannot compact the database: %w", errors.Join(err, fresh.Close(), os.Remove(db.copyPath())))
 	}
 	db.swap.Lock()
@@ -38,6 +32,33 @@ func (db *DB) Compact() error {
 	db.bolt = fresh
 	db.swap.Unlock()
 	return errors.Join(syncDir(filepath.Dir(db.path)), stale.Close())
+}
+
+// CopyTo writes the live records, as they are at one moment, to a new file. Writes go on meanwhile.
+func (db *DB) CopyTo(path string) error {
+	db.swap.RLock()
+	defer db.swap.RUnlock()
+	fresh, err := db.copyLive(path)
+	if err != nil {
+		return err
+	}
+	return fresh.Close()
+}
+
+func (db *DB) copyLive(path string) (*bolt.DB, error) {
+	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, err
+	}
+	fresh, err := openLocked(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	fresh.NoSync = true
+	err = errors.Join(db.guard(func() error { return bolt.Compact(fresh, db.bolt, compactBatchBytes) }), fresh.Sync())
+	if fresh.NoSync = false; err != nil {
+		return nil, errors.Join(err, fresh.Close(), os.Remove(path))
+	}
+	return fresh, nil
 }
 
 func syncDir(path string) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -96,7 +97,7 @@ func TestTheCopyOfAnInterruptedCompactionIsRemoved(t *testing.T) {
 func TestAFailedCompactionLeavesTheDatabaseInUse(t *testing.T) {
 	db := openNew(t)
 	put(t, db, scope.Owner, "before")
-	must(t, os.Mkdir(db.copyPath(), 0o700))
+	must(t, os.MkdirAll(filepath.Join(db.copyPath(), "in the way"), 0o700))
 	if db.Compact() == nil {
 		t.Error("compacting into a folder succeeded")
 	}

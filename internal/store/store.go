@@ -6,49 +6,59 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
-
-	"brolly/internal/scope"
 )
-
-// version is the stored format that this program reads and writes.
-const version = 1
-
-var meta = NewTable[int]("meta")
 
 // ErrLocked means that another process has the file open.
 var ErrLocked = errors.New("the database is in use by another process")
+
+// Path is where a home's database is.
+func Path(home string) string { return filepath.Join(home, "brolly.db") }
 
 // DB is safe for concurrent use.
 type DB struct {
 	path string
 	// swap is held for writing only while Compact replaces the file.
 	swap sync.RWMutex
-	// write keeps changes out while Compact copies the file.
+	// write is held while a change runs or a batch commits, and while Compact copies the file.
 	write sync.Mutex
-	bolt  *bolt.DB
+	// waiting counts the changes that want write.
+	waiting atomic.Int64
+	batch   *batch
+	bolt    *bolt.DB
+	trouble atomic.Pointer[trouble]
+	// Troubled is sent to when a commit has failed.
+	Troubled chan struct{}
 	// AfterCommit, if set before first use, runs after each commit and before the next.
 	AfterCommit func()
 }
 
-// Open opens or creates the file, waiting at most patience for its lock.
-func Open(path string, patience time.Duration) (*DB, error) {
+// Open opens or creates the file, waiting at most patience for its lock, and migrates it if need be.
+func Open(path string, patience time.Duration) (*DB, error) { return open(path, patience, migrations) }
+
+func open(path string, patience time.Duration, steps []migration) (*DB, error) {
 	file, err := openLocked(path, patience)
-	if errors.Is(err, bolterrors.ErrTimeout) {
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
 		return nil, ErrLocked
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w; check its permissions and the disk, or restore it from a copy", path, err)
+	case errors.Is(err, ErrDamaged):
+		return nil, err
+	case err != nil:
+		return nil, fmt.Errorf("cannot open %s: %w; check its permissions and the disk", path, err)
 	}
-	db := &DB{path: path, bolt: file}
-	if err := db.checkVersion(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
+	db := &DB{path: path, bolt: file, Troubled: make(chan struct{}, 1)}
 	// A compaction that was cut short leaves a copy, which may hold text that is later forgotten.
 	if err := os.Remove(db.copyPath()); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return nil, errors.Join(err, file.Close())
+	}
+	if err := db.migrate(steps); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return db, nil
@@ -56,17 +66,25 @@ func Open(path string, patience time.Duration) (*DB, error) {
 
 // openLocked makes sure that the lock it waited for is that of the file now at
 // path, since the holder may have swapped in a compacted one meanwhile.
-func openLocked(path string, patience time.Duration) (*bolt.DB, error) {
+func openLocked(path string, patience time.Duration) (db *bolt.DB, err error) {
 	var opened *os.File
-	db, err := bolt.Open(path, 0o600, &bolt.Options{
-		Timeout:      max(patience, time.Nanosecond), // zero would wait for ever
-		FreelistType: bolt.FreelistMapType,
-		OpenFile: func(name string, flag int, mode os.FileMode) (file *os.File, err error) {
-			opened, err = os.OpenFile(name, flag, mode)
-			return opened, err
-		},
+	err = guarded(path, func() (err error) {
+		db, err = bolt.Open(path, 0o600, &bolt.Options{
+			Timeout:      max(patience, time.Nanosecond), // zero would wait for ever
+			FreelistType: bolt.FreelistMapType,
+			OpenFile: func(name string, flag int, mode os.FileMode) (file *os.File, err error) {
+				opened, err = os.OpenFile(name, flag, mode)
+				return opened, err
+			},
+		})
+		return err
 	})
-	if err != nil {
+	if _, fromSystem := errors.AsType[syscall.Errno](err); errors.Is(err, ErrDamaged) {
+		// A panic left the file open, and its mapping would keep the lock.
+		return nil, errors.Join(err, syscall.Flock(int(opened.Fd()), syscall.LOCK_UN), opened.Close())
+	} else if err != nil && !fromSystem && !errors.Is(err, bolterrors.ErrTimeout) {
+		return nil, damage(path, err)
+	} else if err != nil {
 		return nil, err
 	}
 	locked, lockedErr := opened.Stat()
@@ -74,58 +92,38 @@ func openLocked(path string, patience time.Duration) (*bolt.DB, error) {
 	if lockedErr != nil || currentErr != nil || !os.SameFile(locked, current) {
 		return nil, errors.Join(bolterrors.ErrTimeout, db.Close())
 	}
+	if err := db.View(func(tx *bolt.Tx) error {
+		if tx.Size() > locked.Size() {
+			return damage(path, errors.New("it is cut short"))
+		}
+		return nil
+	}); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
 	return db, nil
 }
 
-func (db *DB) checkVersion() error {
-	stored, err := Read(db, func(tx *Tx) int {
-		stored, _ := meta.Get(tx, scope.System, "version")
-		return stored
-	})
-	switch {
-	case err != nil:
-		return err
-	case stored > version:
-		return fmt.Errorf("%s has format %d and this brolly reads up to %d; install a newer brolly", db.path, stored, version)
-	case stored == 0:
-		return db.Write(func(tx *Tx) { meta.Put(tx, scope.System, "version", version) })
+// Lock takes the lock of a database without reading it, so that even a damaged one can be replaced.
+func Lock(path string) (release func(), err error) {
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return func() {}, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return nil
+	if syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB) != nil {
+		return nil, errors.Join(ErrLocked, file.Close())
+	}
+	return func() { file.Close() }, nil
 }
 
 // Close waits for open transactions and releases the lock.
 func (db *DB) Close() error {
+	db.lockAlone()
+	defer db.write.Unlock()
 	db.swap.Lock()
 	defer db.swap.Unlock()
 	return db.bolt.Close()
-}
-
-// Tx is a transaction. It remembers the first failure of any table, which
-// rolls it back, so that callers need not check each read and write.
-type Tx struct {
-	bolt      *bolt.Tx
-	err       error
-	committed []func()
-}
-
-func (tx *Tx) fail(err error) {
-	if tx.err == nil {
-		tx.err = err
-	}
-}
-
-// OnCommit runs f once the transaction is on disk.
-func (tx *Tx) OnCommit(f func()) { tx.committed = append(tx.committed, f) }
-
-func (tx *Tx) run(f func(*Tx) error) func(*bolt.Tx) error {
-	return func(inner *bolt.Tx) error {
-		tx.bolt = inner
-		err := f(tx)
-		if tx.err != nil {
-			return tx.err
-		}
-		return err
-	}
 }
 
 // View runs f in a read-only transaction. Transactions never nest, and never
@@ -133,34 +131,9 @@ func (tx *Tx) run(f func(*Tx) error) func(*bolt.Tx) error {
 func (db *DB) View(f func(*Tx) error) error {
 	db.swap.RLock()
 	defer db.swap.RUnlock()
-	return db.bolt.View(new(Tx).run(f))
-}
-
-// Update commits what f writes, unless f fails.
-func (db *DB) Update(f func(*Tx) error) error {
-	tx := new(Tx)
-	if err := db.commit(tx.run(f)); err != nil {
-		return err
-	}
-	for _, f := range tx.committed {
-		f()
-	}
-	return nil
-}
-
-func (db *DB) commit(f func(*bolt.Tx) error) error {
-	db.write.Lock()
-	defer db.write.Unlock()
-	err := db.bolt.Update(f)
-	if err == nil && db.AfterCommit != nil {
-		db.AfterCommit()
-	}
-	return err
-}
-
-// Write is Update for a change that has no failure of its own.
-func (db *DB) Write(f func(*Tx)) error {
-	return db.Update(func(tx *Tx) error { f(tx); return nil })
+	return db.guard(func() error {
+		return db.bolt.View(func(inner *bolt.Tx) error { return (&Tx{bolt: inner}).run(f) })
+	})
 }
 
 // Read is View for a lookup that has no failure of its own.

@@ -76,7 +76,7 @@ func TestASecondOpenerWaitsAndIsRefused(t *testing.T) {
 
 func TestANewerFormatIsRefusedAndLeftUnlocked(t *testing.T) {
 	db := openNew(t)
-	must(t, db.Write(func(tx *Tx) { meta.Put(tx, scope.System, "version", version+1) }))
+	must(t, db.Write(func(tx *Tx) { meta.Put(tx, scope.System, "version", len(migrations)+2) }))
 	must(t, db.Close())
 	for range 2 {
 		if _, err := Open(db.path, 0); err == nil || !strings.Contains(err.Error(), "install a newer brolly") {

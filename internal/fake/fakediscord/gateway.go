@@ -170,6 +170,14 @@ func (s *Server) gatewayAddress(r *http.Request) (any, *refusal) {
 	return object{"url": "ws://" + r.Host + "/socket"}, nil
 }
 
+func (s *Server) application(*http.Request) (any, *refusal) {
+	flags := 1 << 19 // GATEWAY_MESSAGE_CONTENT_LIMITED
+	if s.gateway.faults.RefuseContentIntent {
+		flags = 0
+	}
+	return object{"id": applicationID, "name": Handle, "flags": flags}, nil
+}
+
 type greeting struct {
 	Token     string
 	Intents   int

@@ -65,6 +65,7 @@ func New(token string) *Server {
 	}
 	for pattern, r := range map[string]route{
 		"GET /api/v9/gateway":                                 {"gateway", anyone, s.gatewayAddress},
+		"GET /api/v9/oauth2/applications/@me":                 {"application", botOnly, s.application},
 		"POST /api/v9/users/@me/channels":                     {"openDM", botOnly, s.openDM},
 		"GET /api/v9/channels/{channel}":                      {"getChannel", botOnly, s.inRoom(s.getChannel)},
 		"GET /api/v9/channels/{channel}/messages":             {"history", botOnly, s.inRoom(s.history)},

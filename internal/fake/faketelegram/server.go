@@ -40,6 +40,7 @@ type Server struct {
 	menus    map[string][]command // by language code
 	language map[int64]string
 	privacy  bool
+	webhook  string
 	faults   fakechat.Faults
 	calls    []fakechat.Call
 }
@@ -152,6 +153,8 @@ func (s *Server) dispatch(method string, r *http.Request) (any, *refusal) {
 		me := s.user(s.botID)
 		me["can_read_all_group_messages"] = !s.privacy
 		return me, nil
+	case "getWebhookInfo":
+		return object{"url": s.webhook, "pending_update_count": len(s.queue.pending)}, nil
 	case "getUpdates":
 		return s.getUpdates(r)
 	case "sendMessage":

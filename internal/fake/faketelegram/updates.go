@@ -66,6 +66,13 @@ func (s *Server) Unconfirmed() int {
 	return len(s.queue.pending)
 }
 
+// SetWebhook does what another program's call of setWebhook would.
+func (s *Server) SetWebhook(url string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.webhook = url
+}
+
 func otherPoller() *refusal {
 	return &refusal{
 		status:      http.StatusConflict,
@@ -75,6 +82,9 @@ func otherPoller() *refusal {
 
 // getUpdates releases the lock while it waits.
 func (s *Server) getUpdates(r *http.Request) (any, *refusal) {
+	if s.webhook != "" {
+		return nil, &refusal{status: http.StatusConflict, description: "Conflict: can't use getUpdates method while webhook is active; use deleteWebhook to delete the webhook first"}
+	}
 	q := &s.queue
 	allowed, refused := parse[[]string](r, "allowed_updates")
 	if refused != nil {

@@ -1,0 +1,35 @@
+package discord
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/bwmarrin/discordgo"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+)
+
+const (
+	// The application flags for the message-content intent, of a verified bot and of any other.
+	contentIntentFlags = 1<<18 | 1<<19
+	permissions        = discordgo.PermissionViewChannel | discordgo.PermissionSendMessages | discordgo.PermissionSendMessagesInThreads |
+		discordgo.PermissionEmbedLinks | discordgo.PermissionAttachFiles | discordgo.PermissionReadMessageHistory
+)
+
+// Probe checks the token and reads the intents, without spending one of the day's sign-ins.
+func (c *Channel) Probe(ctx context.Context) (chat.Account, error) {
+	defer c.transport.CloseIdleConnections()
+	var app struct {
+		ID, Name string
+		Flags    int64
+	}
+	if err := c.call(ctx, http.MethodGet, "/oauth2/applications/@me", nil, &app); isWrongToken(err) {
+		return chat.Account{}, errWrongToken
+	} else if err != nil {
+		return chat.Account{}, say.ChannelUnreachable.Err("Discord", err)
+	}
+	return chat.Account{Handle: app.Name, HearsAll: app.Flags&contentIntentFlags != 0,
+		InviteLink: fmt.Sprintf("https://discord.com/oauth2/authorize?client_id=%s&scope=bot+applications.commands&permissions=%d", app.ID, int64(permissions))}, nil
+}

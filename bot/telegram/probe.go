@@ -1,0 +1,38 @@
+package telegram
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+)
+
+// rivalWait is how many seconds a probe's poll is held, for another poller to come back and end it.
+const rivalWait = "2"
+
+// Probe checks the token and that nothing else takes the bot's messages. It confirms no update.
+func (c *Channel) Probe(ctx context.Context, poll bool) (chat.Account, error) {
+	defer c.api.http.CloseIdleConnections()
+	me, err := fetch[user](ctx, c.api, request{method: "getMe", timeout: pollMargin})
+	if refused := refusalIn(err); refused.is(http.StatusUnauthorized, http.StatusNotFound) {
+		return chat.Account{}, say.TelegramWrongToken.Err()
+	} else if err != nil {
+		return chat.Account{}, say.ChannelUnreachable.Err("Telegram", err)
+	}
+	c.me.Store(&me)
+	// A server that lacks the method shows a webhook by refusing the poll.
+	if hook, _ := fetch[struct{ URL string }](ctx, c.api, request{method: "getWebhookInfo", timeout: pollMargin}); hook.URL != "" {
+		return c.Self(), say.TelegramWebhook.Err()
+	}
+	if poll {
+		_, err := fetch[[]json.RawMessage](ctx, c.api, request{method: "getUpdates", params: tgbotapi.Params{"timeout": rivalWait, "limit": "1"}, timeout: pollMargin})
+		if refusalIn(err).is(http.StatusConflict) {
+			return c.Self(), say.TelegramConflict.Err(err)
+		}
+	}
+	return c.Self(), nil
+}

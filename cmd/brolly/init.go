@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/chzyer/readline"
+	"github.com/spf13/cobra"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/control"
+	"brolly/internal/doctor"
+	"brolly/internal/say"
+	"brolly/internal/setup"
+	"brolly/internal/store"
+)
+
+func (c *cli) init() *cobra.Command {
+	cmd := &cobra.Command{Use: "init", Short: "Set up a model, a bot and your city, by questions or by flags", Args: takes(0, 0),
+		Example: `  brolly init
+  MOONSHOT_API_KEY=… brolly init --provider kimi --telegram-token … --city Shanghai`}
+	var a setup.Answers
+	for _, f := range []struct {
+		to          *string
+		name, about string
+	}{
+		{&a.Provider, "provider", "the model's provider, such as kimi, deepseek or ollama"},
+		{&a.APIKey, "api-key", "its key (default the provider's usual environment variable)"},
+		{&a.Model, "model", "the model, if not the provider's usual one"},
+		{&a.BaseURL, "base-url", "the model's server, if it has no provider"},
+		{&a.API, "api", "that server's format: openai, responses or anthropic"},
+		{&a.TelegramToken, "telegram-token", "the Telegram bot's token"},
+		{&a.TelegramURL, "telegram-api-url", "a Bot API server of your own"},
+		{&a.DiscordToken, "discord-token", "the Discord bot's token"},
+		{&a.DiscordURL, "discord-api-url", "another address for Discord's API"},
+		{&a.Proxy, "proxy", "a proxy for everything outbound"},
+		{&a.City, "city", "your city"},
+		{&a.Timezone, "timezone", "your time zone (default the city's)"},
+		{&a.Search, "search", "brave, tavily or searxng"},
+		{&a.SearchKey, "search-key", "the key for brave or tavily"},
+		{&a.SearchURL, "search-url", "the address of searxng"},
+		{&a.VoiceURL, "voice-url", "a server that transcribes voice messages"},
+		{&a.VoiceKey, "voice-key", "its key"},
+		{&a.VoiceModel, "voice-model", "its model (default whisper-1)"},
+	} {
+		cmd.Flags().StringVar(f.to, f.name, "", f.about)
+	}
+	unchecked := cmd.Flags().Bool("no-check", false, "save without trying anything over the network")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		s, err := c.newSetup(os.Stdout)
+		if err != nil {
+			return err
+		}
+		switch s.Unchecked = *unchecked; {
+		case a != setup.Answers{}:
+			a.APIKey = cmp.Or(a.APIKey, os.Getenv(config.PresetNamed(a.Provider).KeyVariable))
+			if err = s.Apply(cmd.Context(), a); err != nil {
+				return fmt.Errorf("%w\nThat was not saved; mend it and run init again, or add --no-check to save it untried", err)
+			}
+		case !interactive():
+			return errors.New("there is no terminal to ask questions on; give the answers as flags, which `brolly init --help` lists")
+		default:
+			err = withConsole(func(console *readline.Instance) error { return interview(cmd.Context(), s, console) })
+		}
+		if err != nil {
+			return err
+		}
+		return c.finishSetup(cmd.Context(), s, true)
+	}
+	return cmd
+}
+
+func terminalLang(cfg *config.Config) say.Lang {
+	return cmp.Or(say.Lang(cfg.Language), say.Guess("", os.Getenv("LANG")))
+}
+
+func (c *cli) newSetup(out io.Writer) (*setup.Session, error) {
+	cfg, err := c.config()
+	if err != nil {
+		return nil, err
+	}
+	return &setup.Session{Home: c.home, Lang: terminalLang(cfg), Accounts: map[chat.Platform]chat.Account{},
+		Tell: func(line string) { fmt.Fprintln(out, plain(line)) }}, nil
+}
+
+func interview(ctx context.Context, s *setup.Session, console *readline.Instance) error {
+	defer console.SetPrompt(prompt)
+	err := s.Ask(ctx, func(question string, hidden bool) (string, error) {
+		if hidden {
+			answer, err := console.ReadPassword(question)
+			return string(answer), err
+		}
+		console.SetPrompt(question)
+		return console.Readline()
+	})
+	if errors.Is(err, readline.ErrInterrupt) || errors.Is(err, io.EOF) {
+		return errors.New("stopped; what was ticked is saved, and `brolly init` goes on from there")
+	}
+	return err
+}
+
+// offerSetup is for a home that has never been opened and has nothing to talk through.
+// An answer that is neither yes nor no was meant for the chat, and is returned.
+func (c *cli) offerSetup(ctx context.Context, console *readline.Instance) (forChat string, err error) {
+	cfg, err := c.config()
+	if _, statErr := os.Stat(store.Path(c.home)); err != nil || statErr == nil || len(cfg.Models) > 0 || cfg.Telegram.Token+cfg.Discord.Token != "" {
+		return "", err
+	}
+	s, err := c.newSetup(console)
+	if err != nil {
+		return "", err
+	}
+	s.Tell(say.InitOffer.In(s.Lang))
+	answer, err := console.Readline()
+	switch answer = strings.TrimSpace(answer); {
+	case err != nil:
+		return "/quit", nil //nolint:nilerr // Ctrl-C and Ctrl-D are ways to leave.
+	case strings.Contains(" n no 不 否 不要 ", " "+strings.ToLower(answer)+" "):
+		return "", nil
+	case answer != "" && !setup.IsYes(answer):
+		return answer, nil
+	}
+	if err := interview(ctx, s, console); err != nil {
+		return "", err
+	}
+	return "", c.finishSetup(ctx, s, false)
+}
+
+// finishSetup gives a running daemon the new settings and shows how to claim the bot.
+func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart bool) error {
+	cfg, err := c.config()
+	if err != nil {
+		return err
+	}
+	for platform, token := range map[chat.Platform]string{chat.Telegram: cfg.Telegram.Token, chat.Discord: cfg.Discord.Token} {
+		if _, known := s.Accounts[platform]; !known && token != "" && !s.Unchecked {
+			s.Accounts[platform], _ = doctor.Channel(ctx, cfg, platform, true) // without it, the code will do
+		}
+	}
+	running, err := c.reloadIfRunning(ctx)
+	if err != nil {
+		return err
+	}
+	code, err := call(ctx, c, control.ClaimCode, control.None{})
+	s.Tell("")
+	if link := s.Accounts[chat.Discord].InviteLink; link != "" {
+		s.Tell(say.InitInvite.In(s.Lang, link))
+	}
+	if link := s.Accounts[chat.Telegram].StartLink; code != "" && link != "" {
+		s.Tell(say.InitClaimLink.In(s.Lang, link+code))
+	} else if code != "" {
+		s.Tell(say.InitClaimCode.In(s.Lang, code))
+	}
+	if running {
+		s.Tell(say.InitReloaded.In(s.Lang))
+	} else if sayHowToStart {
+		s.Tell(say.InitStart.In(s.Lang))
+	}
+	return err
+}
+
+func (c *cli) reloadIfRunning(ctx context.Context) (running bool, err error) {
+	if _, err = control.Reload.Call(ctx, control.NewClient(c.home), control.None{}); errors.Is(err, control.ErrAbsent) {
+		return false, nil
+	}
+	return true, err
+}

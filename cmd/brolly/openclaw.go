@@ -1,0 +1,116 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brolly/internal/clip"
+	"brolly/internal/control"
+	"brolly/internal/openclaw"
+	"brolly/internal/store"
+	"brolly/internal/when"
+)
+
+func (c *cli) importOpenClaw() *cobra.Command {
+	cmd := &cobra.Command{Use: "openclaw DIR", Short: "Bring in OpenClaw's persona, memory, skills, settings and jobs", Args: takes(1, 1)}
+	var o openclaw.Options
+	flags := cmd.Flags()
+	dryRun := flags.Bool("dry-run", false, "show what would come, and change nothing")
+	flags.StringVar(&o.JobsFile, "jobs", "", "the `file` that \"openclaw cron list --all --json\" wrote")
+	flags.StringVar(&o.HostZone, "timezone", "", "the `zone` of the machine that OpenClaw ran on (default this one's)")
+	flags.BoolVar(&o.Force, "force", false, "replace the home's own SOUL.md, USER.md, AGENTS.md and HEARTBEAT.md")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o.Dir, o.Home, o.HostZone = args[0], c.home, cmp.Or(o.HostZone, machineZone())
+		if _, err := when.Zone(o.HostZone); err != nil {
+			return fmt.Errorf("--timezone: %w", err)
+		}
+		im, err := openclaw.Plan(o)
+		if err != nil {
+			return err
+		}
+		if !*dryRun {
+			if err := c.applyImport(cmd.Context(), im); err != nil {
+				return err
+			}
+		} else if notes := bytes.Count(im.History, []byte("\n")); notes > 0 {
+			im.Added = append(im.Added, fmt.Sprintf("%d passages of daily notes, less any that are here already", notes))
+		}
+		outcomes := make([]control.Arrived, len(im.Jobs))
+		if _, absent := os.Stat(store.Path(c.home)); len(im.Jobs) > 0 && (!*dryRun || absent == nil) {
+			if outcomes, err = call(cmd.Context(), c, control.ImportJobs, control.Arrivals{Jobs: im.Jobs, DryRun: *dryRun}); err != nil {
+				return err
+			}
+		}
+		return printText(describeImport(im, outcomes, *dryRun))
+	}
+	return cmd
+}
+
+func machineZone() string {
+	link, _ := os.Readlink("/etc/localtime") // without it, the machine is taken to be in UTC
+	_, linked, _ := strings.Cut(link, "zoneinfo/")
+	for _, name := range []string{strings.TrimPrefix(os.Getenv("TZ"), ":"), linked} {
+		if _, err := when.Zone(name); name != "" && err == nil {
+			return name
+		}
+	}
+	return "UTC"
+}
+
+func (c *cli) applyImport(ctx context.Context, im *openclaw.Import) error {
+	if err := im.Apply(); err != nil {
+		return err
+	}
+	if _, err := c.reloadIfRunning(ctx); err != nil || len(im.History) == 0 {
+		return err
+	}
+	var last control.Progress
+	err := c.connected(ctx, func(client control.Client) error {
+		return control.Import.Stream(ctx, client, "", bytes.NewReader(im.History), func(p control.Progress) error { last = p; return nil })
+	})
+	if last.Added > 0 {
+		im.Added = append(im.Added, fmt.Sprintf("%d passages of daily notes", last.Added))
+	}
+	return err
+}
+
+func describeImport(im *openclaw.Import, outcomes []control.Arrived, dryRun bool) string {
+	for i, j := range im.Jobs {
+		if outcomes[i].Refusal != "" {
+			im.Skipped = append(im.Skipped, "the job "+j.Name+": "+outcomes[i].Refusal)
+		} else if !outcomes[i].Known {
+			im.Added = append(im.Added, describeJob(j))
+		}
+	}
+	section := func(title string, lines []string) string {
+		if len(lines) == 0 {
+			return ""
+		}
+		return title + ":\n  " + strings.Join(lines, "\n  ") + "\n\n"
+	}
+	title := "Imported"
+	if dryRun {
+		title = "Would import"
+	}
+	return cmp.Or(section(title, im.Added), "Nothing new to import.\n\n") + section("Skipped", im.Skipped) + section("To know", im.Notes)
+}
+
+func describeJob(j openclaw.Job) string {
+	to := "you"
+	if j.To.Chat != "" {
+		to = j.To.String()
+	}
+	var firings []string
+	for at, ok := j.Rule.Next(time.Now()); ok && len(firings) < 3; at, ok = j.Rule.Next(at) {
+		firings = append(firings, at.Format(time.RFC3339))
+	}
+	lines := []string{fmt.Sprintf("the job %s, a %s for %s: %s", j.Name, j.Kind, to, clip.Line(j.Subject(), 60)), "next: " + strings.Join(firings, ", ")}
+	return strings.Join(append(lines, j.Remarks...), "\n      ")
+}

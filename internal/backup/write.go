@@ -1,0 +1,251 @@
+// Package backup writes a whole home to one file and brings it back. The file is a
+// tar.gz that starts with a label and ends with a SHA-256 of every entry before it.
+package backup
+
+import (
+	"archive/tar"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/marks"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+const (
+	labelName = ".brolly-backup"
+	label     = "brolly backup, format 1\n"
+	sumName   = ".brolly-checksum"
+	dbName    = "brolly.db"
+	// asidePrefix starts the name of the folder that holds what a restore replaced.
+	asidePrefix = "before-restore-"
+	partial     = ".partial"
+	dailyLayout = "brolly-20060102-150405.tar.gz"
+)
+
+// Source is a home that is open.
+type Source struct {
+	DB   *store.DB
+	Home string
+	// Dir holds the daily backups. It is from the home if it is relative.
+	Dir string
+}
+
+func (s Source) dir() string {
+	if filepath.IsAbs(s.Dir) {
+		return filepath.Clean(s.Dir)
+	}
+	return filepath.Join(s.Home, s.Dir)
+}
+
+// transient is true for what lies at the top of a home and belongs in no backup.
+func transient(name string) bool {
+	return strings.HasPrefix(name, dbName) || strings.HasPrefix(name, ".brolly-") || strings.HasPrefix(name, asidePrefix) || name == "mcp"
+}
+
+// Write writes a backup while the daemon goes on. It leaves out the file at own, where Save will put it.
+func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
+	home, err := filepath.EvalSymlinks(s.Home)
+	if err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(home, ".brolly-snapshot-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	// The database goes first, so that every file which it names is there to be found.
+	snapshot := filepath.Join(scratch, dbName)
+	taken, err := os.Stat(scratch)
+	if err := cmp.Or(err, s.DB.CopyTo(snapshot)); err != nil {
+		return err
+	}
+	zipped, _ := gzip.NewWriterLevel(to, gzip.BestSpeed) // the level is valid
+	a := &archive{tar: tar.NewWriter(zipped), sum: sha256.New()}
+	if err := a.text(labelName, label); err != nil {
+		return err
+	}
+	var later []string
+	if err := filepath.WalkDir(home, func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(home, path)
+		switch given := filepath.Join(s.Home, name); {
+		case err != nil || ctx.Err() != nil || name == ".":
+		case transient(name) || given == s.dir() && given != s.Home || given == own || strings.HasPrefix(given, own+".") && strings.HasSuffix(name, partial):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		default:
+			if err = a.file(name, path, !inWorkspace(name)); inWorkspace(name) && marks.ChangedSince(path, taken) {
+				later = append(later, path)
+			}
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			err = nil // it was deleted meanwhile
+		}
+		return errors.Join(err, ctx.Err())
+	}); err != nil {
+		return err
+	}
+	if err := markLater(snapshot, home, later); err != nil {
+		return err
+	}
+	if err := a.file(dbName, snapshot, false); err != nil {
+		return err
+	}
+	return errors.Join(a.text(sumName, fmt.Sprintf("%x\n", a.sum.Sum(nil))), a.tar.Close(), zipped.Close())
+}
+
+func inWorkspace(name string) bool {
+	return slices.Contains(strings.Split(filepath.Dir(name), string(filepath.Separator)), "workspace")
+}
+
+// markLater treats the files that were written after the snapshot as outside content,
+// since the snapshot cannot know whether they are.
+func markLater(snapshot, home string, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	db, err := store.Open(snapshot, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.Write(func(tx *store.Tx) {
+		for _, s := range scope.InHome(home) {
+			for _, path := range paths {
+				if name, inside := strings.CutPrefix(path, s.Workspace(home)+"/"); inside {
+					marks.Files{Scope: s, Dir: s.Workspace(home)}.Add(tx, name)
+				}
+			}
+		}
+	}), db.Close())
+}
+
+type archive struct {
+	tar *tar.Writer
+	sum hash.Hash
+}
+
+func describe(sum hash.Hash, h *tar.Header) {
+	fmt.Fprintf(sum, "%q %c %q %o %d\n", h.Name, h.Typeflag, h.Linkname, h.Mode, h.Size)
+}
+
+func (a *archive) add(h *tar.Header, content io.Reader) error {
+	describe(a.sum, h)
+	if err := a.tar.WriteHeader(h); err != nil {
+		return err
+	}
+	_, err := io.CopyN(io.MultiWriter(a.tar, a.sum), content, h.Size)
+	return err
+}
+
+func (a *archive) text(name, text string) error {
+	return a.add(&tar.Header{Typeflag: tar.TypeReg, Name: name, Mode: 0o600, Size: int64(len(text)), ModTime: time.Now()}, strings.NewReader(text))
+}
+
+// file adds a file, a folder or a link. With follow, a link to a file is added as that
+// file, which is for the owner's own: in a workspace, a command could have made the link.
+func (a *archive) file(name, path string, follow bool) error {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return err
+	}
+	if target, err := os.Stat(path); follow && err == nil && target.Mode().IsRegular() {
+		info = target
+	}
+	h := &tar.Header{Name: name, Mode: int64(info.Mode().Perm()), ModTime: info.ModTime()}
+	switch {
+	case info.IsDir():
+		h.Typeflag = tar.TypeDir
+		return a.add(h, nil)
+	case info.Mode()&fs.ModeSymlink != 0:
+		h.Typeflag = tar.TypeSymlink
+		if h.Linkname, err = os.Readlink(path); err != nil {
+			return err
+		}
+		return a.add(h, nil)
+	case !info.Mode().IsRegular():
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	// It may have been replaced since, and an open file is what gets read.
+	if info, err = file.Stat(); err != nil {
+		return err
+	}
+	h.Typeflag, h.Size = tar.TypeReg, info.Size()
+	if err = a.add(h, file); errors.Is(err, io.EOF) {
+		return fmt.Errorf("%s shrank while it was read; try again", name)
+	}
+	return err
+}
+
+// Save puts what write gives in a private file, whole or not at all.
+func Save(path string, write func(to io.Writer) error) error {
+	draft, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*"+partial)
+	if err != nil {
+		return fmt.Errorf("%w; choose a folder that exists and can be written", err)
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(write(draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), path)
+}
+
+// Daily makes a backup unless the newest is under a day old, and then deletes all but the last few.
+func (s Source) Daily(ctx context.Context, keep int) error {
+	if err := os.MkdirAll(s.dir(), 0o700); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(s.dir())
+	if err != nil {
+		return err
+	}
+	var ours, doomed []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if made, err := time.Parse(dailyLayout, name[:min(len(name), len(dailyLayout))]); err != nil {
+			continue
+		} else if strings.HasSuffix(name, partial) {
+			doomed = append(doomed, name)
+		} else if age := time.Since(made); len(name) == len(dailyLayout) && age >= 0 && age < 24*time.Hour {
+			return nil
+		} else if len(name) == len(dailyLayout) {
+			ours = append(ours, name)
+		}
+	}
+	path := filepath.Join(s.dir(), time.Now().UTC().Format(dailyLayout))
+	if err := Save(path, func(to io.Writer) error { return s.Write(ctx, to, path) }); err != nil {
+		return err
+	}
+	for _, name := range append(doomed, ours[:max(len(ours)+1-keep, 0)]...) {
+		err = errors.Join(err, os.Remove(filepath.Join(s.dir(), name)))
+	}
+	return err
+}
+
+// Tidy removes the snapshots that a kill left, which could hold text that is later forgotten.
+// Call it before the home's first backup.
+func Tidy(home string) {
+	entries, _ := os.ReadDir(home) // whoever opened the home has reported that
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".brolly-snapshot-") {
+			os.RemoveAll(filepath.Join(home, entry.Name()))
+		}
+	}
+}

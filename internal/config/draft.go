@@ -1,0 +1,260 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"brolly/internal/textfile"
+)
+
+// Draft is config.yaml and .env with changes that are not saved yet. A change rewrites
+// only its own top-level section, and keeps that section's comments. A copy is independent.
+type Draft struct {
+	home, text, env string
+	// err is the first change that could not be made.
+	err error
+}
+
+// Fields is a section, in order. Empty texts are left out.
+type Fields []Field
+
+// Field is a key and its value: a text, a Variable, a number, a bool, a list of texts or Fields.
+type Field struct {
+	Key   string
+	Value any
+}
+
+// Variable is a value that stands for the .env variable of that name.
+type Variable string
+
+// Edit starts a draft of a home's files.
+func Edit(home string) (*Draft, error) {
+	d := &Draft{home: home}
+	var textErr, envErr error
+	d.env, envErr = readText(d.envPath())
+	d.text, textErr = readText(d.path())
+	return d, cmp.Or(envErr, textErr)
+}
+
+func (d *Draft) path() string    { return filepath.Join(d.home, "config.yaml") }
+func (d *Draft) envPath() string { return filepath.Join(d.home, ".env") }
+
+// Save checks the draft and writes the files that it changes.
+func (d *Draft) Save() error {
+	saved, err := Edit(d.home)
+	if err == nil {
+		_, err = d.Config()
+	}
+	if err == nil && d.env != saved.env {
+		err = textfile.Write(d.envPath(), d.env)
+	}
+	if err == nil && d.text != saved.text {
+		err = textfile.Write(d.path(), d.text)
+	}
+	return err
+}
+
+// Unplaced words a draft's mistake without its line, which is in no saved file.
+func Unplaced(mistake error) string {
+	_, problem, _ := strings.Cut(mistake.Error(), ".yaml line ")
+	return cmp.Or(strings.TrimLeft(problem, "0123456789: "), mistake.Error())
+}
+
+// Secret puts a value in .env, in place of any of that name. An empty value gives no variable.
+func (d *Draft) Secret(name, value string) Variable {
+	if value == "" {
+		return ""
+	}
+	name = variableName(name)
+	if outer := os.Getenv(name); outer != "" && outer != value { // which would win
+		name = "BROLLY_" + name
+	}
+	spellings := []string{name + "=" + value, name + "='" + value + "'", name + "=" + strconv.Quote(value)}
+	fitting := slices.IndexFunc(spellings, func(line string) bool {
+		env, _ := parseEnv("", line) // one that does not parse does not fit
+		return env[name] == value
+	})
+	if fitting < 0 {
+		d.err = cmp.Or(d.err, fmt.Errorf("the value for %s cannot be written in .env; copy it again, by itself", name))
+		return ""
+	}
+	lines := strings.Split(strings.TrimRight(d.env, "\n"), "\n")
+	defines := func(line string) bool {
+		before, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
+		return strings.TrimSpace(before) == name
+	}
+	if !slices.ContainsFunc(lines, defines) {
+		lines = append(lines, spellings[fitting])
+	}
+	for i, line := range lines {
+		if defines(line) {
+			lines[i] = spellings[fitting]
+		}
+	}
+	d.env = strings.TrimLeft(strings.Join(lines, "\n"), "\n") + "\n"
+	return Variable(name)
+}
+
+// NewSecret is Secret under a name that holds no other value.
+func (d *Draft) NewSecret(name, value string) Variable {
+	env, _ := parseEnv("", d.env) // Config reports a mistake
+	free := variableName(name)
+	for n := 2; env[free] != "" && env[free] != value; n++ {
+		free = variableName(name) + "_" + strconv.Itoa(n)
+	}
+	return d.Secret(free, value)
+}
+
+func variableName(name string) string {
+	name = strings.ToUpper(strings.Map(func(r rune) rune {
+		if isNameRune(r) {
+			return r
+		}
+		return '_'
+	}, name))
+	if !isName(name) {
+		return "_" + name
+	}
+	return name
+}
+
+// Set gives the key at a path a value, as for a Field.
+func (d *Draft) Set(value any, path ...string) {
+	d.change(path[0], func(node *yaml.Node) {
+		for _, key := range path[1:] {
+			node = member(node, key)
+		}
+		overlay(node, toNode(value))
+	})
+}
+
+// AddModel adds a model after those that there are.
+func (d *Draft) AddModel(model Fields) {
+	d.changeModels(func(all []*yaml.Node) []*yaml.Node { return append(all, toNode(model)) })
+}
+
+// PreferModel makes the nth model the default, and changes some of its keys.
+func (d *Draft) PreferModel(n int, changes Fields) {
+	d.changeModels(func(all []*yaml.Node) []*yaml.Node {
+		model := all[n]
+		overlay(model, toNode(changes))
+		return slices.Insert(slices.Delete(all, n, n+1), 0, model)
+	})
+}
+
+func (d *Draft) changeModels(edit func([]*yaml.Node) []*yaml.Node) {
+	d.change("models", func(list *yaml.Node) {
+		if lone := *list; list.Kind != yaml.SequenceNode {
+			*list = yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{&lone}}
+		}
+		list.Content = edit(slices.DeleteFunc(list.Content, isNull))
+	})
+}
+
+// overlay makes a node the fresh one. Of a section, the keys that the fresh one lacks stay.
+func overlay(node, fresh *yaml.Node) {
+	if fresh.Kind != yaml.MappingNode {
+		fresh.LineComment = node.LineComment
+		*node = *fresh
+		return
+	}
+	for pair := range slices.Chunk(fresh.Content, 2) {
+		overlay(member(node, pair[0].Value), pair[1])
+	}
+}
+
+// member returns the value of a key in a section, making both if need be.
+func member(section *yaml.Node, key string) *yaml.Node {
+	if section.Kind != yaml.MappingNode {
+		*section = yaml.Node{Kind: yaml.MappingNode}
+	}
+	for i := 0; i < len(section.Content); i += 2 {
+		if fold(section.Content[i].Value) == fold(key) {
+			return section.Content[i+1]
+		}
+	}
+	section.Content = append(section.Content, toNode(key), &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"})
+	return section.Content[len(section.Content)-1]
+}
+
+func toNode(value any) *yaml.Node {
+	node := &yaml.Node{Kind: yaml.ScalarNode}
+	switch value := value.(type) {
+	case Fields:
+		node.Kind = yaml.MappingNode
+		for _, f := range value {
+			if inner := toNode(f.Value); inner.Value != "" || len(inner.Content) > 0 {
+				node.Content = append(node.Content, toNode(f.Key), inner)
+			}
+		}
+	case []string:
+		node.Kind, node.Style = yaml.SequenceNode, yaml.FlowStyle
+		for _, item := range value {
+			node.Content = append(node.Content, toNode(item))
+		}
+	case Variable:
+		if value != "" {
+			node.Value = markOpen + string(value) + markClose
+		}
+	case string:
+		if node.Tag, node.Value = "!!str", strings.ReplaceAll(value, "${", markDollar+"{"); strings.HasPrefix(value, "$") {
+			node.Style = yaml.SingleQuotedStyle
+		}
+	case float64:
+		node.Value = strconv.FormatFloat(value, 'f', -1, 64)
+	default:
+		node.Value = fmt.Sprint(value)
+	}
+	return node
+}
+
+// change edits the value of a top-level key, which is added at the end if it is new.
+func (d *Draft) change(key string, edit func(*yaml.Node)) {
+	if d.err != nil {
+		return
+	}
+	marked := strings.TrimRight(markVariables(d.text), "\n")
+	lines := strings.Split(marked, "\n")
+	root, err := parseYAML(marked)
+	if err != nil || root.Style == yaml.FlowStyle {
+		d.err = cmp.Or(d.err, errors.New("config.yaml is not laid out with one top-level key to a line; change it by hand"))
+		return
+	}
+	from, to := len(lines), len(lines)
+	for i := 0; i < len(root.Content); i += 2 {
+		if at := root.Content[i].Line - 1; fold(root.Content[i].Value) == fold(key) {
+			from = at
+		} else if at > from {
+			to = min(to, at)
+		}
+	}
+	for to > from && (strings.TrimSpace(lines[to-1]) == "" || lines[to-1][0] == '#') {
+		to--
+	}
+	section, err := parseYAML(strings.Join(lines[from:to], "\n"))
+	var out strings.Builder
+	if err == nil {
+		edit(member(section, key))
+		encoder := yaml.NewEncoder(&out)
+		encoder.SetIndent(2)
+		err = errors.Join(encoder.Encode(section), encoder.Close())
+	}
+	if err != nil {
+		d.err = cmp.Or(d.err, fmt.Errorf("%s in config.yaml cannot be rewritten, perhaps for an alias in it; change it by hand", key))
+		return
+	}
+	written := strings.TrimRight(out.String(), "\n")
+	if from == len(lines) && marked != "" {
+		written = "\n" + written
+	}
+	marked = strings.Join(slices.Replace(lines, from, to, written), "\n")
+	d.text = strings.NewReplacer(markOpen, "${", markClose, "}", markDollar, "$$").Replace(strings.TrimLeft(marked, "\n")) + "\n"
+}

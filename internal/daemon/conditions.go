@@ -1,0 +1,122 @@
+package daemon
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"brolly/internal/budget"
+	"brolly/internal/control"
+	"brolly/internal/health"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/internal/when"
+	"brolly/schedules"
+)
+
+// How long each part may go without progress.
+const (
+	channelSilence   = 3 * time.Minute
+	schedulerSilence = time.Minute
+	outboxWait       = 10 * time.Minute
+)
+
+// Alive reports whether the daemon is still going round. Restarting it mends nothing else.
+func (d *Daemon) Alive() bool {
+	return time.Since(d.Scheduler.Ticked()) < schedulerSilence || time.Since(d.Started) < schedulerSilence
+}
+
+// conditions says how each part is doing.
+func (d *Daemon) conditions() (all []health.Condition) {
+	channelsWork := true
+	for _, h := range d.Health() {
+		c := health.Condition{Name: string(h.Platform), Kind: health.Channel, Problem: h.Problem, Vital: true, Grace: 2 * time.Minute}
+		if c.Problem == nil && h.Working.IsZero() {
+			c.Problem = say.StatusStarting.Err()
+		} else if c.Problem == nil && time.Since(h.Working) > channelSilence {
+			c.Problem = say.PartSilent.Err(when.Span(channelSilence, say.English))
+		}
+		all, channelsWork = append(all, c), channelsWork && c.Problem == nil
+	}
+	scheduler := health.Condition{Name: "scheduler", Kind: "scheduler", Vital: true}
+	if !d.Alive() {
+		scheduler.Problem = say.PartSilent.Err(when.Span(schedulerSilence, say.English))
+	}
+	// A channel that is down explains its own backlog.
+	outbox := health.Condition{Name: "outbox", Kind: "outbox", Vital: true, Explained: !channelsWork, Grace: time.Minute}
+	if oldest, _ := store.Read(d.DB, d.oldestUnsent); !oldest.IsZero() && time.Since(oldest) > outboxWait { // storage reports its own failure
+		outbox.Problem = say.OutboxStuck.Err(int(outboxWait.Minutes()))
+	}
+	all = append(all, scheduler, outbox, health.Condition{Name: "storage", Kind: health.Storage, Problem: d.DB.Problem(), Vital: true})
+	if d.Config.Backup.Keep > 0 {
+		all = append(all, health.Condition{Name: "backup", Kind: "backup", Problem: d.backupProblem()})
+	}
+	for _, m := range d.agent.Models {
+		all = append(all, health.Condition{Name: "model " + m.Name, Kind: "model", Problem: m.Fault(), Grace: 5 * time.Minute})
+	}
+	for _, server := range d.Servers {
+		all = append(all, health.Condition{Name: "MCP " + server.Name, Kind: "mcp", Problem: server.Down(), Grace: 5 * time.Minute})
+	}
+	return all
+}
+
+func (d *Daemon) oldestUnsent(tx *store.Tx) time.Time {
+	_, oldest := d.Outbox.Backlog(tx)
+	return oldest
+}
+
+// TellOwner logs a problem and sends it to the owner.
+func (d *Daemon) TellOwner(problem error) {
+	d.Log.Error(problem.Error())
+	if err := d.DB.Write(func(tx *store.Tx) {
+		owner := d.People.Contact(tx)
+		d.Outbox.Post(tx, owner, queue.Text("⚠ "+say.Why(owner.Lang, problem)))
+	}); err != nil {
+		d.Log.Error("cannot tell the owner", "error", err)
+	}
+}
+
+func (d *Daemon) status(context.Context, control.None) (control.State, error) {
+	const listed = 5
+	state := control.State{Running: !d.options.Passing, Version: d.Version, Parts: []control.Part{}, NextJobs: []control.Job{}, Failures: []string{}}
+	if state.Running {
+		state.PID, state.Started = os.Getpid(), d.Started
+		for _, c := range d.conditions() {
+			part := control.Part{Name: c.Name}
+			if c.Problem != nil {
+				part.Problem = d.Secrets.Clean(c.Problem.Error())
+			}
+			state.Parts = append(state.Parts, part)
+		}
+	}
+	err := d.DB.View(func(tx *store.Tx) error {
+		o := d.owner(tx)
+		state.Inbox = d.Inbox.Backlog(tx)
+		state.Outbox, _ = d.Outbox.Backlog(tx)
+		state.NextJobs = append(state.NextJobs, nextJobs(tx, o, listed)...)
+		for _, day := range budget.Since(tx, o.Now()) {
+			state.Today = state.Today.Plus(day.Cost)
+		}
+		state.Spent = d.Ledger.Amount(state.Today)
+		for _, t := range trace.Latest(tx, o.Caller.Scope, listed, func(t trace.Trace) bool { return t.Failure != "" }) {
+			state.Failures = append(state.Failures, fmt.Sprintf("%s, turn %d: %s", o.Moment(t.At), t.ID, t.Failure))
+		}
+		for _, f := range queue.Failures(tx, o.Caller, time.Now().AddDate(0, 0, -7), listed) {
+			state.Failures = append(state.Failures, fmt.Sprintf("%s, delivery to %s: %s", o.Moment(f.At), f.To, f.Failure))
+		}
+		return nil
+	})
+	return state, err
+}
+
+func nextJobs(tx *store.Tx, o owner, most int) (next []control.Job) {
+	for _, j := range schedules.List(tx, o.Caller.Scope) {
+		if !j.Paused && len(next) < most {
+			next = append(next, listed(j))
+		}
+	}
+	return next
+}

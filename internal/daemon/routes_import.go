@@ -1,0 +1,56 @@
+package daemon
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"brolly/internal/chat"
+	"brolly/internal/control"
+	"brolly/internal/people"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// importedJobs outlasts the jobs, so that a second import does not bring back one that was deleted.
+var importedJobs = store.NewTable[bool]("imported_jobs")
+
+func (d *Daemon) importJobs(_ context.Context, in control.Arrivals) (outcomes []control.Arrived, err error) {
+	outcomes = make([]control.Arrived, len(in.Jobs))
+	err = d.DB.Write(func(tx *store.Tx) {
+		for i, j := range in.Jobs {
+			key := fmt.Sprintf("%x", sha256.Sum256([]byte(j.Key)))
+			if outcomes[i].Known, _ = importedJobs.Get(tx, scope.System, key); outcomes[i].Known || in.DryRun {
+				continue
+			}
+			j.Job.Caller = d.callerAt(tx, j.To)
+			if _, err := d.Scheduler.Add(tx, j.Job); err != nil {
+				outcomes[i].Refusal = err.Error()
+			} else {
+				importedJobs.Put(tx, scope.System, key, true)
+			}
+		}
+	})
+	return outcomes, err
+}
+
+// callerAt is who a job in a chat belongs to: the person in private, and the owner in
+// a group, which is turned on for it.
+func (d *Daemon) callerAt(tx *store.Tx, at chat.Address) chat.Caller {
+	by := d.People.Contact(tx)
+	if at.Group {
+		by.Address = people.Canonical(tx, at)
+		g, allowed := d.People.Group(tx, by.Address)
+		g.Enabled = g.Enabled || !allowed
+		by.Scope = people.PutGroup(tx, g).Scope
+		for _, a := range d.People.Accounts(tx) {
+			if a.Person == scope.Owner && a.Platform == at.Platform {
+				by.User = a.User
+			}
+		}
+	} else if account, known := d.People.Identify(tx, at.Platform, chat.User{ID: at.Chat}); known {
+		by = d.People.InPrivate(tx, account)
+		by.Address = at
+	}
+	return by
+}

@@ -1,0 +1,212 @@
+// Package doctor checks a home and all that it depends on. Its findings hold no
+// secret, id or message, so that they can go in a bug report.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"brolly"
+	"brolly/internal/config"
+	"brolly/internal/control"
+	"brolly/internal/mcp"
+	"brolly/internal/sandbox"
+	"brolly/internal/secret"
+	"brolly/internal/store"
+)
+
+const lowDiskMB = 200
+
+// Verdict is how a check came out.
+type Verdict string
+
+// The verdicts. A warning limits a feature, and a failure stops one.
+const (
+	OK   Verdict = "ok"
+	Warn Verdict = "warn"
+	Fail Verdict = "FAIL"
+)
+
+// Finding is one check's outcome. Unless it is OK, Detail ends with the fix.
+type Finding struct {
+	Check   string  `json:"check"`
+	Verdict Verdict `json:"verdict"`
+	Detail  string  `json:"detail"`
+}
+
+// warning is a problem that brolly can run with.
+type warning struct{ error }
+
+func warn(format string, args ...any) error { return warning{fmt.Errorf(format, args...)} }
+
+type check struct {
+	name string
+	run  func(context.Context) (detail string, err error)
+}
+
+type exam struct {
+	home    string
+	cfg     *config.Config
+	control control.Client
+	// state is the running daemon's, if there is one.
+	state control.State
+}
+
+// Examine runs the checks side by side and reports them in order.
+func Examine(ctx context.Context, home, version string, report func(Finding)) {
+	e := &exam{home: home, control: control.NewClient(home)}
+	asking, cancel := context.WithTimeout(ctx, probeTime)
+	e.state, _ = control.Status.Call(asking, e.control, control.None{}) // no daemon may be running
+	cancel()
+	loadErr := brolly.Furnish(home)
+	if loadErr == nil {
+		e.cfg, loadErr = config.Load(home)
+	}
+	checks := []check{
+		{"brolly", func(context.Context) (string, error) { return e.daemon(version) }},
+		{"config", func(context.Context) (string, error) { return "valid", loadErr }},
+		{"permissions", e.permissions}, {"disk", e.disk}, {"database", e.database}, {"sandbox", checkSandbox},
+	}
+	var secrets *secret.Redactor
+	if loadErr == nil {
+		checks, secrets = append(checks, e.outside()...), secret.NewRedactor(e.cfg.Secrets())
+	}
+	private := strings.NewReplacer(home, "HOME")
+	if user, _ := os.UserHomeDir(); len(user) > 1 {
+		private = strings.NewReplacer(home, "HOME", user, "~")
+	}
+	findings := make([]chan Finding, len(checks))
+	for i, c := range checks {
+		findings[i] = make(chan Finding, 1)
+		go func() {
+			f := Finding{Check: c.name, Verdict: OK}
+			detail, err := c.run(ctx)
+			if Mild(err) {
+				f.Verdict, detail = Warn, err.Error()
+			} else if err != nil {
+				f.Verdict, detail = Fail, err.Error()
+			}
+			f.Detail = private.Replace(secrets.Clean(detail))
+			findings[i] <- f
+		}()
+	}
+	for _, f := range findings {
+		report(<-f)
+	}
+}
+
+func (e *exam) daemon(version string) (string, error) {
+	detail := fmt.Sprintf("%s on %s/%s", version, runtime.GOOS, runtime.GOARCH)
+	switch {
+	case !e.state.Running:
+		return "", warn("%s; the daemon is not running, so no reminder fires; start it with `brolly service install` or `brolly run`", detail)
+	case e.state.Version != version:
+		return "", warn("%s, but the daemon is %s; restart it", detail, e.state.Version)
+	}
+	return detail + "; the daemon is running", nil
+}
+
+func (e *exam) permissions(context.Context) (string, error) {
+	const readWrite = 6
+	var exposed error
+	for _, name := range []string{".", ".env", "config.yaml", "brolly.db"} {
+		path := filepath.Join(e.home, name)
+		info, err := os.Stat(path)
+		switch {
+		case err != nil:
+		case name != "config.yaml" && name != ".env" && syscall.Access(path, readWrite) != nil:
+			return "", fmt.Errorf("%s cannot be written by this user; run brolly as its owner, or: sudo chown -R $USER %s", path, e.home)
+		case name != "config.yaml" && info.Mode().Perm()&0o077 != 0:
+			exposed = warn("other users of this machine may read %s; run: chmod -R go-rwx %s", path, e.home)
+		}
+	}
+	return "only this user can read the home", exposed
+}
+
+func (e *exam) disk(context.Context) (string, error) {
+	var disk syscall.Statfs_t
+	if err := syscall.Statfs(e.home, &disk); err != nil {
+		return "", fmt.Errorf("%w; check that the home's disk is mounted", err)
+	}
+	var size uint64
+	if info, err := os.Stat(store.Path(e.home)); err == nil {
+		size = uint64(info.Size()) >> 20
+	}
+	switch free := disk.Bavail * uint64(disk.Bsize) >> 20; {
+	case free < 2:
+		return "", errors.New("the disk is full; free some space")
+	case free < lowDiskMB+size:
+		return "", warn("only %d MB is free, and /forget and backups each copy the %d MB database; free some space", free, size)
+	default:
+		return fmt.Sprintf("%d MB free", free), nil
+	}
+}
+
+func (e *exam) database(ctx context.Context) (string, error) {
+	if _, err := os.Stat(store.Path(e.home)); errors.Is(err, os.ErrNotExist) {
+		return "not made yet", nil
+	}
+	var records int
+	db, err := store.Open(store.Path(e.home), 0)
+	if errors.Is(err, store.ErrLocked) {
+		records, err = control.Verify.Call(ctx, e.control, control.None{})
+	} else if err == nil {
+		records, err = db.Verify()
+		err = errors.Join(err, db.Close())
+	}
+	return fmt.Sprintf("sound, %d records", records), err
+}
+
+func checkSandbox(ctx context.Context) (string, error) {
+	if err := sandbox.Check(ctx); err != nil {
+		return "", warning{err}
+	}
+	return "commands run in bubblewrap", nil
+}
+
+// daemonSays returns what the running daemon finds wrong with a part, if anything.
+func (e *exam) daemonSays(part string) (known bool, problem error) {
+	i := slices.IndexFunc(e.state.Parts, func(p control.Part) bool { return p.Name == part })
+	if i >= 0 && e.state.Parts[i].Problem != "" {
+		return true, errors.New(e.state.Parts[i].Problem)
+	}
+	return i >= 0, nil
+}
+
+func (e *exam) server(ctx context.Context, name string) (string, error) {
+	// A second copy could clash with the daemon's.
+	if known, problem := e.daemonSays("MCP " + name); known {
+		return "running under the daemon", problem
+	}
+	scratch, err := os.MkdirTemp("", "brolly-doctor-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	db, err := store.Open(store.Path(scratch), 0)
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	c := e.cfg.MCP.Servers[name]
+	server, err := mcp.New(mcp.Options{MCPServer: c, Name: name, Home: e.home, DB: db, Log: slog.New(slog.DiscardHandler), HTTP: client(e.cfg, c.Proxy)})
+	if err != nil {
+		return "", err
+	}
+	ctx, stop := context.WithTimeoutCause(ctx, time.Minute, errors.New("it did not start within a minute; run its command by hand to see why"))
+	ended := make(chan struct{})
+	go func() { defer close(ended); server.Run(ctx) }()
+	defer func() { stop(); <-ended }()
+	err = server.Ready(ctx)
+	tools, _ := server.Tools()
+	return fmt.Sprintf("%d tools", len(tools)), err
+}

@@ -1,0 +1,221 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"slices"
+	"time"
+
+	"brolly/agent"
+	"brolly/bot/discord"
+	"brolly/bot/telegram"
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/llm"
+	"brolly/internal/llm/audio"
+	"brolly/internal/llm/formats"
+	"brolly/internal/outbound"
+	"brolly/internal/say"
+	"brolly/internal/weather"
+	"brolly/internal/web/search"
+)
+
+const (
+	probeTime = 20 * time.Second
+	// modelTime allows for a local model being loaded.
+	modelTime = 3 * time.Minute
+	maxSkew   = time.Minute
+)
+
+func client(cfg *config.Config, proxy string) *http.Client {
+	return &http.Client{Transport: outbound.Transport(cfg.Proxy, proxy, nil)}
+}
+
+// outside lists the checks of what the config names.
+func (e *exam) outside() []check {
+	cfg := e.cfg
+	checks := []check{{"clock", e.clock}, {"proxy", e.proxies}}
+	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
+		if platform == chat.Telegram && cfg.Telegram.Token != "" || platform == chat.Discord && cfg.Discord.Token != "" {
+			checks = append(checks, check{string(platform), func(ctx context.Context) (string, error) { return e.channel(ctx, platform) }})
+		}
+	}
+	missing := func(name, what string) check {
+		return check{name, func(context.Context) (string, error) { return "", warn("%s; `brolly init` adds one", what) }}
+	}
+	if cfg.Telegram.Token+cfg.Discord.Token == "" {
+		checks = append(checks, missing("channels", "there is no bot token, so only the terminal reaches brolly"))
+	}
+	if len(cfg.Models) == 0 {
+		checks = append(checks, missing("models", "there is no model, so only commands work"))
+	}
+	for _, m := range cfg.Models {
+		checks = append(checks, check{"model " + m.Name, func(ctx context.Context) (string, error) { return "called a tool and answered", Model(ctx, cfg, m) }})
+	}
+	checks = append(checks, check{"weather", e.weather})
+	if cfg.Web.Search.Provider != "" {
+		checks = append(checks, check{"search", func(ctx context.Context) (string, error) { return "answers", Search(ctx, cfg) }})
+	}
+	if cfg.Voice.TranscriptionModel != "" {
+		checks = append(checks, check{"voice", func(ctx context.Context) (string, error) { return "transcribes", Voice(ctx, cfg) }})
+	}
+	for _, name := range slices.Sorted(maps.Keys(cfg.MCP.Servers)) {
+		checks = append(checks, check{"MCP " + name, func(ctx context.Context) (string, error) { return e.server(ctx, name) }})
+	}
+	return checks
+}
+
+// clock compares with the weather server's, since that is one that every home uses.
+func (e *exam) clock(ctx context.Context) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodHead, e.cfg.Weather.ForecastURL, nil)
+	if err != nil {
+		return "", err
+	}
+	const fix = "turn on time sync, as with: sudo timedatectl set-ntp true"
+	resp, err := client(e.cfg, "").Do(req)
+	if err != nil {
+		return "", warn("it reads %s, and no server could be asked; if that is wrong, %s", time.Now().UTC().Format(time.RFC3339), fix)
+	}
+	defer resp.Body.Close()
+	theirs, err := http.ParseTime(resp.Header.Get("Date"))
+	switch skew := time.Since(theirs).Abs().Round(time.Second); {
+	case err == nil && skew > maxSkew:
+		return "", fmt.Errorf("it is %v off, and so is every reminder; %s", skew, fix)
+	case e.cfg.Timezone == "":
+		return "", warn("no timezone is set, so each person must send /tz before a reminder by the clock; set timezone in config.yaml")
+	case err != nil:
+		return "", warn("the weather server did not tell its time; if this machine's is wrong, %s", fix)
+	}
+	return "right to within a minute", nil
+}
+
+func (e *exam) proxies(ctx context.Context) (string, error) {
+	settings := []string{e.cfg.Proxy, e.cfg.Telegram.Proxy, e.cfg.Discord.Proxy, e.cfg.Voice.Proxy, e.cfg.Embeddings.Proxy}
+	for _, m := range e.cfg.Models {
+		settings = append(settings, m.Proxy)
+	}
+	slices.Sort(settings)
+	detail := "none is set"
+	for _, setting := range slices.Compact(settings) {
+		if proxy := outbound.Proxy(setting, ""); proxy != nil {
+			conn, err := (&net.Dialer{Timeout: probeTime}).DialContext(ctx, "tcp", proxy.Host)
+			if err != nil {
+				return "", fmt.Errorf("nothing answers at %s; start the proxy, or mend proxy in config.yaml", proxy.Host)
+			}
+			conn.Close()
+			detail = "it accepts connections"
+		}
+	}
+	return detail, nil
+}
+
+// Channel asks a platform about the bot. Unless polling is true, it also looks for another program that polls it.
+func Channel(ctx context.Context, cfg *config.Config, platform chat.Platform, polling bool) (chat.Account, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTime)
+	defer cancel()
+	if c := cfg.Discord; platform == chat.Discord {
+		return discord.New(discord.Options{Token: c.Token, APIURL: c.APIURL, Transport: outbound.Transport(cfg.Proxy, c.Proxy, nil)}).Probe(ctx)
+	}
+	c := cfg.Telegram
+	return telegram.New(telegram.Options{Token: c.Token, APIURL: c.APIURL, Transport: outbound.Transport(cfg.Proxy, c.Proxy, nil)}).Probe(ctx, !polling)
+}
+
+func (e *exam) channel(ctx context.Context, platform chat.Platform) (string, error) {
+	served, problem := e.daemonSays(string(platform))
+	self, err := Channel(ctx, e.cfg, platform, served)
+	switch err := cmp.Or(err, problem); {
+	case err != nil:
+		return "", err
+	case !self.HearsAll && platform == chat.Telegram:
+		return "", warning{say.PrivacyMode.Err()}
+	case !self.HearsAll:
+		return "", warning{say.ContentIntent.Err()}
+	}
+	return "the token works", nil
+}
+
+// Model has a model call a tool and answer after its result, which costs about 200 tokens.
+func Model(ctx context.Context, cfg *config.Config, m config.Model) error {
+	ctx, cancel := context.WithTimeout(ctx, modelTime)
+	defer cancel()
+	model := agent.Model{Model: m, Client: formats.New(m.API, llm.Endpoint{BaseURL: m.BaseURL, APIKey: m.APIKey, Model: m.Model, ExtraBody: m.ExtraBody, HTTP: client(cfg, m.Proxy)})}
+	req := llm.Request{System: "Use the tool, then answer in a few words.", Messages: []llm.Message{{Role: llm.User, Text: "What is the weather in Shanghai?"}},
+		Tools: []llm.Tool{{Name: "get_weather", Description: "The forecast for a place.",
+			Schema: json.RawMessage(`{"type":"object","properties":{"location":{"type":"string"}},"required":["location"]}`)}}}
+	reply, err := model.Client.Complete(ctx, req, nil)
+	if err == nil && len(reply.Message.Calls) == 0 {
+		return warn("%s answers but called no tool, so it may not set reminders; choose a model that supports tools", m.Name)
+	} else if err == nil {
+		req.Messages = append(req.Messages, reply.Message)
+		for _, call := range reply.Message.Calls {
+			req.Messages = append(req.Messages, llm.Message{Role: llm.ToolResult, CallID: call.ID, Text: "Rain."})
+		}
+		_, err = model.Client.Complete(ctx, req, nil)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
+	}
+	return model.Explain(err)
+}
+
+// Mild reports whether a probe's error is only a warning.
+func Mild(err error) bool {
+	_, mild := errors.AsType[warning](err)
+	return mild
+}
+
+// Weather returns the client that a config gives.
+func Weather(cfg *config.Config) *weather.Client {
+	return weather.New(weather.Options{ForecastURL: cfg.Weather.ForecastURL, GeocodingURL: cfg.Weather.GeocodingURL, HTTP: client(cfg, "")})
+}
+
+func (e *exam) weather(ctx context.Context) (string, error) {
+	meteo := Weather(e.cfg)
+	place, err := meteo.Find(ctx, cmp.Or(e.cfg.City, "Shanghai"), say.English)
+	if err != nil && !weather.Temporary(err) {
+		return "", errors.New("the geocoder finds no one place for the city; try it with /weather, and mend city or weather.geocoding_url")
+	} else if err == nil {
+		_, err = meteo.Forecast(ctx, place)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w (check the network, the proxy and the keys under weather)", err)
+	}
+	return "finds a place and its forecast", nil
+}
+
+// Search makes one search.
+func Search(ctx context.Context, cfg *config.Config) error {
+	s := cfg.Web.Search
+	searcher, err := search.New(search.Options{Provider: s.Provider, URL: s.URL, APIKey: s.APIKey, HTTP: client(cfg, "")})
+	if err == nil {
+		_, err = searcher.Search(ctx, "umbrella")
+	}
+	return err
+}
+
+// Voice has a second of silence transcribed.
+func Voice(ctx context.Context, cfg *config.Config) error {
+	ctx, cancel := context.WithTimeout(ctx, modelTime)
+	defer cancel()
+	const rate, size = 16000, 2 * 16000
+	wav := binary.LittleEndian.AppendUint32([]byte("RIFF"), 36+size)
+	// The format's length; PCM, mono; samples and bytes a second; 2 bytes and 16 bits a sample.
+	wav, _ = binary.Append(append(wav, "WAVEfmt "...), binary.LittleEndian, []uint32{16, 1 | 1<<16, rate, 2 * rate, 2 | 16<<16})
+	wav = append(binary.LittleEndian.AppendUint32(append(wav, "data"...), size), make([]byte, size)...)
+	v := cfg.Voice
+	_, err := audio.New(llm.Endpoint{BaseURL: v.BaseURL, APIKey: v.APIKey, Model: v.TranscriptionModel, HTTP: client(cfg, v.Proxy)}).Transcribe(ctx, "silence.wav", bytes.NewReader(wav))
+	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Fault == llm.Empty {
+		return nil
+	}
+	return fmt.Errorf("%w; check the keys under voice", err)
+}

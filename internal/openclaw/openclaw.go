@@ -1,0 +1,108 @@
+// Package openclaw moves an OpenClaw state folder into a home. It only reads the
+// folder, and only adds to the home, so that a second import changes nothing.
+package openclaw
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"brolly"
+	"brolly/internal/config"
+)
+
+// Options say what to import.
+type Options struct {
+	Dir, Home string
+	// JobsFile is OpenClaw's export of its jobs, if there is one.
+	JobsFile string
+	// HostZone is that of the machine that OpenClaw ran on, for cron lines that name none.
+	HostZone string
+	// Force replaces the home's own SOUL.md, USER.md and AGENTS.md.
+	Force bool
+}
+
+// Import is a plan. Nothing is written until Apply.
+type Import struct {
+	Options
+	// Added, Skipped and Notes are for the person.
+	Added, Skipped, Notes []string
+	// Jobs and History, which is JSON Lines, are for whoever holds the database.
+	Jobs    []Job
+	History []byte
+
+	settings  settings
+	env       map[string]string
+	includes  int
+	workspace string
+	draft     *config.Draft
+	// cfg is what the draft comes to so far.
+	cfg    *config.Config
+	writes []func() error
+}
+
+// Plan reads the folder and the home.
+func Plan(o Options) (*Import, error) {
+	im := &Import{Options: o}
+	if !slices.ContainsFunc([]string{"openclaw.json", "workspace", "cron"}, func(name string) bool { return exists(filepath.Join(o.Dir, name)) }) {
+		return nil, fmt.Errorf("%s has no openclaw.json, workspace or cron; give OpenClaw's state folder, which is usually ~/.openclaw", o.Dir)
+	}
+	var err error
+	if im.draft, err = config.Edit(o.Home); err != nil {
+		return nil, err
+	}
+	if im.cfg, err = im.draft.Config(); err != nil {
+		return nil, err
+	}
+	if err := im.readSettings(); err != nil {
+		return nil, err
+	}
+	im.workspace = im.locate(cmp.Or(im.settings.Agents.Defaults.Workspace, "workspace"), im.Dir)
+	if !exists(im.workspace) {
+		im.workspace = filepath.Join(im.Dir, "workspace")
+	}
+	im.planConfig()
+	im.planWorkspace()
+	im.planSkills()
+	return im, im.planJobs()
+}
+
+// Apply writes the files and the config.
+func (im *Import) Apply() error {
+	if err := im.draft.Save(); err != nil {
+		return err
+	}
+	if err := brolly.Furnish(im.Home); err != nil {
+		return err
+	}
+	for _, write := range im.writes {
+		if err := write(); err != nil {
+			return fmt.Errorf("%w; mend that and import again, which adds only the rest", err)
+		}
+	}
+	return nil
+}
+
+func once(list *[]string, line string) {
+	if !slices.Contains(*list, line) {
+		*list = append(*list, line)
+	}
+}
+
+func (im *Import) skip(what, why string) { once(&im.Skipped, what+": "+why) }
+
+func (im *Import) note(format string, args ...any) { once(&im.Notes, fmt.Sprintf(format, args...)) }
+
+// configure makes a change to the draft, unless that would leave it invalid.
+func (im *Import) configure(what string, change func(*config.Draft)) {
+	trial := *im.draft
+	change(&trial)
+	cfg, err := trial.Config()
+	switch {
+	case err != nil:
+		im.skip(what, config.Unplaced(err))
+	case trial != *im.draft:
+		im.draft, im.cfg, im.Added = &trial, cfg, append(im.Added, what)
+	}
+}

@@ -1,0 +1,16 @@
+package say
+
+// Reloading and alerts.
+var (
+	HelpReload    = Phrase{"Read config.yaml again", "重新读取 config.yaml"}
+	Reloaded      = Phrase{"Reloaded config.yaml.", "已重新读取 config.yaml。"}
+	ReloadRefused = Phrase{"I kept the running settings, because the new ones have a mistake: %s", "新的设置有误，我保留了正在使用的设置：%s"}
+	ReloadBusy    = Phrase{"A reload or a shutdown is under way. Try again in a moment.", "正在重新加载或退出，请稍后再试。"}
+
+	PartFailed    = Phrase{"⚠ %s is not working: %s", "⚠ %s 出了问题：%s"}
+	PartRecovered = Phrase{"✓ %s works again, after %s.", "✓ %s 已恢复，中断了%s。"}
+	PartWasDown   = Phrase{"✓ %s works again. It was down for %s: %s", "✓ %s 已恢复。它中断了%s：%s"}
+	PartSilent    = Phrase{"it has made no progress in %s; run brolly doctor", "已有 %s 没有进展，请运行 brolly doctor"}
+	OutboxStuck   = Phrase{"a message has waited over %d minutes to be sent; see brolly status and the log", "有消息等了 %d 分钟以上还没发出，请查看 brolly status 和日志"}
+	BackupFailed  = Phrase{"the daily backup failed (%s); check backup.dir and the disk", "每日备份失败（%s），请检查 backup.dir 和磁盘"}
+)

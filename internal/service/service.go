@@ -1,0 +1,117 @@
+// Package service has systemd or launchd run the daemon.
+package service
+
+import (
+	"encoding/xml"
+	"fmt"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+const launchLabel = "brolly"
+
+// Setup is what a service runs, and where.
+type Setup struct {
+	// OS is runtime.GOOS.
+	OS string
+	// System is true for a service of the machine, run as User, rather than of the user who installs it.
+	System bool
+	User   string
+	UID    int
+	// ConfigDir and UserHome are those of the user who installs it.
+	ConfigDir, UserHome string
+	Program, Home       string
+	// Path is kept, since a service's own lacks wherever npx and the like were installed.
+	Path string
+}
+
+// Plan is a service's file and the commands that work it.
+type Plan struct {
+	File, Text string
+	// Start runs once the file is written, and Stop before it is removed. Prepare and Linger may fail.
+	Prepare, Start, Stop [][]string
+	Linger, Status, Logs []string
+}
+
+// Plan returns the plan for the setup's system.
+func (s Setup) Plan() Plan {
+	if s.OS == "darwin" {
+		return s.launchd()
+	}
+	return s.systemd()
+}
+
+func (s Setup) systemd() Plan {
+	p := Plan{File: filepath.Join(s.ConfigDir, "systemd", "user", "brolly.service"), Linger: []string{"loginctl", "enable-linger"}}
+	scope, target, waits, confined := "--user", "default.target", "", ""
+	if s.System {
+		p.File, p.Linger, scope, target = "/etc/systemd/system/brolly.service", nil, "--system", "multi-user.target"
+		waits = "Wants=network-online.target\nAfter=network-online.target time-sync.target\n"
+		confined = "User=" + s.User + "\nProtectSystem=full\nPrivateTmp=yes\nProtectKernelModules=yes\nLockPersonality=yes\nRestrictRealtime=yes\n"
+	}
+	quote := func(text string) string { return strings.ReplaceAll(strconv.Quote(text), "%", "%%") }
+	p.Text = fmt.Sprintf(`[Unit]
+Description=brolly, a personal assistant
+%sStartLimitIntervalSec=0
+
+[Service]
+Type=notify
+ExecStart=%s run --home %s
+ExecReload=/bin/kill -HUP $MAINPID
+Environment=%s
+Restart=always
+RestartSec=5
+WatchdogSec=120
+# A migration may take long on a small machine.
+TimeoutStartSec=30min
+TimeoutStopSec=30
+KillMode=mixed
+# A command that runs out of memory must not take the daemon with it.
+OOMPolicy=continue
+UMask=0077
+# RestrictNamespaces, SystemCallFilter and whatever covers parts of /proc would break the sandbox.
+NoNewPrivileges=yes
+%s
+[Install]
+WantedBy=%s
+`, waits, quote(s.Program), strings.ReplaceAll(quote(s.Home), "$", "$$"), quote("PATH="+s.Path), confined, target)
+	systemctl := func(args ...string) []string { return append([]string{"systemctl", scope}, args...) }
+	p.Start = [][]string{systemctl("daemon-reload"), systemctl("enable", "brolly"), systemctl("restart", "brolly")}
+	p.Stop = [][]string{systemctl("disable", "--now", "brolly")}
+	p.Status, p.Logs = systemctl("status", "--no-pager", "brolly"), []string{"journalctl", scope, "--unit", "brolly", "--no-pager", "-n", "200"}
+	return p
+}
+
+func (s Setup) launchd() Plan {
+	text := func(value string) string {
+		var escaped strings.Builder
+		_ = xml.EscapeText(&escaped, []byte(value)) // a builder takes anything
+		return "<string>" + escaped.String() + "</string>"
+	}
+	log := filepath.Join(s.UserHome, "Library", "Logs", "brolly.log")
+	p, domain, user := Plan{File: filepath.Join(s.UserHome, "Library", "LaunchAgents", launchLabel+".plist")}, fmt.Sprint("gui/", s.UID), ""
+	if s.System {
+		p.File, log = "/Library/LaunchDaemons/"+launchLabel+".plist", filepath.Join(s.Home, ".brolly-service.log")
+		domain, user = "system", "\t<key>UserName</key>"+text(s.User)+"\n"
+	}
+	p.Text = fmt.Sprintf(`<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+	<key>Label</key>%s
+	<key>ProgramArguments</key><array>%s</array>
+	<key>EnvironmentVariables</key><dict><key>PATH</key>%s</dict>
+	<key>StandardErrorPath</key>%s
+	<key>RunAtLoad</key><true/>
+	<key>KeepAlive</key><true/>
+	<key>ExitTimeOut</key><integer>30</integer>
+	<key>Umask</key><integer>63</integer>
+%s</dict>
+</plist>
+`, text(launchLabel), text(s.Program)+text("run")+text("--home")+text(s.Home), text(s.Path), text(log), user)
+	p.Stop = [][]string{{"launchctl", "bootout", domain + "/" + launchLabel}}
+	p.Prepare, p.Start = p.Stop, [][]string{{"launchctl", "bootstrap", domain, p.File}}
+	p.Status, p.Logs = []string{"launchctl", "print", domain + "/" + launchLabel}, []string{"tail", "-n", "200", log}
+	return p
+}

@@ -1,0 +1,167 @@
+package setup
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"brolly/internal/config"
+	"brolly/internal/doctor"
+	"brolly/internal/say"
+)
+
+// Console reads one line after a prompt. What is hidden is not shown as it is typed.
+type Console func(prompt string, hidden bool) (string, error)
+
+// interview remembers that the person has left, after which every answer is empty.
+type interview struct {
+	*Session
+	ctx     context.Context
+	console Console
+	cfg     *config.Config
+	left    error
+}
+
+// Ask goes through the parts, saving each as soon as it works.
+func (s *Session) Ask(ctx context.Context, console Console) (err error) {
+	i := &interview{Session: s, ctx: ctx, console: console}
+	s.Tell(say.InitWelcome.In(s.Lang, s.Home))
+	steps := s.steps()
+	for n, part := range steps {
+		if i.cfg, err = config.Load(s.Home); err != nil || i.left != nil {
+			return cmp.Or(err, i.left)
+		}
+		s.Tell(fmt.Sprintf("\n%d/%d %s", n+1, len(steps), part.title.In(s.Lang)))
+		if current := part.current(i.cfg); current == "" || IsYes(i.line(say.InitChange.In(s.Lang, current), "")) {
+			i.pursue(part)
+		}
+	}
+	return i.left
+}
+
+// IsYes reports whether an answer is a yes.
+func IsYes(answer string) bool {
+	return strings.Contains(" y yes 是 好 要 ", " "+strings.ToLower(strings.TrimSpace(answer))+" ")
+}
+
+func (i *interview) pursue(part step) {
+	var a Answers
+	for part.ask(i, &a); i.left == nil; {
+		unsaved, err := i.try(i.ctx, part, a)
+		if err == nil {
+			return
+		}
+		i.Tell("✗ " + err.Error())
+		choices := say.InitRetryOrSkip
+		if unsaved != nil {
+			choices = say.InitAfterFailure
+		}
+		switch choice := strings.ToLower(i.line(choices.In(i.Lang), "1")); {
+		case choice == "2" || choice == "s":
+			return
+		case choice == "3" && unsaved != nil:
+			a.Proxy = i.line(say.InitProxyAsk.In(i.Lang), "")
+		case choice == "4" && unsaved != nil:
+			if err := unsaved.Save(); err != nil {
+				i.Tell("✗ " + err.Error())
+			}
+			return
+		default:
+			a = Answers{}
+			part.ask(i, &a)
+		}
+	}
+}
+
+func (i *interview) read(prompt string, hidden bool) (answer string) {
+	if i.left = cmp.Or(i.left, i.ctx.Err()); i.left == nil {
+		answer, i.left = i.console(prompt, hidden)
+	}
+	return strings.TrimSpace(answer)
+}
+
+func (i *interview) line(question, usual string) string {
+	if usual != "" {
+		question += " [" + usual + "]"
+	}
+	return cmp.Or(i.read(question+": ", false), usual)
+}
+
+func (i *interview) hidden(question say.Phrase) string { return i.read(question.In(i.Lang)+": ", true) }
+
+// pick returns the name that was chosen by number or by itself, or "" for none.
+func (i *interview) pick(names, titles []string) string {
+	for n, title := range titles {
+		i.Tell(fmt.Sprintf("%4d  %s", n+1, title))
+	}
+	for {
+		answer := i.line(say.InitPick.In(i.Lang), "")
+		for n, name := range names {
+			if answer == strconv.Itoa(n+1) || strings.EqualFold(answer, name) {
+				return name
+			}
+		}
+		if answer == "" {
+			return ""
+		}
+	}
+}
+
+func (i *interview) model(a *Answers) {
+	const other = "other"
+	var names, titles []string
+	for _, p := range config.Presets() {
+		names, titles = append(names, p.Name), append(titles, p.Title)
+	}
+	name := i.pick(append(names, other), append(titles, say.InitOtherServer.In(i.Lang)))
+	p := config.PresetNamed(name)
+	switch {
+	case name == "":
+		return
+	case name == other:
+		a.BaseURL = i.line(say.InitAddress.In(i.Lang, "https://api.example.com/v1"), "")
+	case p.KeyURL == "":
+		a.BaseURL = i.line(say.InitServer.In(i.Lang), p.BaseURL)
+	}
+	if p.Model == "" {
+		a.Model = i.line(say.InitModelName.In(i.Lang), "")
+	}
+	if a.Provider = p.Name; p.KeyURL != "" {
+		i.Tell(say.InitKeyAt.In(i.Lang, p.KeyURL))
+	}
+	if name == other || p.KeyURL != "" {
+		a.APIKey = cmp.Or(i.hidden(say.InitKey), os.Getenv(p.KeyVariable))
+	}
+}
+
+func (i *interview) place(a *Answers) {
+	zone := i.cfg.Timezone
+	if a.City = i.line(say.InitCity.In(i.Lang), ""); a.City != "" && !i.Unchecked {
+		place, err := doctor.Weather(i.cfg).Find(i.ctx, a.City, i.Lang)
+		if err != nil {
+			return // the check says why
+		}
+		zone = cmp.Or(place.Zone, zone)
+	}
+	a.Timezone = i.line(say.InitZone.In(i.Lang), zone)
+}
+
+func (i *interview) search(a *Answers) {
+	switch a.Search = i.pick([]string{"brave", "tavily", "searxng"}, []string{"Brave (https://brave.com/search/api/)", "Tavily (https://tavily.com)", "SearXNG"}); a.Search {
+	case "":
+	case "searxng":
+		a.SearchURL = i.line(say.InitAddress.In(i.Lang, "http://127.0.0.1:8888"), "")
+	default:
+		a.SearchKey = i.hidden(say.InitKey)
+	}
+}
+
+func (i *interview) voice(a *Answers) {
+	i.Tell(say.InitVoiceHow.In(i.Lang))
+	if a.VoiceURL = i.line(say.InitAddress.In(i.Lang, "https://api.openai.com/v1"), ""); a.VoiceURL != "" {
+		a.VoiceModel, a.VoiceKey = i.line(say.InitModelName.In(i.Lang), defaultVoiceModel), i.hidden(say.InitKey)
+	}
+}

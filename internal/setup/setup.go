@@ -1,0 +1,225 @@
+// Package setup is `brolly init`: it writes what a person answers, or gives as
+// flags, into config.yaml and .env, checking each part as it goes.
+package setup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/doctor"
+	"brolly/internal/say"
+	"brolly/internal/secret"
+)
+
+// Answers are what to set. An empty one leaves its setting as it is.
+type Answers struct {
+	Proxy                                 string
+	Provider, BaseURL, API, Model, APIKey string
+	TelegramToken, TelegramURL            string
+	DiscordToken, DiscordURL              string
+	City, Timezone                        string
+	Search, SearchURL, SearchKey          string
+	VoiceURL, VoiceKey, VoiceModel        string
+}
+
+// Session is one run of init.
+type Session struct {
+	Home string
+	Lang say.Lang
+	// Unchecked saves what is valid without using the network.
+	Unchecked bool
+	Tell      func(line string)
+	// Accounts holds the bots that a check has found.
+	Accounts map[chat.Platform]chat.Account
+}
+
+// step is one part of the set-up.
+type step struct {
+	title say.Phrase
+	// current words how the part is set, or is empty if it is not.
+	current func(*config.Config) string
+	ask     func(*interview, *Answers)
+	// write reports whether the answers hold anything for it.
+	write func(Answers, *config.Config, *config.Draft) bool
+	// check may add to the draft what it finds out.
+	check func(context.Context, *config.Config, *config.Draft) (found string, err error)
+}
+
+func (s *Session) steps() []step {
+	return []step{
+		{say.InitModel, currentModel, (*interview).model, writeModel, func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+			return currentModel(cfg), doctor.Model(ctx, cfg, cfg.Models[0])
+		}},
+		s.channel(chat.Telegram, say.InitTelegram, say.InitTelegramHow, func(a *Answers) (*string, string) { return &a.TelegramToken, a.TelegramURL }),
+		s.channel(chat.Discord, say.InitDiscord, say.InitDiscordHow, func(a *Answers) (*string, string) { return &a.DiscordToken, a.DiscordURL }),
+		{say.InitPlace, currentPlace, (*interview).place, writePlace, s.checkPlace},
+		{say.InitSearch, func(cfg *config.Config) string { return cfg.Web.Search.Provider }, (*interview).search, writeSearch,
+			func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+				return cfg.Web.Search.Provider, doctor.Search(ctx, cfg)
+			}},
+		{say.InitVoice, func(cfg *config.Config) string { return cfg.Voice.TranscriptionModel }, (*interview).voice, writeVoice,
+			func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+				return cfg.Voice.TranscriptionModel, doctor.Voice(ctx, cfg)
+			}},
+	}
+}
+
+// Apply sets what the answers hold. A part that fails its check is left as it was, and the rest are saved.
+func (s *Session) Apply(ctx context.Context, a Answers) error {
+	var failures []error
+	proxy := step{title: say.InitProxy, write: func(a Answers, _ *config.Config, _ *config.Draft) bool { return a.Proxy != "" }}
+	for _, part := range append([]step{proxy}, s.steps()...) {
+		if _, err := s.try(ctx, part, a); err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", part.title.In(s.Lang), err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// try saves one part if it passes its check. One that is valid but does not comes back as a draft.
+func (s *Session) try(ctx context.Context, part step, a Answers) (unsaved *config.Draft, err error) {
+	draft, err := config.Edit(s.Home)
+	if err != nil {
+		return nil, err
+	}
+	cfg, err := draft.Config()
+	if err != nil || !part.write(a, cfg, draft) {
+		return nil, err
+	}
+	if a.Proxy != "" {
+		writeProxy(a.Proxy, draft)
+	}
+	if cfg, err = draft.Config(); err != nil {
+		return nil, errors.New(config.Unplaced(err))
+	}
+	var found string
+	if part.check != nil && !s.Unchecked {
+		found, err = part.check(ctx, cfg, draft)
+	}
+	hidden := secret.NewRedactor(cfg.Secrets())
+	if doctor.Mild(err) {
+		s.Tell("⚠ " + hidden.Clean(err.Error()))
+	} else if err != nil {
+		return draft, errors.New(hidden.Clean(say.Why(s.Lang, err)))
+	}
+	if err := draft.Save(); err != nil {
+		return nil, err
+	}
+	s.Tell("✓ " + say.SettingIs.In(s.Lang, part.title, cmp.Or(found, say.InitSaved.In(s.Lang))))
+	return nil, nil
+}
+
+func writeProxy(proxy string, d *config.Draft) {
+	if strings.Contains(proxy, "@") { // it has a password
+		d.Set(d.Secret("BROLLY_PROXY", proxy), "proxy")
+	} else {
+		d.Set(proxy, "proxy")
+	}
+}
+
+// set leaves the key as it is if the value is empty.
+func set[T ~string](d *config.Draft, value T, path ...string) {
+	if value != "" {
+		d.Set(value, path...)
+	}
+}
+
+func currentModel(cfg *config.Config) string {
+	if len(cfg.Models) == 0 {
+		return ""
+	}
+	return cfg.Models[0].Name
+}
+
+// writeModel makes the model the default. Those that were there become its fallbacks.
+func writeModel(a Answers, cfg *config.Config, d *config.Draft) bool {
+	if a.Provider+a.BaseURL+a.Model+a.APIKey == "" {
+		return false
+	}
+	p := config.PresetNamed(a.Provider)
+	model, server := cmp.Or(a.Model, p.Model), cmp.Or(a.BaseURL, p.BaseURL)
+	same := slices.IndexFunc(cfg.Models, func(m config.Model) bool { return m.Model == model && (m.Name == model || m.BaseURL == server) })
+	variable, keep := cmp.Or(p.KeyVariable, "MODEL_API_KEY"), d.NewSecret
+	if same < 0 {
+		d.AddModel(config.Fields{{Key: "provider", Value: a.Provider}, {Key: "model", Value: a.Model}})
+		same = len(cfg.Models)
+	} else if len(cfg.Models) == 1 { // so that no other model's key is replaced
+		keep = d.Secret
+	}
+	// Whatever else a model that was there has, such as its name and price, stays.
+	d.PreferModel(same, config.Fields{{Key: "provider", Value: a.Provider}, {Key: "api", Value: a.API}, {Key: "base_url", Value: a.BaseURL},
+		{Key: "api_key", Value: keep(variable, a.APIKey)}})
+	return true
+}
+
+func (s *Session) channel(platform chat.Platform, title, how say.Phrase, of func(*Answers) (token *string, server string)) step {
+	return step{title: title,
+		current: func(cfg *config.Config) string {
+			if platform == chat.Telegram && cfg.Telegram.Token != "" || platform == chat.Discord && cfg.Discord.Token != "" {
+				return say.InitSaved.In(s.Lang)
+			}
+			return ""
+		},
+		ask: func(i *interview, a *Answers) {
+			i.Tell(how.In(s.Lang))
+			token, _ := of(a)
+			*token = i.hidden(say.InitToken)
+		},
+		write: func(a Answers, _ *config.Config, d *config.Draft) bool {
+			token, server := of(&a)
+			set(d, d.Secret(string(platform)+"_BOT_TOKEN", *token), string(platform), "token")
+			set(d, server, string(platform), "api_url")
+			return *token != ""
+		},
+		check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+			// A running brolly would be taken for a rival poller.
+			account, err := doctor.Channel(ctx, cfg, platform, true)
+			if err == nil {
+				s.Accounts[platform] = account
+			}
+			return "@" + account.Handle, err
+		}}
+}
+
+func currentPlace(cfg *config.Config) string {
+	return strings.TrimSpace(cfg.City + " " + cfg.Timezone)
+}
+
+func writePlace(a Answers, _ *config.Config, d *config.Draft) bool {
+	set(d, a.City, "city")
+	set(d, a.Timezone, "timezone")
+	return a.City+a.Timezone != ""
+}
+
+func (s *Session) checkPlace(ctx context.Context, cfg *config.Config, d *config.Draft) (string, error) {
+	if cfg.City == "" {
+		return cfg.Timezone, nil
+	}
+	place, err := doctor.Weather(cfg).Find(ctx, cfg.City, s.Lang)
+	if cfg.Timezone == "" {
+		set(d, place.Zone, "timezone")
+	}
+	return place.String() + " (" + cmp.Or(cfg.Timezone, place.Zone) + ")", err
+}
+
+func writeSearch(a Answers, _ *config.Config, d *config.Draft) bool {
+	d.Set("", "web", "search") // another provider's address must not get this key
+	d.Set(config.Fields{{Key: "provider", Value: a.Search}, {Key: "url", Value: a.SearchURL},
+		{Key: "api_key", Value: d.Secret(a.Search+"_API_KEY", a.SearchKey)}}, "web", "search")
+	return a.Search+a.SearchURL+a.SearchKey != ""
+}
+
+func writeVoice(a Answers, _ *config.Config, d *config.Draft) bool {
+	set(d, a.VoiceURL, "voice", "base_url")
+	set(d, d.Secret("VOICE_API_KEY", a.VoiceKey), "voice", "api_key")
+	set(d, cmp.Or(a.VoiceModel, defaultVoiceModel), "voice", "transcription_model")
+	return a.VoiceURL+a.VoiceKey+a.VoiceModel != ""
+}
+
+const defaultVoiceModel = "whisper-1"

@@ -1,0 +1,138 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// maxBatch keeps the first change of a batch from waiting for ever more.
+const maxBatch = 256
+
+// Tx is a transaction. It remembers the first failure of any table, which
+// rolls it back, so that callers need not check each read and write.
+type Tx struct {
+	bolt      *bolt.Tx
+	err       error
+	committed []func()
+	// shared is true if bolt holds other changes, so that only undo can take this one back.
+	shared bool
+	undo   []func() error
+}
+
+func (tx *Tx) fail(err error) {
+	if tx.err == nil {
+		tx.err = err
+	}
+}
+
+// OnCommit runs f once the transaction is on disk.
+func (tx *Tx) OnCommit(f func()) { tx.committed = append(tx.committed, f) }
+
+func (tx *Tx) run(f func(*Tx) error) error {
+	err := f(tx)
+	return cmp.Or(tx.err, err)
+}
+
+// batch is the changes that share one sync. A change joins only if it was already
+// waiting, so a lone one is not delayed, and each runs exactly once.
+type batch struct {
+	bolt    *bolt.Tx
+	changes int
+	done    chan struct{}
+	err     error
+}
+
+// Update commits what f writes, unless f fails. It returns once that is on disk.
+func (db *DB) Update(f func(*Tx) error) error {
+	tx := new(Tx)
+	b, err := db.join(tx, f)
+	if err != nil {
+		return err
+	}
+	if <-b.done; b.err != nil {
+		return b.err
+	}
+	for _, f := range tx.committed {
+		f()
+	}
+	return nil
+}
+
+// Write is Update for a change that has no failure of its own.
+func (db *DB) Write(f func(*Tx)) error {
+	return db.Update(func(tx *Tx) error { f(tx); return nil })
+}
+
+// join runs a change in the open batch. The last to leave commits it.
+func (db *DB) join(tx *Tx, f func(*Tx) error) (b *batch, err error) {
+	db.waiting.Add(1)
+	db.write.Lock()
+	defer db.write.Unlock()
+	db.waiting.Add(-1)
+	if db.batch == nil {
+		if err := db.Problem(); errors.Is(err, ErrUnwritable) {
+			return nil, err
+		}
+		inner, err := db.bolt.Begin(true)
+		if err != nil {
+			return nil, err
+		}
+		db.batch = &batch{bolt: inner, done: make(chan struct{})}
+	}
+	b, sound := db.batch, false
+	tx.bolt, tx.shared = b.bolt, b.changes > 0
+	defer func() { // also after a panic
+		if sound {
+			b.changes++
+		} else {
+			db.takeBack(tx)
+		}
+		if db.waiting.Load() == 0 || b.changes >= maxBatch {
+			db.flush()
+		}
+	}()
+	err = db.guard(func() error { return tx.run(f) })
+	sound = err == nil
+	return b, err
+}
+
+// takeBack removes a failed change from the batch, or fails the batch if it cannot.
+func (db *DB) takeBack(tx *Tx) {
+	err := db.guard(func() (err error) {
+		for _, undo := range slices.Backward(tx.undo) {
+			err = errors.Join(err, undo())
+		}
+		return err
+	})
+	if b := db.batch; !tx.shared || err != nil {
+		b.err, db.batch = errors.Join(err, b.bolt.Rollback()), nil
+		close(b.done)
+	}
+}
+
+func (db *DB) flush() {
+	b := db.batch
+	if b == nil {
+		return
+	}
+	db.batch = nil
+	defer close(b.done)
+	switch err := db.guard(b.bolt.Commit); {
+	case errors.Is(err, ErrDamaged):
+		b.err = err
+		_ = b.bolt.Rollback() // a panic left it open
+	case err != nil:
+		b.err = db.refuseWrites(err)
+	case db.AfterCommit != nil:
+		db.AfterCommit()
+	}
+}
+
+// lockAlone takes the write lock with no batch open.
+func (db *DB) lockAlone() {
+	db.write.Lock()
+	db.flush()
+}
