@@ -55,8 +55,10 @@ func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
 		}
 		h, _, err := c.reach(cmd.Context(), false, console.Stderr())
 		if h != nil {
-			err = h.offerClaim(console)
 			go h.attend(cmd.Context(), hangupSignals())
+		}
+		if h != nil && !c.claimShown {
+			err = h.offerClaim(console)
 		}
 		if err == nil {
 			err = s.chatAt(cmd.Context(), console)

@@ -148,6 +148,7 @@ func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart b
 		return err
 	}
 	code, err := call(ctx, c, control.ClaimCode, control.None{})
+	c.claimShown = true
 	s.Tell("")
 	if link := s.Accounts[chat.Discord].InviteLink; link != "" {
 		s.Tell(say.InitInvite.In(s.Lang, link))

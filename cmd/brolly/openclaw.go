@@ -40,7 +40,7 @@ func (c *cli) importOpenClaw() *cobra.Command {
 				return err
 			}
 		} else if notes := bytes.Count(im.History, []byte("\n")); notes > 0 {
-			im.Added = append(im.Added, fmt.Sprintf("%d passages of daily notes, less any that are here already", notes))
+			im.Added = append(im.Added, fmt.Sprintf("passages of daily notes: %d, less any that are here already", notes))
 		}
 		outcomes := make([]control.Arrived, len(im.Jobs))
 		if _, absent := os.Stat(store.Path(c.home)); len(im.Jobs) > 0 && (!*dryRun || absent == nil) {
@@ -76,7 +76,7 @@ func (c *cli) applyImport(ctx context.Context, im *openclaw.Import) error {
 		return control.Import.Stream(ctx, client, "", bytes.NewReader(im.History), func(p control.Progress) error { last = p; return nil })
 	})
 	if last.Added > 0 {
-		im.Added = append(im.Added, fmt.Sprintf("%d passages of daily notes", last.Added))
+		im.Added = append(im.Added, fmt.Sprintf("passages of daily notes: %d", last.Added))
 	}
 	return err
 }

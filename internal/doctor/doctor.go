@@ -163,7 +163,7 @@ func (e *exam) database(ctx context.Context) (string, error) {
 		records, err = db.Verify()
 		err = errors.Join(err, db.Close())
 	}
-	return fmt.Sprintf("sound, %d records", records), err
+	return fmt.Sprintf("sound; records: %d", records), err
 }
 
 func checkSandbox(ctx context.Context) (string, error) {

@@ -137,7 +137,7 @@ func (im *Import) planFacts() {
 		}
 	}
 	if len(fresh) > 0 {
-		im.write(fmt.Sprintf("%d lines of MEMORY.md", len(fresh)), path, paragraphs(strings.TrimSpace(has), strings.Join(fresh, "\n")))
+		im.write(fmt.Sprintf("lines of MEMORY.md: %d", len(fresh)), path, paragraphs(strings.TrimSpace(has), strings.Join(fresh, "\n")))
 	}
 }
 

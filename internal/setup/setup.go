@@ -7,12 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/doctor"
+	"brolly/internal/outbound"
 	"brolly/internal/say"
 	"brolly/internal/secret"
 )
@@ -152,9 +155,13 @@ func writeModel(a Answers, cfg *config.Config, d *config.Draft) bool {
 	} else if len(cfg.Models) == 1 { // so that no other model's key is replaced
 		keep = d.Secret
 	}
+	var proxy string
+	if address, err := url.Parse(server); err == nil && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()) {
+		proxy = outbound.Direct // a proxy that is set later could not reach it
+	}
 	// Whatever else a model that was there has, such as its name and price, stays.
 	d.PreferModel(same, config.Fields{{Key: "provider", Value: a.Provider}, {Key: "api", Value: a.API}, {Key: "base_url", Value: a.BaseURL},
-		{Key: "api_key", Value: keep(variable, a.APIKey)}})
+		{Key: "api_key", Value: keep(variable, a.APIKey)}, {Key: "proxy", Value: proxy}})
 	return true
 }
 
