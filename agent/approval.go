@@ -237,5 +237,6 @@ func (r *run) apply(tx *store.Tx, pending approval, v verdict) {
 	case allowSitting:
 		r.allowInSitting(pending.Grant)
 	}
+	r.Allowed = pending.Grant
 	r.setState(tx, at, memory.Allowed)
 }

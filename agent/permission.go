@@ -19,7 +19,8 @@ func (r *run) mustAsk(c *pendingCall, marked bool) (bool, error) {
 	switch {
 	case c.Risk <= tools.Local, c.Risk < tools.Grave && !marked:
 		return false, nil
-	case r.view[c.at].State == memory.Allowed, r.allowedInSitting(c.grant()):
+	// If what the call would do has changed since it was shown, as an attachment can, it asks again.
+	case r.view[c.at].State == memory.Allowed && r.Allowed == c.grant(), r.allowedInSitting(c.grant()):
 		return false, nil
 	case c.Risk != tools.Outward:
 		return true, nil

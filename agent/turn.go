@@ -45,6 +45,8 @@ type turn struct {
 	Mentions []chat.User `json:"mentions,omitempty"`
 	Steps    int         `json:"steps,omitempty"`
 	Grants   []string    `json:"grants,omitempty"`
+	// Allowed is the grant of the call that was last approved.
+	Allowed string `json:"allowed,omitempty"`
 	// Notices and Receipts go out with its next message.
 	Notices  []string        `json:"notices,omitempty"`
 	Receipts []queue.Receipt `json:"receipts,omitempty"`

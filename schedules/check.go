@@ -54,6 +54,8 @@ func (s *Scheduler) Check(ctx context.Context, item queue.Item) error {
 		found = s.brief(ctx, j, prefs, item.Retries >= briefRetries)
 	case j.Kind == Heartbeat:
 		found = s.heartbeat(j, item.Task)
+	case strings.HasPrefix(j.URL, MailScheme):
+		found = s.watchMail(ctx, j, prefs.Lang)
 	case j.URL != "":
 		found = s.watchWeb(ctx, j, prefs.Lang, item.Task)
 	default:
@@ -108,8 +110,9 @@ func (s *Scheduler) brief(ctx context.Context, j Job, prefs people.Prefs, lastTr
 		found.Message = queue.Text(text).WithCode(chart)
 	}
 	reminders, outside := s.todaysReminders(j, prefs)
-	found.Message.Outside = outside
-	found.Message = found.Message.WithText(reminders)
+	events := s.Agenda(ctx, j.Caller, prefs, j.Zone(), day.Rain)
+	found.Message.Outside = outside || events != ""
+	found.Message = found.Message.WithText(events, reminders)
 	if err == nil {
 		found.Message = found.Message.WithText(weather.Credit(prefs.Lang))
 	}

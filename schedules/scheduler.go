@@ -43,6 +43,9 @@ type Options struct {
 	Models []string
 	// Platforms are those whose jobs this process fires.
 	Platforms []chat.Platform
+	// Agenda words today's events for a brief, and Mail what a watch finds after a cursor. Both must be set before Run.
+	Agenda func(ctx context.Context, by chat.Caller, prefs people.Prefs, zone *time.Location, rain []weather.Spell) string
+	Mail   func(ctx context.Context, j Job, cursor string, lang say.Lang) (news, next string, err error)
 	// Passing is true in a process that will not be there to fire jobs later.
 	Passing bool
 }

@@ -81,6 +81,22 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	return found
 }
 
+// MailScheme, with a mailbox's name after it, is the URL of a watch for mail. Its Text is the query.
+const MailScheme = "mail:"
+
+func (s *Scheduler) watchMail(ctx context.Context, j Job, lang say.Lang) (found finding) {
+	last, err := s.lastSighting(j)
+	var news, cursor string
+	if err == nil {
+		news, cursor, err = s.Mail(ctx, j, last.Text, lang)
+	}
+	if found.Err = err; err == nil && cursor != last.Text {
+		found.keep, found.Message = keeping(j, sighting{Text: cursor}), queue.Text(news)
+	}
+	found.Message.Outside = true
+	return found
+}
+
 // newItems words the items that are not known, and returns all that now are.
 func newItems(known []string, items []web.Item) (news, nowKnown []string) {
 	inFeed, wasKnown := map[string]bool{}, map[string]bool{}

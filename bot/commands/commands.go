@@ -19,7 +19,10 @@ import (
 	"brolly/internal/weather"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/agenda"
 	"brolly/tools/files"
+	"brolly/tools/keeping"
+	"brolly/tools/mailbox"
 )
 
 // Turns is what the commands need of the agent, which they may not import.
@@ -46,6 +49,9 @@ type Set struct {
 	Ledger    *budget.Ledger
 	Weather   *weather.Client
 	Files     files.Family
+	Agenda    agenda.Family
+	Mailbox   mailbox.Family
+	Keeping   keeping.Family
 	Servers   []*mcp.Server
 	Home      string
 	Version   string
@@ -70,6 +76,9 @@ func (s *Set) NewTable() bot.Table {
 			{Name: "usage", About: say.HelpUsage, For: member, Run: s.usage},
 			{Name: "help", About: say.HelpHelp, Bare: true, Run: s.help},
 
+			{Name: "agenda", Aliases: []string{"calendar"}, About: say.HelpAgenda, Run: s.agenda},
+			{Name: "list", Aliases: []string{"lists"}, About: say.HelpList, Run: s.list},
+			{Name: "records", Aliases: []string{"record"}, About: say.HelpRecords, For: member, Run: s.records},
 			{Name: "nag", About: say.HelpNag, Run: s.remind},
 			{Name: "task", About: say.HelpTask, For: member, Run: s.remind},
 			{Name: "watch", About: say.HelpWatch, For: member, Run: s.watch},
@@ -113,15 +122,19 @@ func (s *Set) NewTable() bot.Table {
 			{Name: "start", Unlisted: true, Run: func(r *bot.Request) error { return tell(r, say.Welcome) }},
 		},
 		Buttons: map[queue.Action]bot.Handler{
-			queue.Dismiss:        func(r *bot.Request) error { return tell(r, say.Cancelled) },
-			queue.Approval:       s.decide,
-			schedules.Snooze:     worded(s.Scheduler.Answer),
-			schedules.UndoAction: worded(s.Scheduler.Undo),
-			addJob:               s.addChosenJob,
-			memory.UndoAction:    s.changeFact,
-			files.UndoAction:     s.undoFile,
-			forget.Action:        s.forget,
-			usePlace:             s.usePlace,
+			queue.Dismiss:            func(r *bot.Request) error { return tell(r, say.Cancelled) },
+			queue.Approval:           s.decide,
+			schedules.Snooze:         worded(s.Scheduler.Answer),
+			schedules.UndoAction:     worded(s.Scheduler.Undo),
+			addJob:                   s.addChosenJob,
+			memory.UndoAction:        s.changeFact,
+			files.UndoAction:         s.undoFile,
+			forget.Action:            s.forget,
+			agenda.UndoAction:        s.undoEvent,
+			keeping.TickAction:       s.tick,
+			keeping.UndoListAction:   worded(s.Keeping.UndoList),
+			keeping.UndoRecordAction: worded(keeping.UndoRecord),
+			usePlace:                 s.usePlace,
 		},
 		Location: s.askAboutPlace,
 	}

@@ -18,6 +18,7 @@ import (
 	"brolly/internal/when"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/mailbox"
 )
 
 // addJob is the action of the buttons that choose between two readings of a time.
@@ -234,10 +235,24 @@ func (s *Set) briefNow(r *bot.Request) error {
 	return r.Say(s.Scheduler.BriefNow(r.Ctx, r.Caller, r.Prefs, place).WithText(say.BriefHow.In(r.Lang)))
 }
 
+func (s *Set) watchMail(r *bot.Request, query string) error {
+	job, err := s.Mailbox.Watch(r.Caller, "", query)
+	if err != nil {
+		return err
+	}
+	rule, err := when.Every(mailbox.WatchEvery, r.Prefs.Now())
+	if err != nil {
+		return err
+	}
+	return s.add(r, job, when.Reading{Rules: []when.Rule{rule}})
+}
+
 func (s *Set) watch(r *bot.Request) error {
 	wish, usual := schedules.Wish{Kind: schedules.Watch}, time.Hour
 	text, rain := option(r.Text, "rain", "下雨", "雨")
-	if links := web.Links(r.Text); len(links) > 0 {
+	if word, query := firstWord(r.Text); isAny(word, "mail", "email", "邮件") {
+		return s.watchMail(r, query)
+	} else if links := web.Links(r.Text); len(links) > 0 {
 		wish.URL, text = links[0], strings.TrimSpace(strings.Replace(r.Text, links[0], "", 1))
 	} else if usual = 30 * time.Minute; !rain {
 		return say.WatchHow.Err()

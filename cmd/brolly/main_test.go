@@ -27,6 +27,7 @@ import (
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/faketelegram"
+	"brolly/internal/fake/need"
 	"brolly/internal/fake/puppet"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/pdftext"
@@ -89,10 +90,10 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
-			f, port := serveFakes(t), testnet.Loopback(t).Listen()
+			f := serveFakes(t)
 			env.Values["fakes"] = f
-			env.Vars = append(append(env.Vars, f.env...), "BROLLY_HOME="+filepath.Join(env.WorkDir, "home"), "FREE="+port.Addr().String())
-			return port.Close()
+			env.Vars = append(append(env.Vars, f.env...), "BROLLY_HOME="+filepath.Join(env.WorkDir, "home"), "FREE="+need.FreeAddress(t))
+			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await-daemon": func(ts *testscript.TestScript, _ bool, _ []string) {

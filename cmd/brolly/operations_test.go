@@ -112,10 +112,9 @@ func get(url string) string {
 
 func TestTheDaemonAnswersItsSupervisorAndMonitors(t *testing.T) {
 	t.Parallel()
-	f, free := serveFakes(t), testnet.Loopback(t).Listen()
-	address := free.Addr().String()
+	f, address := serveFakes(t), need.FreeAddress(t)
 	short, err := os.MkdirTemp("/tmp", "notify") // a socket's path has a limit
-	must(t, errors.Join(err, free.Close()))
+	must(t, err)
 	defer os.RemoveAll(short)
 	systemd, err := net.ListenPacket("unixgram", filepath.Join(short, "s"))
 	must(t, err)

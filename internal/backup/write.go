@@ -52,7 +52,7 @@ func (s Source) dir() string {
 
 // transient is true for what lies at the top of a home and belongs in no backup.
 func transient(name string) bool {
-	return strings.HasPrefix(name, dbName) || strings.HasPrefix(name, ".brolly-") || strings.HasPrefix(name, asidePrefix) || name == "mcp"
+	return strings.HasPrefix(name, dbName) || strings.HasPrefix(name, ".brolly-") || strings.HasPrefix(name, asidePrefix) || name == "mcp" || name == "cache"
 }
 
 // Write writes a backup while the daemon goes on. It leaves out the file at own, where Save will put it.

@@ -22,6 +22,7 @@ func (d *decoder) complete(c *Config) error {
 		d.checkHooks(c.HTTP),
 		d.completeServers(c.MCP.Servers),
 		d.checkCalendars(c.Calendars),
+		d.completeMail(c.Mail),
 		d.require(search != Search{}, "web.search", "provider", search.Provider),
 		d.require(search.Provider == "searxng", "web.search", "url", search.URL),
 		d.require(search.Provider == "brave" || search.Provider == "tavily", "web.search", "api_key", search.APIKey),

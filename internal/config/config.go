@@ -35,6 +35,7 @@ type Config struct {
 	Skills    map[string]Skill `key:"skills"`
 	Agents    []Agent          `key:"agents"`
 	Calendars []Calendar       `key:"calendars"`
+	Mail      []Mail           `key:"mail"`
 	HTTP      HTTP             `key:"http"`
 	TraceDays int              `key:"trace_days"`
 	MediaDays int              `key:"media_days"`
@@ -213,7 +214,8 @@ type Calendar struct {
 	Username string `key:"username"`
 	Password string `key:"password" is:"password"`
 	// For names a person, a group or the household. If empty, it is the owner's.
-	For string `key:"for"`
+	For   string `key:"for" is:"whose"`
+	Proxy string `key:"proxy" is:"proxy"`
 }
 
 // Backup is daily, and off while Keep is zero.

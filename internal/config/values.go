@@ -36,6 +36,7 @@ const (
 	kindSlug   kind = "slug"
 	kindURL    kind = "url"
 	kindUser   kind = "user"
+	kindWhose  kind = "whose"
 	kindZone   kind = "zone"
 )
 
@@ -62,7 +63,16 @@ func check(text string, tag reflect.StructTag) (string, error) {
 		}
 		_, err := outbound.ParseProxy(text)
 		return text, err
+	case kindWhose:
+		text = strings.ToLower(text)
+		id := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "telegram:"), "discord:"), "-")
+		if _, err := strconv.ParseUint(id, 10, 64); err != nil && text != "owner" && text != "household" {
+			return "", errors.New("expected owner, household, or the numeric id of a person or a group; /whoami shows it")
+		}
 	case kindURL, kindFeed:
+		if scheme, rest, _ := strings.Cut(text, "://"); k == kindFeed && strings.HasPrefix(strings.ToLower(scheme), "webcal") {
+			text = "https://" + rest
+		}
 		address, err := url.Parse(text)
 		if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || strings.ContainsAny(text, " #") {
 			return "", errors.New("expected an address that starts with https:// or http://, with no space or #; percent-encode any sign in a password")

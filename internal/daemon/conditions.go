@@ -57,6 +57,12 @@ func (d *Daemon) conditions() (all []health.Condition) {
 	for _, m := range d.agent.Models {
 		all = append(all, health.Condition{Name: "model " + m.Name, Kind: "model", Problem: m.Fault(), Grace: 5 * time.Minute})
 	}
+	for _, c := range d.Agenda.Calendars {
+		all = append(all, health.Condition{Name: "calendar " + c.Name, Kind: "calendar", Problem: c.Refusal(), Grace: 5 * time.Minute})
+	}
+	for _, a := range d.Mailbox.Accounts {
+		all = append(all, health.Condition{Name: "mailbox " + a.Name, Kind: "mail", Problem: a.Refusal(), Grace: 5 * time.Minute})
+	}
 	for _, server := range d.Servers {
 		all = append(all, health.Condition{Name: "MCP " + server.Name, Kind: "mcp", Problem: server.Down(), Grace: 5 * time.Minute})
 	}

@@ -101,7 +101,7 @@ func (d *Daemon) run() error {
 	}
 	works := []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse}
 	if !d.options.Passing {
-		works = append(works, d.monitor.Run, d.backUpDaily)
+		works = append(works, d.monitor.Run, d.backUpDaily, d.Agenda.Alert)
 	}
 	for _, work := range works {
 		d.background.Go(func() { work(d.intake) })

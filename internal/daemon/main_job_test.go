@@ -301,7 +301,7 @@ func TestEverySchemaIsFlatAndTyped(t *testing.T) {
 			}
 		}
 		w.must(json.Unmarshal(w.request().Body, &body))
-		equal(w, "tools", len(body.Tools), 21)
+		equal(w, "tools", len(body.Tools), 25)
 		for _, tool := range body.Tools {
 			name, schema := tool.Function.Name, tool.Function.Parameters
 			equal(w, name+" is an object with properties", schema.Type == "object" && schema.Properties != nil, true)

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"brolly/internal/control"
+	"brolly/internal/lists"
 	"brolly/internal/people"
+	"brolly/internal/records"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -72,21 +74,49 @@ func (d *Daemon) searchMemory(ctx context.Context, q control.Query) ([]memory.Hi
 
 func (d *Daemon) exportMemory(_ context.Context, x control.Exchange[control.Whose, control.ExportedPiece]) error {
 	var s scope.ID
-	var jobs strings.Builder
+	var pieces []control.ExportedPiece
 	if err := d.DB.View(func(tx *store.Tx) (err error) {
-		if s, err = d.scopeOf(tx, x.In); err != nil {
-			return err
+		if s, err = d.scopeOf(tx, x.In); err == nil {
+			pieces = d.keptBeside(tx, s)
 		}
-		for _, j := range schedules.List(tx, s) {
-			fmt.Fprintf(&jobs, "## %s %d\n\n%s\n\n> %s\n\n", j.Kind, j.ID, j.Timing(d.People.Prefs(tx, s)), strings.ReplaceAll(j.Subject(), "\n", "\n> "))
-		}
-		return nil
+		return err
 	}); err != nil {
 		return err
 	}
-	write := func(name, text string) error { return x.Send(control.ExportedPiece{Name: name, Text: text}) }
-	if err := d.Memory.Export(s, write); err != nil || jobs.Len() == 0 {
-		return err
+	for _, piece := range pieces {
+		if err := x.Send(piece); err != nil {
+			return err
+		}
 	}
-	return write("jobs.md", "# Scheduled jobs\n\n"+jobs.String())
+	return d.Memory.Export(s, func(name, text string) error { return x.Send(control.ExportedPiece{Name: name, Text: text}) })
+}
+
+// keptBeside writes out a scope's jobs, lists and records, those that it has.
+func (d *Daemon) keptBeside(tx *store.Tx, s scope.ID) (pieces []control.ExportedPiece) {
+	var jobs, listed strings.Builder
+	var entries []records.Entry
+	prefs := d.People.Prefs(tx, s)
+	for _, j := range schedules.List(tx, s) {
+		fmt.Fprintf(&jobs, "## %s %d\n\n%s\n\n> %s\n\n", j.Kind, j.ID, j.Timing(prefs), strings.ReplaceAll(j.Subject(), "\n", "\n> "))
+	}
+	for _, l := range lists.All(tx, s, false) {
+		fmt.Fprintf(&listed, "\n## %s\n\n", l.Name)
+		for _, item := range l.Items(tx) {
+			fmt.Fprintf(&listed, "- %s\n", item.Text)
+		}
+	}
+	books, _ := records.Books(tx, s)
+	for _, book := range books {
+		entries = append(entries, records.In(tx, s, book)...)
+	}
+	if jobs.Len() > 0 {
+		pieces = append(pieces, control.ExportedPiece{Name: "jobs.md", Text: "# Scheduled jobs\n\n" + jobs.String()})
+	}
+	if listed.Len() > 0 {
+		pieces = append(pieces, control.ExportedPiece{Name: "lists.md", Text: "# Lists\n" + listed.String()})
+	}
+	if len(entries) > 0 {
+		pieces = append(pieces, control.ExportedPiece{Name: "records.csv", Text: string(records.CSV(entries, prefs.Location))})
+	}
+	return pieces
 }

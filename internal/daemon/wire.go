@@ -19,19 +19,23 @@ import (
 	"brolly/bot/telegram"
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
+	"brolly/internal/calendar"
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/forget"
 	"brolly/internal/health"
+	"brolly/internal/lists"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
 	"brolly/internal/llm/embed"
 	"brolly/internal/llm/formats"
+	"brolly/internal/mail"
 	"brolly/internal/mcp"
 	"brolly/internal/media"
 	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/records"
 	"brolly/internal/scope"
 	"brolly/internal/secret"
 	"brolly/internal/skills"
@@ -42,12 +46,15 @@ import (
 	"brolly/internal/when"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/agenda"
 	"brolly/tools/browse"
 	"brolly/tools/delegation"
 	"brolly/tools/everyday"
 	"brolly/tools/extensions"
 	"brolly/tools/files"
 	"brolly/tools/jobs"
+	"brolly/tools/keeping"
+	"brolly/tools/mailbox"
 	"brolly/tools/remembering"
 )
 
@@ -92,6 +99,7 @@ func (d *Daemon) wire(db *store.DB) error {
 		SummaryModel: cfg.SummaryModel, WorkingTokens: cfg.Limits.WorkingTokens, Preview: d.Preview})
 	d.Eraser = &forget.Eraser{DB: db, Home: o.Home, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory, Scheduler: d.Scheduler,
 		Hold: d.agent.Hold, Parts: []forget.Part{d.agent.Forget}}
+	d.wireEveryday()
 	d.Turns, d.Table = d.agent, d.NewTable()
 
 	var searcher *search.Client
@@ -115,9 +123,24 @@ func (d *Daemon) wire(db *store.DB) error {
 		d.Files.Tools(),
 		browse.Tools(pages, searcher),
 		delegation.Tools(cfg),
+		d.Agenda.Tools(),
+		d.Mailbox.Tools(),
+		d.Keeping.Tools(),
 	)
 	d.monitor = health.NewMonitor(health.Options{Bot: d.Bot, Conditions: d.conditions, PingURL: cfg.PingURL, HTTP: d.client("")})
 	return nil
+}
+
+func (d *Daemon) wireEveryday() {
+	d.Keeping = keeping.Family{People: d.People, Files: d.Files}
+	d.Agenda, d.Mailbox = agenda.Family{Scheduler: d.Scheduler, Files: d.Files}, mailbox.Family{Scheduler: d.Scheduler, Files: d.Files}
+	for _, c := range d.Config.Calendars {
+		d.Agenda.Calendars = append(d.Agenda.Calendars, calendar.New(c, d.client(c.Proxy), d.Home))
+	}
+	for _, c := range d.Config.Mail {
+		d.Mailbox.Accounts = append(d.Mailbox.Accounts, mail.New(c, outbound.Tunnel(d.Config.Proxy, c.Proxy, d.options.Dial)))
+	}
+	d.Scheduler.Agenda, d.Scheduler.Mail = d.Agenda.Brief, d.Mailbox.News
 }
 
 func (d *Daemon) transport(proxy string) *http.Transport {
@@ -145,7 +168,8 @@ func (d *Daemon) addChannels() {
 
 func (d *Daemon) isEmpty(tx *store.Tx, s scope.ID) bool {
 	facts, err := d.Memory.Facts.List(s)
-	return err == nil && len(facts) == 0 && !memory.HasHistory(tx, s) && len(schedules.List(tx, s)) == 0
+	books, _ := records.Books(tx, s)
+	return err == nil && len(facts)+len(books)+len(lists.All(tx, s, false)) == 0 && !memory.HasHistory(tx, s) && len(schedules.List(tx, s)) == 0
 }
 
 // charge runs a side call under a scope's caps. Such endpoints report no tokens, so they are estimated.

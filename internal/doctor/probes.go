@@ -17,11 +17,13 @@ import (
 	"brolly/agent"
 	"brolly/bot/discord"
 	"brolly/bot/telegram"
+	"brolly/internal/calendar"
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
 	"brolly/internal/llm/formats"
+	"brolly/internal/mail"
 	"brolly/internal/outbound"
 	"brolly/internal/say"
 	"brolly/internal/weather"
@@ -66,6 +68,17 @@ func (e *exam) outside() []check {
 	}
 	if cfg.Voice.TranscriptionModel != "" {
 		checks = append(checks, check{"voice", func(ctx context.Context) (string, error) { return "transcribes", Voice(ctx, cfg) }})
+	}
+	for _, c := range cfg.Calendars {
+		checks = append(checks, check{"calendar " + c.Name, func(ctx context.Context) (string, error) {
+			week := calendar.New(c, client(cfg, c.Proxy), e.home).Between(ctx, time.Now(), time.Now().AddDate(0, 0, 7))
+			return fmt.Sprintf("events this week: %d; left out as malformed: %d", len(week.Events), week.Skipped), week.Problem
+		}})
+	}
+	for _, c := range cfg.Mail {
+		checks = append(checks, check{"mailbox " + c.Name, func(ctx context.Context) (string, error) {
+			return "signs in", mail.New(c, outbound.Tunnel(cfg.Proxy, c.Proxy, nil)).Check(ctx)
+		}})
 	}
 	for _, name := range slices.Sorted(maps.Keys(cfg.MCP.Servers)) {
 		checks = append(checks, check{"MCP " + name, func(ctx context.Context) (string, error) { return e.server(ctx, name) }})

@@ -9,9 +9,11 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/clip"
+	"brolly/internal/lists"
 	"brolly/internal/marks"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/records"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -84,22 +86,24 @@ func (e *Eraser) matches(by chat.Caller, mentions func(string) bool) (quoted, co
 	if err != nil {
 		return "", "", err
 	}
+	var kept []string
 	jobs, err := store.Read(e.DB, func(tx *store.Tx) (titles []string) {
 		for _, j := range schedules.List(tx, by.Scope) {
 			if j.Mentions(mentions) {
 				titles = append(titles, j.Title(by.Lang))
 			}
 		}
+		kept = slices.Concat(lists.Mentioning(tx, by.Scope, mentions), records.Mentioning(tx, by.Scope, mentions))
 		return titles
 	})
 	var lines []string
-	for _, text := range slices.Concat(found.Lines, jobs, found.Latest) {
+	for _, text := range slices.Concat(found.Lines, jobs, kept, found.Latest) {
 		lines = append(lines, "• "+clip.Line(text, 120))
 	}
 	if more := len(lines) - shownMatches; more > 0 {
 		lines = append(lines[:shownMatches], say.AndMore.In(by.Lang, more))
 	}
-	return strings.Join(lines, "\n"), say.ForgetCounts.In(by.Lang, len(found.Lines), found.Messages, len(jobs)), err
+	return strings.Join(lines, "\n"), say.ForgetCounts.In(by.Lang, len(found.Lines)+len(kept), found.Messages, len(jobs)), err
 }
 
 // files lists the workspace's files that hold the words or are named by them.
@@ -148,7 +152,8 @@ func (e *Eraser) Do(press queue.Item, words string) error {
 			store.Erase(tx, s)
 			marks.Distrust(tx, s, s.Workspace(e.Home))
 		} else {
-			for _, part := range slices.Concat([]Part{queue.Forget}, e.Parts, []Part{memory.Forget, e.Scheduler.Forget, people.Forget, trace.Forget, marks.Forget}) {
+			for _, part := range slices.Concat([]Part{queue.Forget}, e.Parts, []Part{memory.Forget, e.Scheduler.Forget, people.Forget, trace.Forget, marks.Forget,
+				lists.Forget, records.Forget}) {
 				part(tx, s, mentions)
 			}
 		}

@@ -7,12 +7,10 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -132,20 +130,10 @@ func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 func TestServerEverythingOverBothTransports(t *testing.T) {
 	t.Parallel()
 	program := need.Program(t, "mcp-server-everything", "the npm package @modelcontextprotocol/server-everything")
-	free := testnet.Loopback(t).Listen()
-	address := free.Addr().String()
-	free.Close()
-	web := exec.CommandContext(t.Context(), program, "streamableHttp")
-	web.Env = append(os.Environ(), "PORT="+address[strings.LastIndex(address, ":")+1:])
-	if err := web.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = web.Wait() })
+	address := need.FreeAddress(t)
+	need.Serve(t, address, "env", "PORT="+strings.TrimPrefix(address, "127.0.0.1:"), program, "streamableHttp")
 	for _, c := range []config.MCPServer{{Command: program}, {URL: "http://" + address + "/mcp"}} {
 		s := running(t, c)
-		for deadline := time.Now().Add(time.Minute); s.Ready(t.Context()) != nil && time.Now().Before(deadline); {
-			time.Sleep(50 * time.Millisecond) // another process is starting
-		}
 		holds(t, outcome(s, "echo", `{"message":"你好"}`), "Echo: 你好")
 		holds(t, outcome(s, "get-sum", `{"a":2,"b":40}`), "42")
 		holds(t, outcome(s, "get-tiny-image", `{}`), "files:1")

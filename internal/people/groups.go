@@ -142,3 +142,22 @@ func Speaker(g Group, e chat.Event, a Account, known bool) chat.Caller {
 	}
 	return c
 }
+
+// Serves reports whether something that the config gives to the owner, the household, or the
+// person or group with an id, is a chat's.
+func (d *Directory) Serves(tx *store.Tx, whose string, c chat.Caller) bool {
+	switch whose {
+	case "", string(scope.Owner):
+		return c.Scope == scope.Owner
+	case string(scope.Household):
+		return d.ReadsHousehold(tx, c)
+	}
+	return slices.ContainsFunc([]chat.Platform{chat.Telegram, chat.Discord}, func(platform chat.Platform) bool {
+		id := strings.TrimPrefix(whose, string(platform)+":")
+		if a, ok := d.find(tx, platform, id); ok && a.Person == c.Scope {
+			return true
+		}
+		g, ok := d.Group(tx, Canonical(tx, chat.Address{Platform: platform, Chat: id, Group: true}))
+		return ok && g.Scope == c.Scope
+	})
+}

@@ -16,12 +16,15 @@ var seen = store.NewTable[time.Time]("seen")
 
 // FirstSight records an event's id and reports whether it is new.
 func FirstSight(tx *store.Tx, id string) bool {
-	if seen.Bucket.Get(tx, scope.System, id) != nil {
+	if Seen(tx, id) {
 		return false
 	}
 	seen.Put(tx, scope.System, id, time.Now().Truncate(time.Second).UTC())
 	return true
 }
+
+// Seen reports whether FirstSight has had an id lately.
+func Seen(tx *store.Tx, id string) bool { return seen.Bucket.Get(tx, scope.System, id) != nil }
 
 // Expire removes old event ids, buttons and records of deliveries.
 func Expire(db *store.DB) error {

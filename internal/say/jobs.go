@@ -58,7 +58,7 @@ var (
 	RemindHow     = Phrase{"Say when and what, such as /remind in 10m tea, or /remind every weekday 7:30 stand up.", "请写上时间和内容，比如 /remind 10分钟后 喝茶，或 /remind 每个工作日七点半 起床。"}
 	TaskHow       = Phrase{"Say when and what, such as /task every Friday 6pm sum up my week.", "请写上时间和要做的事，比如 /task 每周五下午六点 总结本周。"}
 	BriefHow      = Phrase{"Say when and where, such as /brief 07:30 Shanghai. Add “weekdays” for Monday to Friday, or “umbrella” to hear only when you need one.", "请写上时间和地点，比如 /brief 07:30 上海。加上“工作日”只在周一到周五发送，加上“带伞”只在需要带伞时发送。"}
-	WatchHow      = Phrase{"Say what to watch, such as /watch https://example.com/feed every hour, or /watch rain Shanghai.", "请写上要监测什么，比如 /watch https://example.com/feed 每小时，或 /watch 下雨 上海。"}
+	WatchHow      = Phrase{"Say what to watch, such as /watch https://example.com/feed every hour, /watch rain Shanghai, or /watch mail from:bank.", "请写上要监测什么，比如 /watch https://example.com/feed 每小时、/watch 下雨 上海，或 /watch 邮件 from:银行。"}
 	HeartbeatHow  = Phrase{"A heartbeat goes through the checklist in HEARTBEAT.md and speaks only if something needs you. Ask me to write that file, then send /heartbeat every 2 hours.", "巡检会按 HEARTBEAT.md 里的清单逐项检查，只在需要你关注时才发消息。先让我写好这个文件，再发送 /heartbeat 每2小时。"}
 	TravelAsk     = Phrase{"You have jobs that repeat by another zone's clock (%d). Should they keep their times of day here?", "你有 %d 个重复任务还在按别的时区执行。要改成按当地时间执行吗？"}
 	TravelYes     = Phrase{"Move them", "改成当地时间"}

@@ -35,9 +35,9 @@ var (
 var (
 	ForgetHow        = Phrase{"Name what to forget, such as /forget Tuanzi, or send /forget everything.", "请写上要忘掉的内容，比如 /forget 团子；发送 /forget everything 则全部清除。"}
 	ForgetAsk        = Phrase{"Forget everything that mentions “%s”? This cannot be undone.", "要忘掉所有提到“%s”的内容吗？此操作无法撤销。"}
-	ForgetCounts     = Phrase{"Facts: %d. Messages and log lines: %d. Scheduled jobs: %d.", "记忆 %d 条，消息和日志 %d 条，定时任务 %d 个。"}
+	ForgetCounts     = Phrase{"Facts, list items and records: %d. Messages and log lines: %d. Scheduled jobs: %d.", "记忆、清单项目和记录 %d 条，消息和日志 %d 条，定时任务 %d 个。"}
 	ForgetAllAsk     = Phrase{"Erase all facts, history, logs, reminders and settings of this chat's person or group? This cannot be undone.", "要清除这里的全部记忆、聊天记录、日志、提醒和设置吗？此操作无法撤销。"}
-	ForgetBeyond     = Phrase{"Out of my reach: backups, the messages on the chat platform, what the model's provider has kept, what was shared with the household, and workspace files.", "我无法清除的有：备份、聊天平台上的消息、模型服务商留存的内容、已共享给家人的内容，以及工作区里的文件。"}
+	ForgetBeyond     = Phrase{"Out of my reach: backups, the messages on the chat platform, what the model's provider has kept, what was shared with the household, copies of calendars, and workspace files.", "我无法清除的有：备份、聊天平台上的消息、模型服务商留存的内容、已共享给家人的内容、日历的副本，以及工作区里的文件。"}
 	ForgetFiles      = Phrase{"These workspace files stay:\n%s", "这些工作区文件会保留：\n%s"}
 	ForgetYes        = Phrase{"Forget", "忘掉"}
 	ForgetDone       = Phrase{"Forgotten. Older buttons in this chat no longer work.", "已经忘掉了。这个对话里以前的按钮也随之失效。"}

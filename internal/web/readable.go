@@ -49,6 +49,24 @@ func readable(source string, address *url.URL) (title, text string, err error) {
 	return title, strings.TrimSpace(string(markdown)), err
 }
 
+// TextOf returns all the visible text of some HTML, such as a mail's, with each link's address after its words.
+func TextOf(source string) (string, error) {
+	root, err := parseHTML(source)
+	if err != nil {
+		return "", err
+	}
+	var links []*html.Node
+	for node := range root.Descendants() {
+		if address := attribute(node, "href"); node.DataAtom == atom.A && strings.HasPrefix(address, "http") && len(address) <= 300 {
+			links = append(links, node)
+		}
+	}
+	for _, link := range links {
+		link.AppendChild(&html.Node{Type: html.TextNode, Data: " (" + attribute(link, "href") + ")"})
+	}
+	return visibleText(root), nil
+}
+
 func newConverter() *converter.Converter {
 	c := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),

@@ -135,7 +135,7 @@ func TestWordedRepeatsReadBack(t *testing.T) {
 				// The words leave out where the count starts, which is the first day that fits.
 				everyOne := rule.Calendar
 				everyOne.Step = 0
-				rule.Calendar.From = everyOne.next(wallOf(now)).Format(time.DateOnly)
+				rule.Calendar.From = everyOne.next(Wall(now)).Format(time.DateOnly)
 			}
 			for _, style := range styles {
 				words := rule.Describe(style)

@@ -90,7 +90,7 @@ func (s *slots) calendarRule(on days, clocks []time.Duration, extra int, now tim
 		// that says which days fit.
 		switch {
 		case on.has(slotsOfDay) || c.Unit == unitDay && !s.has(slotStart) && s.has(slotClock|slotDayPart):
-			start = c.next(wallOf(now))
+			start = c.next(Wall(now))
 		case !s.has(slotStart | slotClock | slotDayPart):
 			first := s.every
 			first.add(float64(extra), first.unit)

@@ -89,7 +89,7 @@ func (s *slots) eachMoment(on days, now time.Time, out *outcomes, makeRule func(
 	today := dateOf(now)
 	for _, on := range on.variants() {
 		for _, clocks := range readings {
-			at := func(day time.Time) time.Time { return instant(day.Add(clocks[0]), now.Location()) }
+			at := func(day time.Time) time.Time { return Instant(day.Add(clocks[0]), now.Location()) }
 			// On a Friday, "Friday" with no time at all is the next one.
 			notToday := on.has(slotWeekday) && !s.has(slotClock|slotDayPart)
 			ahead := func(day time.Time) bool { return at(day).After(now) && (!notToday || day.After(today)) }

@@ -162,8 +162,8 @@ func (r Rule) Next(after time.Time) (time.Time, bool) {
 // its first instant later than after. While clocks repeat an hour, the readings
 // ahead have already had their turn.
 func nextOnWall(next func(wall time.Time) time.Time, after time.Time) (time.Time, bool) {
-	for wall := next(wallOf(after)); !wall.IsZero(); wall = next(wall) {
-		if t := instant(wall, after.Location()); t.After(after) {
+	for wall := next(Wall(after)); !wall.IsZero(); wall = next(wall) {
+		if t := Instant(wall, after.Location()); t.After(after) {
 			return t, true
 		}
 	}

@@ -108,7 +108,7 @@ func (s *span) add(amount float64, unit int) {
 
 func (s span) after(now time.Time) time.Time {
 	if s.months != 0 || s.days != 0 {
-		now = instant(addMonths(wallOf(now), s.months).AddDate(0, 0, s.days), now.Location())
+		now = Instant(addMonths(Wall(now), s.months).AddDate(0, 0, s.days), now.Location())
 	}
 	return now.Add(s.elapsed)
 }

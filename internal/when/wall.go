@@ -14,31 +14,31 @@ import (
 
 const fullDay = 24 * time.Hour
 
-// wallOf returns what a clock in t's zone shows at t.
-func wallOf(t time.Time) time.Time {
+// Wall returns what a clock in t's zone shows at t.
+func Wall(t time.Time) time.Time {
 	_, offset := t.Zone()
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// instant returns the moment at which clocks in loc show wall. A reading that
+// Instant returns the moment at which clocks in loc show wall. A reading that
 // they skip is the end of the gap, and one that they repeat is its first time.
-func instant(wall time.Time, loc *time.Location) time.Time {
+func Instant(wall time.Time, loc *time.Location) time.Time {
 	usingOffsetAt := func(t time.Time) time.Time {
 		_, offset := t.In(loc).Zone()
 		return wall.Add(-time.Duration(offset) * time.Second).In(loc)
 	}
 	unchanged := usingOffsetAt(wall.Add(-fullDay))
-	if wallOf(unchanged).Equal(wall) {
+	if Wall(unchanged).Equal(wall) {
 		return unchanged
 	}
-	if changed := usingOffsetAt(unchanged); wallOf(changed).Equal(wall) {
+	if changed := usingOffsetAt(unchanged); Wall(changed).Equal(wall) {
 		return changed
 	}
 	gapEnd, _ := unchanged.ZoneBounds()
 	return gapEnd
 }
 
-func dateOf(t time.Time) time.Time { return wallOf(t).Truncate(fullDay) }
+func dateOf(t time.Time) time.Time { return Wall(t).Truncate(fullDay) }
 
 func date(year int, month time.Month, day int) time.Time {
 	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC)
@@ -64,7 +64,7 @@ func addMonths(wall time.Time, months int) time.Time {
 
 // DaysLater returns the time that shows the same clock as t, n days on.
 func DaysLater(t time.Time, n int) time.Time {
-	return instant(wallOf(t).AddDate(0, 0, n), t.Location())
+	return Instant(Wall(t).AddDate(0, 0, n), t.Location())
 }
 
 // Local reads an RFC 3339 time, or a clock's reading in loc such as
@@ -74,7 +74,7 @@ func Local(text string, loc *time.Location) (time.Time, error) {
 	stamp := strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
 	for _, layout := range []string{"2006-01-02T15:04:05", "2006-01-02T15:04"} {
 		if wall, err := time.Parse(layout, stamp); err == nil {
-			return instant(wall, loc), nil
+			return Instant(wall, loc), nil
 		}
 		if t, err := time.ParseInLocation(layout+"Z07:00", stamp, time.UTC); err == nil {
 			return t.In(loc), nil

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -204,6 +205,17 @@ func (f Family) send(_ context.Context, call tools.Call, args sendArgs) (tools.R
 func (f Family) Keeper(c chat.Caller) media.Keeper {
 	place := f.Of(c)
 	return media.Keeper{DB: f.DB, Dir: place.Dir, Marks: place.Marks}
+}
+
+// Hand returns the message that sends a file which brolly has made. For a terminal, it is saved in the workspace.
+func (f Family) Hand(to chat.Caller, name string, data []byte, outside bool) (m queue.Message, err error) {
+	place := f.Of(to)
+	if to.Address.Platform == chat.Terminal && outside {
+		name, err = f.Keeper(to).Save(name, data)
+	} else if to.Address.Platform == chat.Terminal {
+		name, err = place.Save(name, bytes.NewReader(data), int64(len(data))+1)
+	}
+	return place.Sending(to, name, data), err
 }
 
 // Sending returns the message that sends one of the place's files. A terminal is shown its path.

@@ -1,0 +1,52 @@
+package config
+
+import (
+	"cmp"
+	"net/mail"
+	"strings"
+)
+
+// Mail is a mailbox, reached over IMAP and SMTP.
+type Mail struct {
+	Name     string `key:"name" is:"slug"`
+	Address  string `key:"address"`
+	Username string `key:"username"`
+	Password string `key:"password" is:"password"`
+	IMAP     string `key:"imap" is:"host"`
+	SMTP     string `key:"smtp" is:"host"`
+	Proxy    string `key:"proxy" is:"proxy"`
+	// For is as for a Calendar.
+	For string `key:"for" is:"whose"`
+}
+
+// mailServers returns the servers of a well-known provider's domain.
+func mailServers(domain string) (imap, smtp string) {
+	switch domain {
+	case "gmail.com", "163.com", "126.com", "yeah.net", "qq.com", "fastmail.com":
+		return "imap." + domain + ":993", "smtp." + domain + ":465"
+	case "foxmail.com":
+		return mailServers("qq.com")
+	case "yahoo.com":
+		return "imap.mail.yahoo.com:993", "smtp.mail.yahoo.com:465"
+	case "icloud.com", "me.com":
+		return "imap.mail.me.com:993", "smtp.mail.me.com:587"
+	}
+	return "", ""
+}
+
+func (d *decoder) completeMail(boxes []Mail) error {
+	names := map[string]int{}
+	for i := range boxes {
+		m, item := &boxes[i], indexed("mail", i)
+		address, err := mail.ParseAddress(m.Address)
+		if err != nil {
+			return d.failAt(item, "address", "expected a mail address, alone or as Name <address>")
+		}
+		imap, smtp := mailServers(strings.ToLower(address.Address[strings.LastIndex(address.Address, "@")+1:]))
+		m.Name, m.Username, m.IMAP, m.SMTP = cmp.Or(m.Name, "mail"), cmp.Or(m.Username, address.Address), cmp.Or(m.IMAP, imap), cmp.Or(m.SMTP, smtp)
+		if err := cmp.Or(d.require(true, item, "password", m.Password), d.require(true, item, "imap", m.IMAP), d.claim(names, item, m.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

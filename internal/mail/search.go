@@ -1,0 +1,227 @@
+package mail
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+	"github.com/emersion/go-message"
+	parts "github.com/emersion/go-message/mail"
+	"github.com/emersion/go-message/textproto"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+)
+
+const (
+	inbox          = "INBOX"
+	maxHeaderBytes = 32 << 10
+)
+
+// Summary is what a message's header and flags say.
+type Summary struct {
+	// ID names it for Read, for as long as the server does not renumber its folder.
+	ID                             string
+	From, To, Cc, ReplyTo, Subject string
+	At                             time.Time
+	Unread, Answered, Bulk         bool
+
+	thread []string
+}
+
+// Found is the newest messages that match.
+type Found struct {
+	Messages []Summary
+	// Total counts all that match, and Skipped those among the newest that could not be read.
+	Total, Skipped int
+}
+
+// criteria reads a query such as `from:ann subject:"the plan" is:unread since:2027-01-06 words`.
+func criteria(query string) (c imap.SearchCriteria, err error) {
+	quoted := false
+	for _, term := range strings.FieldsFunc(query, func(r rune) bool { quoted = quoted != (r == '"'); return !quoted && (r == ' ' || r == '　') }) {
+		term = clip.Line(strings.ReplaceAll(term, `"`, ""), 200)
+		key, value, _ := strings.Cut(term, ":")
+		switch key = strings.ToLower(key); {
+		case value == "" && term == "":
+		case (key == "from" || key == "to" || key == "cc" || key == "subject") && value != "":
+			c.Header = append(c.Header, imap.SearchCriteriaHeaderField{Key: key, Value: value})
+		case key == "since" || key == "after":
+			c.Since, err = time.Parse(time.DateOnly, value)
+		case key == "before":
+			c.Before, err = time.Parse(time.DateOnly, value)
+		case strings.EqualFold(term, "is:unread"):
+			c.NotFlag = append(c.NotFlag, imap.FlagSeen)
+		case strings.EqualFold(term, "is:unanswered"):
+			c.NotFlag = append(c.NotFlag, imap.FlagAnswered)
+		default:
+			c.Text = append(c.Text, term)
+		}
+		if err != nil {
+			return c, say.MailBadDate.Err(term)
+		}
+	}
+	return c, nil
+}
+
+// CheckQuery says why a query cannot be used, if so.
+func CheckQuery(query string) error {
+	_, err := criteria(query)
+	return err
+}
+
+// open selects a folder, read-only, by its name or its use.
+func open(client *imapclient.Client, folder string) (name string, data *imap.SelectData, err error) {
+	if name = cmp.Or(folder, inbox); !strings.EqualFold(name, inbox) {
+		if name, err = findFolder(client, folder); err != nil {
+			return "", nil, err
+		}
+	}
+	data, err = client.Select(name, &imap.SelectOptions{ReadOnly: true}).Wait()
+	return name, data, err
+}
+
+func findFolder(client *imapclient.Client, wanted string) (string, error) {
+	folders, err := client.List("", "*", nil).Collect()
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, f := range folders {
+		if names = append(names, f.Mailbox); slices.ContainsFunc(f.Attrs, func(use imap.MailboxAttr) bool { return strings.EqualFold(string(use), `\`+wanted) }) {
+			return f.Mailbox, nil
+		}
+	}
+	usual := map[string][]string{"sent": {"Sent Messages", "Sent Items", "已发送", "INBOX.Sent"}}[strings.ToLower(wanted)]
+	for _, name := range append([]string{wanted}, usual...) {
+		if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+			return names[i], nil
+		}
+	}
+	return "", say.MailNoFolder.Err(wanted, clip.Line(strings.Join(names, ", "), 1000))
+}
+
+// Search returns the newest matches, newest first. It fetches the headers of those alone.
+func (a *Account) Search(ctx context.Context, folder, query string, most int) (found Found, err error) {
+	wanted, err := criteria(query)
+	if err != nil {
+		return found, err
+	}
+	err = a.session(ctx, func(client *imapclient.Client) error {
+		name, data, err := open(client, folder)
+		if err != nil || data.NumMessages == 0 {
+			return err
+		}
+		if strings.TrimSpace(query) != "" {
+			found, err = newest(client, place{name, data.UIDValidity}, wanted, most)
+			return err
+		}
+		last := data.NumMessages
+		found, err = summaries(client, place{name, data.UIDValidity}, imap.SeqSet{{Start: last - min(uint32(most), last) + 1, Stop: last}})
+		found.Total = int(last)
+		return err
+	})
+	return found, err
+}
+
+// Since returns the inbox's matches that have come since a cursor, and the next cursor. An empty one finds none.
+func (a *Account) Since(ctx context.Context, cursor, query string, most int) (found Found, next string, err error) {
+	wanted, err := criteria(query)
+	if err != nil {
+		return found, "", err
+	}
+	err = a.session(ctx, func(client *imapclient.Client) error {
+		_, data, err := open(client, inbox)
+		if err != nil {
+			return err
+		}
+		var last imap.UID
+		if data.NumMessages > 0 { // not every server tells the next UID
+			latest, err := client.Fetch(imap.SeqSetNum(data.NumMessages), &imap.FetchOptions{UID: true}).Collect()
+			if err != nil || len(latest) == 0 {
+				return cmp.Or(err, say.MailGone.Err())
+			}
+			last = latest[0].UID
+		}
+		at := place{inbox, data.UIDValidity}
+		before, seen, parseErr := parseID(cursor)
+		if next = at.id(last); parseErr != nil || before != at {
+			return nil //nolint:nilerr // A first look, or a renumbered folder, only sets the mark.
+		} else if last <= seen {
+			next = cursor
+			return nil
+		}
+		wanted.UID = []imap.UIDSet{{{Start: seen + 1, Stop: last}}}
+		found, err = newest(client, at, wanted, most)
+		return err
+	})
+	return found, next, err
+}
+
+func newest(client *imapclient.Client, at place, wanted imap.SearchCriteria, most int) (found Found, err error) {
+	matches, err := client.UIDSearch(&wanted, nil).Wait()
+	if err != nil {
+		return found, err
+	}
+	uids := matches.AllUIDs()
+	if slices.Sort(uids); len(uids) > 0 {
+		found, err = summaries(client, at, imap.UIDSetNum(uids[max(len(uids)-most, 0):]...))
+	}
+	found.Total = len(uids)
+	return found, err
+}
+
+// place is a folder under one numbering.
+type place struct {
+	folder   string
+	validity uint32
+}
+
+func (p place) id(uid imap.UID) string { return fmt.Sprintf("%d.%d.%s", uid, p.validity, p.folder) }
+
+func parseID(id string) (at place, uid imap.UID, err error) {
+	fields := strings.SplitN(id, ".", 3)
+	if _, err := fmt.Sscanf(id, "%d.%d.", &uid, &at.validity); err != nil || len(fields) < 3 {
+		return at, 0, say.MailGone.Err()
+	}
+	at.folder = fields[2]
+	return at, uid, nil
+}
+
+// summaries reads the headers here rather than asking for envelopes, so that a malformed one spoils no other.
+func summaries(client *imapclient.Client, at place, which imap.NumSet) (found Found, err error) {
+	header := &imap.FetchItemBodySection{Specifier: imap.PartSpecifierHeader, Peek: true, Partial: &imap.SectionPartial{Size: maxHeaderBytes},
+		HeaderFields: []string{"From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "References", "List-Unsubscribe"}}
+	fetched, err := client.Fetch(which, &imap.FetchOptions{UID: true, Flags: true, InternalDate: true, BodySection: []*imap.FetchItemBodySection{header}}).Collect()
+	// A server may add news of other messages' flags.
+	fetched = slices.DeleteFunc(fetched, func(m *imapclient.FetchMessageBuffer) bool { return len(m.BodySection) == 0 })
+	slices.SortFunc(fetched, func(a, b *imapclient.FetchMessageBuffer) int { return cmp.Compare(b.UID, a.UID) })
+	for _, m := range fetched {
+		raw, err := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(append(m.BodySection[0].Bytes, "\r\n\r\n"...))))
+		if err != nil || !raw.Has("From") && !raw.Has("Subject") {
+			found.Skipped++
+			continue
+		}
+		h := parts.Header{Header: message.Header{Header: raw}}
+		text := func(key string) string {
+			value, _ := h.Text(key) // in an unknown charset, it stays as written
+			return clip.Line(strings.ToValidUTF8(value, "\uFFFD"), 300)
+		}
+		earlier, _ := h.MsgIDList("References") // without them a reply is only less well threaded
+		own, _ := h.MsgIDList("Message-ID")
+		if len(own) == 0 {
+			earlier = nil
+		}
+		found.Messages = append(found.Messages, Summary{ID: at.id(m.UID), From: text("From"), To: text("To"), Cc: text("Cc"), ReplyTo: text("Reply-To"), Subject: text("Subject"),
+			At: m.InternalDate, Unread: !slices.Contains(m.Flags, imap.FlagSeen), Answered: slices.Contains(m.Flags, imap.FlagAnswered),
+			Bulk: h.Has("List-Unsubscribe"), thread: append(earlier[max(len(earlier)-20, 0):], own...)})
+	}
+	return found, err
+}

@@ -1,0 +1,135 @@
+// Package records keeps amounts over time, such as expenses, habits and weight, and sums them exactly.
+package records
+
+import (
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+
+	"brolly/internal/clip"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+const (
+	maxNameChars = 30
+	maxNoteChars = 500
+)
+
+var entries = store.NewTable[Entry]("records")
+
+// Entry is one amount at one time.
+type Entry struct {
+	ID uint64 `json:"id"`
+	// Book is what it is a record of, such as expenses.
+	Book string    `json:"book"`
+	At   time.Time `json:"at"`
+	// Amount is a decimal as it was written.
+	Amount   string `json:"amount"`
+	Unit     string `json:"unit,omitempty"`
+	Category string `json:"category,omitempty"`
+	Note     string `json:"note,omitempty"`
+	// By is set in a group.
+	By string `json:"by,omitempty"`
+	// Outside is true if it was written in sight of outside content.
+	Outside bool `json:"outside,omitempty"`
+}
+
+const keyTime = "20060102T150405"
+
+func (e Entry) key() string { return e.Book + "\x00" + e.At.UTC().Format(keyTime) + store.Key(e.ID) }
+
+func (e Entry) value() *big.Rat {
+	value, _ := new(big.Rat).SetString(e.Amount) // Add has checked it
+	return value
+}
+
+// String words it without its book and time.
+func (e Entry) String() string {
+	return strings.Join(slices.DeleteFunc([]string{strings.TrimSpace(e.Amount + " " + e.Unit), e.Category, e.Note, e.By}, func(s string) bool { return s == "" }), " · ")
+}
+
+// Book is a book's name as it is stored.
+func Book(name string) string {
+	name = strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(name, "\x00", ""))), "-")
+	if name == "expense" {
+		return "expenses"
+	}
+	return name
+}
+
+// sameUnits joins only the spellings that can mean nothing else: $ and ¥ are several currencies each.
+var sameUnits = map[string]string{"元": "CNY", "块": "CNY", "块钱": "CNY", "rmb": "CNY", "人民币": "CNY", "yuan": "CNY", "美元": "USD", "日元": "JPY", "港币": "HKD",
+	"€": "EUR", "euro": "EUR", "euros": "EUR", "欧元": "EUR", "£": "GBP", "公斤": "kg", "千克": "kg", "kgs": "kg", "lbs": "lb"}
+
+var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d{1,15}(\.\d{1,8})?$`) })
+
+// Add checks an entry and stores it. One that has an ID keeps it.
+func Add(tx *store.Tx, s scope.ID, e Entry) (Entry, error) {
+	e.Book, e.Amount, e.At = Book(e.Book), strings.TrimPrefix(width.Narrow.String(strings.TrimSpace(e.Amount)), "+"), e.At.Truncate(time.Second)
+	e.Unit, e.Category, e.Note = clip.Line(e.Unit, maxNoteChars), strings.ToLower(clip.Line(e.Category, maxNoteChars)), strings.TrimSpace(e.Note)
+	if unit, found := sameUnits[strings.ToLower(e.Unit)]; found {
+		e.Unit = unit
+	}
+	switch chars := utf8.RuneCountInString; {
+	case !decimal().MatchString(e.Amount):
+		return e, say.RecordAmount.Err(clip.Line(e.Amount, 40))
+	case e.Book == "" || max(chars(e.Book), chars(e.Unit), chars(e.Category)) > maxNameChars || chars(e.Note) > maxNoteChars:
+		return e, say.RecordTooLong.Err(maxNameChars, maxNoteChars)
+	case e.ID == 0:
+		e.ID = entries.NextID(tx)
+	}
+	entries.Put(tx, s, e.key(), e)
+	return e, nil
+}
+
+// Remove deletes an entry of a book.
+func Remove(tx *store.Tx, s scope.ID, book string, id uint64) (Entry, error) {
+	for key := range entries.Bucket.Backward(tx, s, Book(book)+"\x00") {
+		if strings.HasSuffix(key, store.Key(id)) {
+			e, _ := entries.Get(tx, s, key)
+			entries.Delete(tx, s, key)
+			return e, nil
+		}
+	}
+	return Entry{}, say.RecordUnknown.Err()
+}
+
+// Books lists a scope's books, and whether any was started in sight of outside content.
+func Books(tx *store.Tx, s scope.ID) (books []string, outside bool) {
+	for from, more := "", true; more; {
+		more = false
+		for _, e := range entries.Scan(tx, s, "", from) {
+			books, outside, from, more = append(books, e.Book), outside || e.Outside, e.Book+"\x01", true
+			break
+		}
+	}
+	return books, outside
+}
+
+// In returns a book's entries, the oldest first.
+func In(tx *store.Tx, s scope.ID, book string) []Entry { return entries.List(tx, s, Book(book)+"\x00") }
+
+func (e Entry) words() string { return e.Book + ": " + e.String() }
+
+// Mentioning words the entries that Forget would remove.
+func Mentioning(tx *store.Tx, s scope.ID, mentions func(string) bool) (found []string) {
+	for _, e := range entries.Scan(tx, s, "", "") {
+		if mentions(e.words()) {
+			found = append(found, e.words())
+		}
+	}
+	return found
+}
+
+// Forget removes a scope's entries that mention something.
+func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
+	entries.DeleteIf(tx, s, func(e Entry) bool { return mentions(e.words()) })
+}

@@ -1,0 +1,149 @@
+// Package agenda is the calendars as a chat sees them: tools, /agenda, the brief's part and alerts.
+package agenda
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/calendar"
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/when"
+	"brolly/schedules"
+	"brolly/tools/files"
+)
+
+// maxShown bounds the lines of one answer.
+const maxShown = 150
+
+// Family is what the calendars' tools and commands work with.
+type Family struct {
+	Scheduler *schedules.Scheduler
+	Files     files.Family
+	Calendars []*calendar.Calendar
+}
+
+// Of returns the calendars that a chat may see, its own before the household's.
+func (f Family) Of(by chat.Caller) (own []*calendar.Calendar) {
+	if len(f.Calendars) == 0 {
+		return nil
+	}
+	var shared []*calendar.Calendar
+	_ = f.Scheduler.DB.View(func(tx *store.Tx) error { // if nothing can be read, it sees none
+		for _, c := range f.Calendars {
+			if serves := f.Scheduler.People.Serves(tx, c.For, by); serves && c.For == "household" {
+				shared = append(shared, c)
+			} else if serves {
+				own = append(own, c)
+			}
+		}
+		return nil
+	})
+	return append(own, shared...)
+}
+
+// look returns a range's events in order, and words whatever makes them doubtful.
+func look(ctx context.Context, calendars []*calendar.Calendar, from, to time.Time, lang say.Lang) (events []calendar.Event, doubts []string) {
+	views := make([]calendar.View, len(calendars))
+	var looking sync.WaitGroup
+	for i, c := range calendars {
+		looking.Go(func() { views[i] = c.Between(ctx, from, to) })
+	}
+	looking.Wait()
+	for i, v := range views {
+		name := calendars[i].Name
+		if events = append(events, v.Events...); v.Problem != nil && v.AsOf.IsZero() {
+			doubts = append(doubts, say.CalendarDown.In(lang, name, v.Problem))
+		} else if v.Problem != nil {
+			doubts = append(doubts, say.CalendarStale.In(lang, name, when.Span(time.Since(v.AsOf), lang), v.Problem))
+		}
+		if v.Skipped > 0 {
+			doubts = append(doubts, say.CalendarSkipped.In(lang, name, v.Skipped))
+		}
+	}
+	slices.SortStableFunc(events, func(a, b calendar.Event) int { return cmp.Or(a.Start.Compare(b.Start), b.End.Compare(a.End)) })
+	return events, doubts
+}
+
+// Midnight is the start of the day that is some days after t's.
+func Midnight(t time.Time, days int) time.Time {
+	return when.Instant(when.Wall(t).Truncate(24*time.Hour).AddDate(0, 0, days), t.Location())
+}
+
+// line words an event as it is on one day.
+func line(e calendar.Event, day time.Time, prefs people.Prefs) string {
+	begins, ends, style := !e.Start.Before(day), !e.End.After(Midnight(day, 1)), prefs.Times()
+	var hours string
+	switch {
+	case e.AllDay || !begins && !ends:
+		hours = say.EventAllDay.In(prefs.Lang)
+	case !begins:
+		hours = say.EventUntil.In(prefs.Lang, when.Clock(e.End, style))
+	case !ends:
+		hours = say.EventFrom.In(prefs.Lang, when.Clock(e.Start, style))
+	case e.End.Equal(e.Start):
+		hours = when.Clock(e.Start, style)
+	default:
+		hours = when.Clock(e.Start, style) + "–" + when.Clock(e.End, style)
+	}
+	return strings.TrimSuffix(hours+" "+cmp.Or(e.Title, say.EventUntitled.In(prefs.Lang))+" · "+e.Place, " · ")
+}
+
+// Days words some days of a chat's calendars.
+func (f Family) Days(ctx context.Context, by chat.Caller, prefs people.Prefs, first time.Time, days int) (queue.Message, error) {
+	calendars := f.Of(by)
+	if len(calendars) == 0 {
+		return queue.Message{}, say.CalendarsNone.Err()
+	}
+	events, doubts := look(ctx, calendars, first, Midnight(first, days), prefs.Lang)
+	m, shown := queue.Message{Outside: true}, 0
+	for n := range days {
+		day := Midnight(first, n)
+		lines := []string{say.AgendaDay.In(prefs.Lang, day.Format(time.DateOnly), say.Weekday(day.Weekday()))}
+		for _, e := range events {
+			if e.Overlaps(day, Midnight(day, 1)) {
+				if shown++; shown <= maxShown {
+					lines = append(lines, line(e, day, prefs))
+				}
+			}
+		}
+		if len(lines) > 1 {
+			m = m.WithText(strings.Join(lines, "\n"))
+		} else if days == 1 && len(doubts) == 0 {
+			m = m.WithText(lines[0] + "\n" + say.AgendaEmpty.In(prefs.Lang))
+		}
+	}
+	if shown > maxShown {
+		m = m.WithText(say.AndMore.In(prefs.Lang, shown-maxShown))
+	} else if m.Words() == "" && len(doubts) == 0 {
+		m = m.WithText(say.AgendaEmpty.In(prefs.Lang))
+	}
+	return m.WithText(doubts...), nil
+}
+
+// Brief words today's events for the morning brief, or is empty if there is nothing to say.
+func (f Family) Brief(ctx context.Context, by chat.Caller, prefs people.Prefs, zone *time.Location, rain []weather.Spell) string {
+	today := Midnight(time.Now().In(zone), 0)
+	events, doubts := look(ctx, f.Of(by), today, Midnight(today, 1), prefs.Lang)
+	var lines []string
+	for _, e := range events[:min(len(events), maxShown)] {
+		text := line(e, today, prefs)
+		// Rain on the way there counts.
+		if !e.AllDay && slices.ContainsFunc(rain, func(s weather.Spell) bool { return e.Overlaps(s.From, s.To.Add(30*time.Minute)) }) {
+			text += " " + say.EventRain.In(prefs.Lang)
+		}
+		lines = append(lines, text)
+	}
+	if len(lines) > 0 {
+		lines = slices.Insert(lines, 0, say.BriefEvents.In(prefs.Lang))
+	}
+	return strings.Join(append(lines, doubts...), "\n")
+}

@@ -1,0 +1,297 @@
+package agenda
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/calendar"
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/when"
+	"brolly/tools"
+)
+
+// UndoAction is the action of the button on an added event's receipt. Its argument is for Undo.
+const UndoAction queue.Action = "undo event"
+
+const maxDays = 366
+
+// Tools returns the family's tools, each offered only where there is a calendar for it.
+func (f Family) Tools() []tools.Tool {
+	readable := func(call tools.Call) bool { return len(f.Of(call.Caller)) > 0 }
+	writable := func(call tools.Call) bool { return len(f.writable(call.Caller)) > 0 }
+	return []tools.Tool{
+		tools.New(tools.Spec[listArgs]{Name: "calendar_events", Offered: readable, Run: f.list, Description: "List calendar events."}),
+		tools.New(tools.Spec[addArgs]{Name: "calendar_add", Offered: readable, Assess: f.assessAdd, Run: f.add,
+			Description: "Add an event. Times are local, as 2006-01-02T15:04, or dates for all-day events."}),
+		tools.New(tools.Spec[moveArgs]{Name: "calendar_move", Offered: writable, Assess: f.assessMove, Run: f.move, Description: "Move one event to another time."}),
+		tools.New(tools.Spec[deleteArgs]{Name: "calendar_delete", Offered: writable, Assess: f.assessDelete, Run: f.delete, Description: "Delete an event."}),
+	}
+}
+
+func (f Family) writable(by chat.Caller) []*calendar.Calendar {
+	return slices.DeleteFunc(f.Of(by), func(c *calendar.Calendar) bool { return !c.Writable() || !by.Trusted() })
+}
+
+// readTime reads a local time or a date.
+func readTime(text string, zone *time.Location) (t time.Time, isDate bool, err error) {
+	if day, err := time.Parse(time.DateOnly, strings.TrimSpace(text)); err == nil {
+		return when.Instant(day, zone), true, nil
+	}
+	t, err = when.Local(text, zone)
+	return t.In(zone), false, err
+}
+
+// span words when an event is, in full.
+func span(start, end time.Time, allDay bool, prefs people.Prefs) string {
+	date := func(t time.Time) string {
+		return say.AgendaDay.In(prefs.Lang, t.Format(time.DateOnly), say.Weekday(t.Weekday()))
+	}
+	switch last := Midnight(end, -1); {
+	case allDay && last.After(start):
+		return date(start) + " – " + date(last)
+	case allDay:
+		return date(start)
+	case date(start) == date(end):
+		return date(start) + " " + when.Clock(start, prefs.Times()) + "–" + when.Clock(end, prefs.Times())
+	}
+	return date(start) + " " + when.Clock(start, prefs.Times()) + " – " + date(end) + " " + when.Clock(end, prefs.Times())
+}
+
+func describe(e calendar.Event, prefs people.Prefs) string {
+	return e.Title + ", " + span(e.Start, e.End, e.AllDay, prefs)
+}
+
+type listArgs struct {
+	From  string `json:"from,omitempty" jsonschema:"A date; default today"`
+	Days  int    `json:"days,omitempty" jsonschema:"Default 1"`
+	Query string `json:"query,omitempty" jsonschema:"Only those with this text"`
+}
+
+func (f Family) list(ctx context.Context, call tools.Call, args listArgs) (tools.Result, error) {
+	from, _, err := readTime(cmp.Or(args.From, call.Prefs.Now().Format(time.DateOnly)), call.Prefs.Location)
+	if err != nil {
+		return tools.Result{}, err
+	} else if args.Days < 0 || args.Days > maxDays {
+		return tools.Result{}, fmt.Errorf("days must be from 1 to %d", maxDays)
+	}
+	events, lines := look(ctx, f.Of(call.Caller), Midnight(from, 0), Midnight(from, max(args.Days, 1)), say.English)
+	events = slices.DeleteFunc(events, func(e calendar.Event) bool {
+		return !strings.Contains(strings.ToLower(e.Title+" "+e.Place+" "+e.Notes), strings.ToLower(args.Query))
+	})
+	for _, e := range events[:min(len(events), maxShown)] {
+		details := slices.DeleteFunc([]string{describe(e, call.Prefs), e.Place, e.Notes, map[bool]string{true: "repeats"}[e.Repeats]}, func(s string) bool { return s == "" })
+		lines = append(lines, fmt.Sprintf("id %s [%s] %s", e.ID, e.Calendar, strings.Join(details, " · ")))
+	}
+	if len(events) > maxShown {
+		lines = append(lines, fmt.Sprintf("%d more; ask for fewer days.", len(events)-maxShown))
+	}
+	return tools.Result{Text: cmp.Or(strings.Join(lines, "\n"), "No events."), Outside: len(lines) > 0, Echo: true}, nil
+}
+
+type addArgs struct {
+	Title    string `json:"title"`
+	Start    string `json:"start"`
+	End      string `json:"end,omitempty" jsonschema:"Default an hour later; for dates, the last day"`
+	Location string `json:"location,omitempty"`
+	Notes    string `json:"notes,omitempty"`
+	Repeat   string `json:"repeat,omitempty" jsonschema:"An RRULE"`
+	Calendar string `json:"calendar,omitempty"`
+}
+
+// times reads a start and an end. With no end, a time lasts for usual, and a date for its whole days.
+func times(start, end string, usual time.Duration, prefs people.Prefs) (d calendar.Draft, err error) {
+	if d.Start, d.AllDay, err = readTime(start, prefs.Location); err != nil {
+		return d, err
+	} else if prefs.Zone == "" && !d.AllDay {
+		return d, say.JobNoZone.Err()
+	}
+	if d.End = d.Start.Add(usual); d.AllDay {
+		d.End = Midnight(d.Start, max(int(usual.Round(24*time.Hour).Hours()/24), 1))
+	}
+	if end != "" {
+		if d.End, _, err = readTime(end, prefs.Location); d.AllDay {
+			d.End = Midnight(d.End, 1)
+		}
+	}
+	if err == nil && (d.End.Before(d.Start) || d.AllDay && d.End.Equal(d.Start)) {
+		err = errors.New("the end is before the start")
+	}
+	return d, err
+}
+
+// draft returns the event and where it goes, which is nil if it can only be sent as a file.
+func (f Family) draft(call tools.Call, args addArgs) (d calendar.Draft, to *calendar.Calendar, err error) {
+	if d, err = times(args.Start, args.End, time.Hour, call.Prefs); err != nil {
+		return d, nil, err
+	}
+	d.Title, d.Place, d.Notes, d.Rule = clip.Line(args.Title, 200), clip.Line(args.Location, 200), args.Notes, strings.TrimPrefix(strings.ToUpper(args.Repeat), "RRULE:")
+	if d.Title == "" {
+		return d, nil, errors.New("the title is empty")
+	}
+	var names []string
+	for _, c := range f.Of(call.Caller) {
+		if names = append(names, c.Name); strings.EqualFold(c.Name, args.Calendar) && !slices.Contains(f.writable(call.Caller), c) {
+			return d, nil, d.Check()
+		} else if (args.Calendar == "" || strings.EqualFold(c.Name, args.Calendar)) && slices.Contains(f.writable(call.Caller), c) {
+			return d, c, d.Check()
+		}
+	}
+	if args.Calendar != "" {
+		return d, nil, fmt.Errorf("there is no calendar %q; there are: %s", args.Calendar, strings.Join(names, ", "))
+	}
+	return d, nil, d.Check()
+}
+
+func (f Family) assessAdd(call tools.Call, args addArgs) (tools.Action, error) {
+	d, to, err := f.draft(call, args)
+	if err != nil || to == nil {
+		return tools.Action{Risk: tools.Local}, err
+	}
+	exact := say.EventToAdd.In(call.Prefs.Lang, to.Name, d.Title, span(d.Start, d.End, d.AllDay, call.Prefs))
+	return tools.Action{Risk: tools.Outward, Exact: strings.Join(strings.FieldsFunc(exact+"\n"+d.Rule+"\n"+d.Place+"\n"+d.Notes, func(r rune) bool { return r == '\n' }), "\n")}, nil
+}
+
+// clashes words what else is at a draft's time, and returns an event that is the same one.
+func (f Family) clashes(ctx context.Context, call tools.Call, d calendar.Draft, except string) (warnings []string, twin *calendar.Event) {
+	events, warnings := look(ctx, f.Of(call.Caller), Midnight(d.Start, 0), Midnight(d.End, 1), call.Prefs.Lang)
+	for _, e := range events {
+		switch sameName := strings.EqualFold(e.Title, d.Title); {
+		case e.ID == except || len(warnings) >= 5 && !sameName:
+		case sameName && e.Start.Equal(d.Start):
+			twin = &e
+		case sameName && e.Overlaps(Midnight(d.Start, 0), Midnight(d.Start, 1)):
+			warnings = append(warnings, say.EventAlike.In(call.Prefs.Lang, describe(e, call.Prefs)))
+		case !e.AllDay && !d.AllDay && !e.Free && e.Overlaps(d.Start, d.End):
+			warnings = append(warnings, say.EventClash.In(call.Prefs.Lang, describe(e, call.Prefs)))
+		}
+	}
+	return warnings, twin
+}
+
+type addedEvent struct{ Calendar, Path string }
+
+func (f Family) add(ctx context.Context, call tools.Call, args addArgs) (tools.Result, error) {
+	d, to, err := f.draft(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warnings, twin := f.clashes(ctx, call, d, "")
+	lang, at := call.Prefs.Lang, span(d.Start, d.End, d.AllDay, call.Prefs)
+	if twin != nil {
+		text := say.EventTwin.In(lang, twin.Calendar, d.Title, at)
+		return tools.Result{Text: text, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+	}
+	result := tools.Result{Outside: len(warnings) > 0, Echo: true}
+	if to == nil {
+		file, err := d.File()
+		if err != nil {
+			return tools.Result{}, err
+		}
+		m, err := f.Files.Hand(call.Caller, "event.ics", file, call.Marked)
+		if result.Posts, result.Text = []queue.Message{m}, say.EventAsFile.In(lang, d.Title, at); err != nil {
+			return tools.Result{}, err
+		}
+	} else {
+		path, err := to.Add(ctx, d)
+		if result.Text, result.Receipt.Undo = say.EventAdded.In(lang, to.Name, d.Title, at), queue.Undo(UndoAction, addedEvent{to.Name, path}); err != nil {
+			return tools.Result{Outside: true}, err
+		}
+	}
+	result.Text = strings.Join(append([]string{result.Text}, warnings...), "\n")
+	result.Receipt.Text = result.Text
+	return result, nil
+}
+
+// Undo removes the event that a receipt's button stands for.
+func (f Family) Undo(ctx context.Context, by chat.Caller, arg string) error {
+	var added addedEvent
+	if err := json.Unmarshal([]byte(arg), &added); err != nil {
+		return err
+	}
+	for _, c := range f.writable(by) {
+		if c.Name == added.Calendar {
+			return c.Remove(ctx, added.Path)
+		}
+	}
+	return say.ButtonGone.Err()
+}
+
+func (f Family) find(call tools.Call, id string) (*calendar.Calendar, calendar.Event, error) {
+	for _, c := range f.writable(call.Caller) {
+		if e, found := c.Find(id, call.Prefs.Location); found {
+			return c, e, nil
+		}
+	}
+	return nil, calendar.Event{}, errors.New("no calendar that can be changed has this id from a month ago to a year ahead; get one from calendar_events")
+}
+
+type moveArgs struct {
+	ID    string `json:"id"`
+	Start string `json:"start"`
+	End   string `json:"end,omitempty" jsonschema:"Default: it keeps its length"`
+}
+
+func (f Family) moving(call tools.Call, args moveArgs) (c *calendar.Calendar, e calendar.Event, to calendar.Draft, err error) {
+	if c, e, err = f.find(call, args.ID); err == nil {
+		to, err = times(args.Start, args.End, e.End.Sub(e.Start), call.Prefs)
+	}
+	to.Title = e.Title
+	return c, e, to, err
+}
+
+func (f Family) assessMove(call tools.Call, args moveArgs) (tools.Action, error) {
+	_, e, to, err := f.moving(call, args)
+	return tools.Action{Risk: tools.Outward, Exact: say.EventToMove.In(call.Prefs.Lang, describe(e, call.Prefs), span(to.Start, to.End, to.AllDay, call.Prefs))}, err
+}
+
+func (f Family) move(ctx context.Context, call tools.Call, args moveArgs) (tools.Result, error) {
+	c, e, to, err := f.moving(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warnings, _ := f.clashes(ctx, call, to, e.ID)
+	text := say.EventMoved.In(call.Prefs.Lang, e.Title, span(to.Start, to.End, to.AllDay, call.Prefs))
+	return changed(strings.Join(append([]string{text}, warnings...), "\n"), c.Move(ctx, e, to))
+}
+
+func changed(text string, err error) (tools.Result, error) {
+	if err != nil {
+		return tools.Result{Outside: true}, err
+	}
+	return tools.Result{Text: text, Outside: true, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+}
+
+type deleteArgs struct {
+	ID     string `json:"id"`
+	Series bool   `json:"series,omitempty" jsonschema:"All its repeats too"`
+}
+
+func deleted(e calendar.Event, series bool, prefs people.Prefs) string {
+	if series && e.Repeats {
+		return say.EventSeries.In(prefs.Lang, describe(e, prefs))
+	}
+	return describe(e, prefs)
+}
+
+func (f Family) assessDelete(call tools.Call, args deleteArgs) (tools.Action, error) {
+	_, e, err := f.find(call, args.ID)
+	return tools.Action{Risk: tools.Grave, Exact: say.EventToDelete.In(call.Prefs.Lang, e.Calendar, deleted(e, args.Series, call.Prefs))}, err
+}
+
+func (f Family) delete(ctx context.Context, call tools.Call, args deleteArgs) (tools.Result, error) {
+	c, e, err := f.find(call, args.ID)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	return changed(say.EventDeleted.In(call.Prefs.Lang, deleted(e, args.Series, call.Prefs)), c.Delete(ctx, e, args.Series))
+}

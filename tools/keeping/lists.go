@@ -1,0 +1,221 @@
+// Package keeping is lists and records as a chat sees them, through tools, commands and buttons.
+package keeping
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/lists"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/tools"
+	"brolly/tools/files"
+)
+
+// The actions of the buttons. Their arguments are for Tick, UndoList and UndoRecord.
+const (
+	TickAction       queue.Action = "tick"
+	UndoListAction   queue.Action = "undo list"
+	UndoRecordAction queue.Action = "undo record"
+)
+
+// Family is what lists and records work with.
+type Family struct {
+	People *people.Directory
+	Files  files.Family
+}
+
+// Tools returns the family's tools.
+func (f Family) Tools() []tools.Tool {
+	return append(f.recordTools(), tools.New(tools.Spec[listArgs]{Name: "list", Risk: tools.Local, Replayable: true, Run: f.list,
+		Description: "Read or change a list, such as shopping or todo. Without name, read them all."}))
+}
+
+func (f Family) household(tx *store.Tx, by chat.Caller) bool {
+	return by.Trusted() && f.People.ReadsHousehold(tx, by)
+}
+
+// Open returns the list that a name means in a chat.
+func (f Family) Open(tx *store.Tx, by chat.Caller, name string) (lists.List, error) {
+	return lists.Open(tx, by.Scope, f.household(tx, by), name)
+}
+
+// Lists returns those that a chat has.
+func (f Family) Lists(tx *store.Tx, by chat.Caller) []lists.List {
+	return lists.All(tx, by.Scope, f.household(tx, by))
+}
+
+// Title is a list's name, and says if it is shared.
+func Title(l lists.List, lang say.Lang) string {
+	if l.Scope == scope.Household {
+		return say.ListShared.In(lang, l.Called(lang))
+	}
+	return l.Called(lang)
+}
+
+// change is what a button does to a list.
+type change struct {
+	List        lists.List
+	Add, Remove []lists.Item `json:",omitempty"`
+}
+
+func texts(items []lists.Item) string {
+	var all []string
+	for _, item := range items {
+		all = append(all, item.Text)
+	}
+	return clip.Line(strings.Join(all, ", "), 500)
+}
+
+// AddTo adds items. Its receipt is empty of Undo if the list had them all.
+func AddTo(tx *store.Tx, by chat.Caller, l lists.List, wanted []string, marked bool) (queue.Receipt, error) {
+	var items []lists.Item
+	for _, text := range wanted {
+		items = append(items, lists.Item{Text: text, By: clip.Line(by.User.Name, 40), Outside: marked || !by.Trusted()})
+	}
+	added, err := l.Add(tx, items)
+	if len(added) == 0 {
+		return queue.Receipt{Text: say.ListHad.In(by.Lang, l.Called(by.Lang))}, err
+	}
+	return queue.Receipt{Text: say.ListAdded.In(by.Lang, Title(l, by.Lang), texts(added)), Undo: queue.Undo(UndoListAction, change{List: l, Remove: added})}, nil
+}
+
+// Matching returns the items that some words each stand for.
+func Matching(tx *store.Tx, l lists.List, wanted []string, lang say.Lang) (items []lists.Item, err error) {
+	for _, words := range wanted {
+		item, err := l.Match(tx, strings.TrimSpace(words), lang)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// TickOff removes items.
+func TickOff(tx *store.Tx, l lists.List, items []lists.Item, lang say.Lang) (queue.Receipt, error) {
+	removed := l.Remove(tx, items)
+	if len(removed) == 0 {
+		return queue.Receipt{}, say.ListNotOn.Err(l.Called(lang), l.Called(lang))
+	}
+	return queue.Receipt{Text: say.ListTicked.In(lang, l.Called(lang), texts(removed)), Undo: queue.Undo(UndoListAction, change{List: l, Add: removed})}, nil
+}
+
+func (f Family) pressed(tx *store.Tx, by chat.Caller, arg string) (c change, err error) {
+	if json.Unmarshal([]byte(arg), &c) != nil || c.List.Scope != by.Scope && !f.household(tx, by) {
+		return c, say.ButtonGone.Err()
+	}
+	return c, nil
+}
+
+// Tick handles an item's button.
+func (f Family) Tick(tx *store.Tx, by chat.Caller, arg string) (queue.Receipt, error) {
+	c, err := f.pressed(tx, by, arg)
+	if err != nil {
+		return queue.Receipt{}, err
+	}
+	return TickOff(tx, c.List, c.Remove, by.Lang)
+}
+
+// UndoList takes a change back, and words the result.
+func (f Family) UndoList(tx *store.Tx, by chat.Caller, arg string) (string, error) {
+	c, err := f.pressed(tx, by, arg)
+	if err != nil {
+		return "", err
+	}
+	c.List.Remove(tx, c.Remove)
+	_, err = c.List.Add(tx, c.Add)
+	return say.ListUndone.In(by.Lang, c.List.Called(by.Lang)), err
+}
+
+func itemLine(l lists.List, item lists.Item) string {
+	if item.By != "" && (l.Scope == scope.Household || l.Scope.IsGroup()) {
+		return item.Text + " (" + item.By + ")"
+	}
+	return item.Text
+}
+
+func isOutside(item lists.Item) bool { return item.Outside }
+
+// Show returns one page of a list, from 1, with a button for each item.
+func Show(tx *store.Tx, l lists.List, page int, lang say.Lang) queue.Message {
+	const perPage = queue.MaxRows*queue.MaxColumns - 1 // one button is for the next page
+	items := l.Items(tx)
+	if len(items) == 0 {
+		return queue.Text(say.ListEmpty.In(lang, Title(l, lang), l.Called(lang)))
+	}
+	page = min(max(page, 1), (len(items)+perPage-1)/perPage)
+	lines := []string{say.ListTitle.In(lang, Title(l, lang), len(items))}
+	var choices []queue.Choice
+	for _, item := range items[(page-1)*perPage : min(page*perPage, len(items))] {
+		tick := queue.Undo(TickAction, change{List: l, Remove: []lists.Item{{ID: item.ID, List: item.List}}})
+		tick.Label, tick.Word = "✓ "+item.Text, ""
+		lines, choices = append(lines, "• "+itemLine(l, item)), append(choices, tick)
+	}
+	if page*perPage < len(items) {
+		choices = append(choices, queue.Typed(say.More.In(lang), fmt.Sprintf("/list %s page %d", l.Name, page+1)))
+	}
+	m := queue.Text(strings.Join(lines, "\n"))
+	m.Outside = slices.ContainsFunc(items, isOutside)
+	m.Offer = &queue.Offer{Shared: true, Rows: slices.Collect(slices.Chunk(choices, (len(choices)+queue.MaxRows-1)/queue.MaxRows))}
+	return m
+}
+
+type listArgs struct {
+	Name   string `json:"name,omitempty"`
+	Add    string `json:"add,omitempty" jsonschema:"One item to a line"`
+	Remove string `json:"remove,omitempty"`
+}
+
+func split(text string) []string {
+	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+}
+
+func (f Family) list(_ context.Context, call tools.Call, args listArgs) (tools.Result, error) {
+	by := call.Caller
+	if args.Add != "" && args.Remove != "" {
+		return tools.Result{}, errors.New("add and remove in separate calls")
+	}
+	return tools.Result{Commit: func(tx *store.Tx) (result tools.Result, err error) {
+		all := f.Lists(tx, by)
+		if args != (listArgs{}) {
+			l, err := f.Open(tx, by, args.Name)
+			if err != nil {
+				return result, err
+			}
+			all = []lists.List{l}
+		}
+		for _, l := range all {
+			result.Outside = result.Outside || slices.ContainsFunc(l.Items(tx), isOutside)
+		}
+		if args.Add != "" {
+			result.Receipt, err = AddTo(tx, by, all[0], split(args.Add), call.Marked)
+		} else if args.Remove != "" {
+			var items []lists.Item
+			if items, err = Matching(tx, all[0], split(args.Remove), by.Lang); err == nil {
+				result.Receipt, err = TickOff(tx, all[0], items, by.Lang)
+			}
+		}
+		var lines []string
+		for _, l := range all {
+			lines = append(lines, say.ListTitle.In(say.English, Title(l, say.English), len(l.Items(tx))))
+			for _, item := range l.Items(tx) {
+				lines = append(lines, "- "+itemLine(l, item))
+			}
+		}
+		if result.Text, result.Echo = cmp.Or(strings.Join(lines, "\n"), "There are no lists."), true; err != nil {
+			result.Receipt = queue.Receipt{}
+		}
+		return result, err
+	}}, nil
+}

@@ -1,0 +1,228 @@
+// Package mailbox holds the tools that search, read, send and watch mail.
+package mailbox
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/mail"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/when"
+	"brolly/schedules"
+	"brolly/tools"
+	"brolly/tools/files"
+)
+
+const (
+	usualListed, maxListed = 20, 50
+	maxShownBytes          = 16 << 10
+	// WatchEvery is how often a watch looks, unless it is told otherwise.
+	WatchEvery = 10 * time.Minute
+)
+
+// Family is what the tools work with.
+type Family struct {
+	Scheduler *schedules.Scheduler
+	Files     files.Family
+	Accounts  []*mail.Account
+}
+
+// Tools returns the family's tools, offered only where there is a mailbox.
+func (f Family) Tools() []tools.Tool {
+	has := func(call tools.Call) bool { return len(f.of(call.Caller)) > 0 }
+	const syntax = "query takes words, from:, to:, subject:, since:DATE, before:DATE, is:unread and is:unanswered."
+	return []tools.Tool{
+		tools.New(tools.Spec[searchArgs]{Name: "mail_search", Offered: has, Run: f.search, Description: "List the newest mail. " + syntax}),
+		tools.New(tools.Spec[readArgs]{Name: "mail_read", Offered: has, Assess: assessRead, Run: f.read,
+			Description: "Read a mail, or save one of its attachments in the workspace. It stays unread."}),
+		tools.New(tools.Spec[sendArgs]{Name: "mail_send", Offered: has, Assess: f.assessSend, Run: f.send,
+			Description: "Send a mail or a reply. The person is shown it first."}),
+		tools.New(tools.Spec[watchArgs]{Name: "mail_watch", Risk: tools.Lasting, Replayable: true, Run: f.watch,
+			Offered:     func(call tools.Call) bool { return has(call) && !call.Background() },
+			Description: "Report new mail that matches a query, as for mail_search."}),
+	}
+}
+
+func (f Family) of(by chat.Caller) (own []*mail.Account) {
+	if len(f.Accounts) > 0 && by.Trusted() {
+		own, _ = store.Read(f.Scheduler.DB, func(tx *store.Tx) []*mail.Account { // if nothing can be read, it has none
+			return slices.DeleteFunc(slices.Clone(f.Accounts), func(a *mail.Account) bool { return !f.Scheduler.People.Serves(tx, a.For, by) })
+		})
+	}
+	return own
+}
+
+// Account returns one of a chat's mailboxes, or its first if name is empty.
+func (f Family) Account(by chat.Caller, name string) (*mail.Account, error) {
+	var names []string
+	for _, a := range f.of(by) {
+		if names = append(names, a.Name); name == "" || strings.EqualFold(a.Name, name) {
+			return a, nil
+		}
+	}
+	if len(names) == 0 {
+		return nil, say.MailNone.Err()
+	}
+	return nil, say.MailUnknown.Err(name, strings.Join(names, ", "))
+}
+
+// holding returns the account that a message's id starts with, and the rest of the id.
+func (f Family) holding(by chat.Caller, id string) (*mail.Account, string, error) {
+	name, rest, _ := strings.Cut(id, ":")
+	if rest == "" {
+		return nil, "", say.MailGone.Err()
+	}
+	a, err := f.Account(by, name)
+	return a, rest, err
+}
+
+func headline(a *mail.Account, m mail.Summary, zone *time.Location) string {
+	line := fmt.Sprintf("id %s:%s · %s · from %s · to %s · %s", a.Name, m.ID, m.At.In(zone).Format("2006-01-02 15:04"), m.From, clip.Line(m.To, 80), m.Subject)
+	for _, flag := range []struct {
+		set  bool
+		word string
+	}{{m.Unread, "unread"}, {m.Answered, "answered"}, {m.Bulk, "mailing list"}} {
+		if flag.set {
+			line += " [" + flag.word + "]"
+		}
+	}
+	return line
+}
+
+type searchArgs struct {
+	Query   string `json:"query,omitempty"`
+	Folder  string `json:"folder,omitempty" jsonschema:"Default the inbox"`
+	Limit   int    `json:"limit,omitempty"`
+	Account string `json:"account,omitempty"`
+}
+
+func (f Family) search(ctx context.Context, call tools.Call, args searchArgs) (tools.Result, error) {
+	result := tools.Result{Outside: true}
+	a, err := f.Account(call.Caller, args.Account)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	found, err := a.Search(ctx, args.Folder, args.Query, min(cmp.Or(max(args.Limit, 0), usualListed), maxListed))
+	lines := []string{fmt.Sprintf("%s: the newest %d of %d.", a.Address, len(found.Messages), found.Total)}
+	for _, m := range found.Messages {
+		lines = append(lines, headline(a, m, call.Prefs.Location))
+	}
+	if found.Skipped > 0 {
+		lines = append(lines, fmt.Sprintf("Left out as malformed: %d.", found.Skipped))
+	}
+	for _, other := range f.of(call.Caller) {
+		if other != a {
+			lines = append(lines, "There is also the account "+other.Name+".")
+		}
+	}
+	result.Text = strings.Join(lines, "\n")
+	return result, err
+}
+
+type readArgs struct {
+	ID         string `json:"id"`
+	Attachment int    `json:"attachment,omitempty" jsonschema:"Its number, to save it"`
+}
+
+func assessRead(_ tools.Call, args readArgs) (tools.Action, error) {
+	if args.Attachment != 0 {
+		return tools.Action{Risk: tools.Local}, nil
+	}
+	return tools.Action{Risk: tools.Read}, nil
+}
+
+// read leaves a mail's links unfetchable without approval, since opening one tells the sender that it was read.
+func (f Family) read(ctx context.Context, call tools.Call, args readArgs) (tools.Result, error) {
+	result := tools.Result{Outside: true}
+	a, id, err := f.holding(call.Caller, args.ID)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	m, err := a.Read(ctx, id, args.Attachment)
+	if err != nil {
+		return result, err
+	}
+	if args.Attachment > 0 {
+		file, keeper := m.Attachments[args.Attachment-1], f.Files.Keeper(call.Caller)
+		content, err := keeper.Keep(ctx, chat.Attachment{Name: file.Name}, file.Data)
+		if result.Text = content.About; content.Picture != "" {
+			result.Pictures = []string{content.Picture}
+		} else if err != nil { // it is neither text nor a picture, or a PDF without text
+			result.Text, err = keeper.Save(file.Name, file.Data)
+			result.Text = "Saved as " + result.Text
+		}
+		return result, err
+	}
+	lines := []string{headline(a, m.Summary, call.Prefs.Location)}
+	for _, field := range [][2]string{{"To", m.To}, {"Cc", m.Cc}, {"Reply-To", m.ReplyTo}} {
+		if field[1] != "" {
+			lines = append(lines, field[0]+": "+field[1])
+		}
+	}
+	for i, file := range m.Attachments {
+		lines = append(lines, fmt.Sprintf("Attachment %d: %s, %d KB", i+1, file.Name, file.Bytes>>10+1))
+	}
+	if lines = append(lines, "", clip.Head(m.Text, maxShownBytes)); m.Cut || len(m.Text) > maxShownBytes {
+		lines = append(lines, fmt.Sprintf("[cut at %d KB]", maxShownBytes>>10))
+	}
+	result.Text = strings.Join(lines, "\n")
+	return result, nil
+}
+
+type watchArgs struct {
+	Query   string `json:"query,omitempty"`
+	Account string `json:"account,omitempty"`
+}
+
+// Watch returns a job, without its rule, that reports new mail.
+func (f Family) Watch(by chat.Caller, account, query string) (schedules.Job, error) {
+	a, err := f.Account(by, account)
+	if err != nil {
+		return schedules.Job{}, err
+	}
+	return schedules.Job{Kind: schedules.Watch, Caller: by, URL: schedules.MailScheme + a.Name, Text: query}, mail.CheckQuery(query)
+}
+
+func (f Family) watch(_ context.Context, call tools.Call, args watchArgs) (tools.Result, error) {
+	job, err := f.Watch(call.Caller, args.Account, args.Query)
+	if job.Marked = call.Marked; err == nil {
+		job.Rule, err = when.Every(WatchEvery, call.Prefs.Now())
+	}
+	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
+		added, err := f.Scheduler.Add(tx, job)
+		if err != nil {
+			return tools.Result{}, err
+		}
+		text := f.Scheduler.Receipt(added, call.Caller, call.Prefs)
+		return tools.Result{Text: text, Echo: true, Receipt: queue.Receipt{Text: text, Undo: schedules.UndoChoice(added.ID, schedules.Job{})}}, nil
+	}}, err
+}
+
+// News words the mail that a watch finds since a cursor, and returns the next cursor.
+func (f Family) News(ctx context.Context, j schedules.Job, cursor string, lang say.Lang) (news, next string, err error) {
+	const most = 10
+	a, err := f.Account(j.Caller, strings.TrimPrefix(j.URL, schedules.MailScheme))
+	if err != nil {
+		return "", "", err
+	}
+	found, next, err := a.Since(ctx, cursor, j.Text, most)
+	if found.Total == 0 {
+		return "", next, err
+	}
+	lines := []string{say.MailNews.In(lang, a.Address)}
+	for _, m := range found.Messages {
+		lines = append(lines, "• "+clip.Line(m.From, 80)+" · "+m.Subject)
+	}
+	if more := found.Total - len(found.Messages); more > 0 {
+		lines = append(lines, say.AndMore.In(lang, more))
+	}
+	return strings.Join(lines, "\n"), next, err
+}

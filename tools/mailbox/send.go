@@ -1,0 +1,109 @@
+package mailbox
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	netmail "net/mail"
+	"path"
+	"strings"
+
+	"brolly/internal/clip"
+	"brolly/internal/mail"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/tools"
+)
+
+// maxLetterBytes is about what a person will read in an approval.
+const maxLetterBytes = 12 << 10
+
+type sendArgs struct {
+	To          string `json:"to" jsonschema:"Addresses, with commas"`
+	Cc          string `json:"cc,omitempty"`
+	Subject     string `json:"subject"`
+	Text        string `json:"text"`
+	ReplyTo     string `json:"reply_to,omitempty" jsonschema:"The id of the mail that this answers"`
+	Attachments string `json:"attachments,omitempty" jsonschema:"Workspace paths, one to a line"`
+	Account     string `json:"account,omitempty"`
+}
+
+func (f Family) letter(call tools.Call, args sendArgs) (a *mail.Account, l mail.Letter, err error) {
+	l = mail.Letter{Subject: clip.Line(args.Subject, 200), Text: args.Text}
+	var errs [3]error
+	if a, errs[0] = f.Account(call.Caller, args.Account); args.ReplyTo != "" {
+		a, l.Answers, errs[0] = f.holding(call.Caller, args.ReplyTo)
+	}
+	l.To, errs[1] = mail.Recipients(args.To)
+	l.Cc, errs[2] = mail.Recipients(args.Cc)
+	switch err := cmp.Or(errs[:]...); {
+	case err != nil:
+		return a, l, err
+	case a.SMTP == "":
+		return a, l, errors.New("this account has no smtp server in config.yaml, so it can only be read")
+	case len(l.To) == 0:
+		return a, l, errors.New("to is empty")
+	case len(l.Text) > maxLetterBytes:
+		return a, l, fmt.Errorf("the person has to read it all, so keep the text under %d KB and attach the rest", maxLetterBytes>>10)
+	}
+	place, room := f.Files.Of(call.Caller), int64(mail.MaxAttachmentMB<<20)
+	for _, written := range strings.FieldsFunc(args.Attachments, func(r rune) bool { return r == '\n' }) {
+		name, err := place.Clean(strings.TrimSpace(written))
+		if err != nil {
+			return a, l, err
+		}
+		data, err := place.Bytes(name, room)
+		if err != nil {
+			return a, l, err
+		}
+		l.Attachments, room = append(l.Attachments, mail.Attachment{Name: path.Base(name), Data: data}), max(room-int64(len(data)), 1)
+	}
+	return a, l, nil
+}
+
+// addresses puts each address first, since a name can be made to look like one.
+func addresses(all []*netmail.Address) string {
+	var shown []string
+	for _, a := range all {
+		if shown = append(shown, a.Address); a.Name != "" {
+			shown[len(shown)-1] += fmt.Sprintf(" (%q)", a.Name)
+		}
+	}
+	return strings.Join(shown, ", ")
+}
+
+// assessSend shows a digest of each attachment, so that an approval does not cover a file that has changed since.
+func (f Family) assessSend(call tools.Call, args sendArgs) (tools.Action, error) {
+	a, l, err := f.letter(call, args)
+	if err != nil {
+		return tools.Action{}, err
+	}
+	lang := call.Prefs.Lang
+	lines := []string{say.MailFrom.In(lang, a.Address), say.MailTo.In(lang, addresses(l.To))}
+	if len(l.Cc) > 0 {
+		lines = append(lines, say.MailCc.In(lang, addresses(l.Cc)))
+	}
+	lines = append(lines, say.MailSubject.In(lang, l.Subject))
+	for _, file := range l.Attachments {
+		lines = append(lines, say.MailAttachment.In(lang, file.Name, len(file.Data), fmt.Sprintf("%.6x", sha256.Sum256(file.Data))))
+	}
+	return tools.Action{Risk: tools.Grave, Exact: strings.Join(append(lines, "", l.Text), "\n")}, nil
+}
+
+func (f Family) send(ctx context.Context, call tools.Call, args sendArgs) (tools.Result, error) {
+	a, l, err := f.letter(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warning, err := a.Send(ctx, l)
+	if err != nil {
+		return tools.Result{Outside: true, Receipt: queue.Receipt{Text: "✗ " + say.Why(call.Prefs.Lang, err)}}, err
+	}
+	text := say.MailSent.In(call.Prefs.Lang, addresses(l.To), l.Subject)
+	if warning != nil {
+		text += "\n" + say.MailNoCopy.In(call.Prefs.Lang, warning)
+	}
+	return tools.Result{Text: text, Outside: warning != nil, Receipt: queue.Receipt{Text: text}}, nil
+}
