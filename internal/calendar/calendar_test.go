@@ -168,7 +168,7 @@ func TestRadicale(t *testing.T) {
 	if found, ok := direct.Find(events[0].ID, first.Location()); !ok || found.Notes != "mat END:VEVENT" {
 		t.Errorf("found %+v", found)
 	}
-	must(home.Delete(t.Context(), events[0], true))
+	must(direct.Delete(t.Context(), events[0], true))
 	must(home.Remove(t.Context(), trip))
 	see(home)
 
