@@ -15,6 +15,7 @@ import (
 	"brolly/internal/control"
 	"brolly/internal/daemon"
 	"brolly/internal/pause"
+	"brolly/internal/say"
 	"brolly/internal/service"
 	"brolly/internal/store"
 )
@@ -135,7 +136,9 @@ func (h *held) attend(ctx context.Context, hangups <-chan os.Signal) {
 		case <-ctx.Done():
 			return
 		case <-hangups:
-			if err := h.Reload(); err != nil {
+			if err := h.Reload(); say.ReloadBusy.Is(err) {
+				h.Current().Log.Warn(err.Error())
+			} else if err != nil {
 				h.Current().TellOwner(err)
 			}
 		case <-watchdog:

@@ -21,8 +21,9 @@ import (
 // Server records the calls that it gets.
 type Server struct {
 	*sdk.Server
-	mu    sync.Mutex
-	calls []string
+	mu        sync.Mutex
+	calls     []string
+	arguments strings.Builder
 }
 
 const anyText = `{"type":"object","properties":{"text":{"type":"string"}}}`
@@ -52,6 +53,7 @@ func (s *Server) add(name, about, schema string, run func(ctx context.Context, a
 	s.AddTool(&sdk.Tool{Name: name, Description: about, InputSchema: json.RawMessage(schema)}, func(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		s.mu.Lock()
 		s.calls = append(s.calls, name)
+		s.arguments.Write(req.Params.Arguments)
 		s.mu.Unlock()
 		return run(ctx, string(req.Params.Arguments)), nil
 	})
@@ -67,6 +69,13 @@ func (s *Server) Calls() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return strings.Join(s.calls, " ")
+}
+
+// Arguments returns those of every call, one after another.
+func (s *Server) Arguments() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.arguments.String()
 }
 
 // Handler serves streamable HTTP to whoever has the key.

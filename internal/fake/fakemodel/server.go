@@ -25,13 +25,15 @@ type Server struct {
 	key string
 	mux *http.ServeMux
 
-	mu       sync.Mutex
-	script   func(*Request) Reply
-	queued   []Reply
-	textOnly bool
-	window   int
-	requests []*Request
-	rejected []error
+	mu        sync.Mutex
+	script    func(*Request) Reply
+	queued    []Reply
+	textOnly  bool
+	window    int
+	requests  []*Request
+	served    int
+	forgetful bool
+	rejected  []error
 	// reasoning is what was issued with each call; a script may reuse an id.
 	reasoning map[issuedCall][]string
 }
@@ -107,6 +109,13 @@ func (s *Server) Requests() []*Request {
 	return slices.Clone(s.requests)
 }
 
+// KeepNoRequests is for a run too long to hold them all.
+func (s *Server) KeepNoRequests() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.forgetful = true
+}
+
 // Rejected returns the reason for each 400 that was not scripted.
 func (s *Server) Rejected() []error {
 	s.mu.Lock()
@@ -156,7 +165,9 @@ func (s *Server) admit(f format, req *Request, invalid error) (serial int, err e
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	req.At = time.Now()
-	s.requests = append(s.requests, req)
+	if s.served++; !s.forgetful {
+		s.requests = append(s.requests, req)
+	}
 	if invalid != nil {
 		return 0, invalid
 	}
@@ -176,7 +187,7 @@ func (s *Server) admit(f format, req *Request, invalid error) (serial int, err e
 	if s.window > 0 && req.tokens() > s.window {
 		return 0, overflowError{fmt.Errorf(f.overflow, req.tokens(), s.window)}
 	}
-	return len(s.requests), nil
+	return s.served, nil
 }
 
 func (s *Server) nextScript() func(*Request) Reply {
