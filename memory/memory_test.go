@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -134,4 +135,19 @@ func TestWhatCountsAsAMention(t *testing.T) {
 			t.Errorf("%q in %q: got %t", c.words, c.text, got)
 		}
 	}
+}
+
+func FuzzImportedLines(f *testing.F) {
+	f.Add("\uFEFF" + exampleLine + "\r\n\n" + `{"id":2,"time":"2027-01-06","text":"你好"}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		err := eachImported(strings.NewReader(text), time.UTC, func(e Entry) error {
+			if _, err := json.Marshal(e); err != nil || e.SourceID == "" || strings.TrimSpace(e.Text) == "" {
+				t.Errorf("%+v cannot be stored: %v", e, err)
+			}
+			return nil
+		})
+		if err != nil && !strings.HasPrefix(err.Error(), "line ") {
+			t.Errorf("the error names no line: %v", err)
+		}
+	})
 }

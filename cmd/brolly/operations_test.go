@@ -28,7 +28,7 @@ import (
 
 func homeOf(cmd *exec.Cmd) string { return cmd.Args[len(cmd.Args)-1] }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

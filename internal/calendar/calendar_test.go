@@ -2,7 +2,9 @@ package calendar
 
 import (
 	"fmt"
+	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -176,6 +178,51 @@ func TestRadicale(t *testing.T) {
 		if problem := c.Between(t.Context(), first, at(1, 0)).Problem; !strings.Contains(fmt.Sprint(problem), want) {
 			t.Errorf("got %v, want %q", problem, want)
 		}
+	}
+}
+
+// partitioned answers as iCloud is reported to: the calendars are on another host, and a query for parts of events gets none.
+type partitioned struct{ host string }
+
+func (p partitioned) RoundTrip(req *http.Request) (*http.Response, error) {
+	asked, _ := io.ReadAll(req.Body)
+	w, at := httptest.NewRecorder(), req.Method+" "+req.URL.Host+req.URL.Path
+	answer := func(prop string) {
+		w.WriteHeader(http.StatusMultiStatus)
+		fmt.Fprintf(w, `<multistatus xmlns="DAV:" xmlns:c="urn:ietf:params:xml:ns:caldav"><response><href>/7/calendars/home/</href><propstat><prop>%s</prop><status>HTTP/1.1 200 OK</status></propstat></response></multistatus>`, prop)
+	}
+	switch {
+	case at == "PROPFIND caldav.example.com/.well-known/caldav":
+		http.Redirect(w, req, "/start", http.StatusMovedPermanently)
+	case at == "PROPFIND caldav.example.com/start":
+		answer(`<current-user-principal><href>/7/principal/</href></current-user-principal>`)
+	case at == "PROPFIND caldav.example.com/7/principal/":
+		answer(`<c:calendar-home-set><href>https://` + p.host + `/7/calendars/</href></c:calendar-home-set>`)
+	case at == "PROPFIND "+p.host+"/7/calendars/":
+		answer(`<resourcetype><collection/><c:calendar/></resourcetype>`)
+	case at == "REPORT "+p.host+"/7/calendars/home/" && !strings.Contains(string(asked), "<comp ") && strings.Contains(string(asked), "time-range"):
+		answer(`<c:calendar-data>` + feed("SUMMARY:Tea|DTSTART:"+time.Now().UTC().Format(wallLayout)+"Z") + `</c:calendar-data>`)
+	case req.Method == http.MethodPut:
+		w.Header().Set("ETag", `W/"1"`)
+	default:
+		w.WriteHeader(http.StatusNotFound)
+	}
+	resp := w.Result()
+	resp.Request = req
+	return resp, nil
+}
+
+func TestDiscoveryFollowsOnlyWithinASite(t *testing.T) {
+	open := func(host string) (*Calendar, View) {
+		c := New(config.Calendar{URL: "https://caldav.example.com", Username: "ann"}, &http.Client{Transport: partitioned{host}}, t.TempDir())
+		return c, c.Between(t.Context(), time.Now().Add(-day), time.Now().Add(day))
+	}
+	c, v := open("p42-caldav.example.com:443")
+	if _, err := c.Add(t.Context(), Draft{Title: "More tea", Start: time.Now(), End: time.Now()}); len(v.Events) != 1 || err != nil {
+		t.Errorf("got %+v, and then %v", v, err)
+	}
+	if _, v := open("example.org"); !strings.Contains(fmt.Sprint(v.Problem), "won't take the password") {
+		t.Errorf("got %+v", v)
 	}
 }
 

@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -39,6 +40,9 @@ type davClient struct {
 func (d *davClient) Do(req *http.Request) (*http.Response, error) {
 	client := *d.http
 	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	if req.Method == "REPORT" {
+		askForWholeObjects(req)
+	}
 	for range maxRedirects {
 		req.URL.Host, req.Host = d.host, d.host
 		req.SetBasicAuth(d.Username, d.Password)
@@ -49,6 +53,10 @@ func (d *davClient) Do(req *http.Request) (*http.Response, error) {
 		next, err := resp.Location()
 		if resp.StatusCode != http.StatusUnauthorized && (resp.StatusCode/100 != 3 || err != nil) {
 			resp.Body = http.MaxBytesReader(nil, resp.Body, maxFeedMB<<20)
+			// The library fails on a weak tag, which is what a proxy that compresses makes of a strong one.
+			if tag := resp.Header.Get("ETag"); tag != "" {
+				resp.Header.Set("ETag", `"`+strings.Trim(strings.TrimPrefix(tag, "W/"), `"`)+`"`)
+			}
 			return resp, d.followHomeSet(req, resp)
 		}
 		if resp.Body.Close(); resp.StatusCode == http.StatusUnauthorized {
@@ -64,13 +72,21 @@ func (d *davClient) Do(req *http.Request) (*http.Response, error) {
 	return nil, errors.New("the server redirects in a circle")
 }
 
+// askForWholeObjects takes out the choice of parts that the library always writes, for which iCloud returns empty events.
+func askForWholeObjects(req *http.Request) {
+	query, _ := io.ReadAll(req.Body) // it is a buffer
+	query = regexp.MustCompile(`(?s)<comp .*</comp>`).ReplaceAll(query, nil)
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(query)), nil }
+	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(query)), int64(len(query))
+}
+
 func (d *davClient) followHomeSet(req *http.Request, resp *http.Response) error {
 	if req.Method != "PROPFIND" {
 		return nil
 	}
 	body, err := io.ReadAll(resp.Body)
 	resp.Body.Close()
-	resp.Body = io.NopCloser(strings.NewReader(string(body)))
+	resp.Body = io.NopCloser(bytes.NewReader(body))
 	if found := regexp.MustCompile(`calendar-home-set[^>]*>\s*<[^>]*href[^>]*>\s*(https?://[^/<]+)`).FindSubmatch(body); found != nil {
 		if next, err := url.Parse(string(found[1])); err == nil {
 			return d.moveTo(req.URL, next)

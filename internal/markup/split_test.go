@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestSplitsFallAtNaturalBreaks(t *testing.T) {
@@ -114,4 +115,17 @@ func TestRandomDocumentsSplitIntoValidMessages(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add(randomMarkdown(rand.New(rand.NewPCG(1, 1)), 40), uint8(30))
+	f.Fuzz(func(t *testing.T, source string, room uint8) {
+		d := markdown(source)
+		checkTelegram(t, d, 70+int(room), 10)
+		for _, piece := range SplitDiscord(d, 70+int(room)) {
+			if text := piece.Discord(); len(units(text)) > 70+int(room) || !utf8.ValidString(text) {
+				t.Errorf("Discord would be sent %q", text)
+			}
+		}
+	})
 }

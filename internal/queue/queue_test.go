@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -49,6 +50,40 @@ func TestAPanicOrADamagedItemDoesNotBlockItsLane(t *testing.T) {
 		}
 		if want := []string{"first", "panic", "panic", "panic", "retired panic", "last"}; !slices.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+// No data presses anything but a button that was offered to the presser in that chat.
+func FuzzButtonData(f *testing.F) {
+	db, err := store.Open(filepath.Join(f.TempDir(), "brolly.db"), 0)
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer db.Close()
+	group := chat.Address{Platform: chat.Telegram, Chat: "-1", Group: true}
+	me := chat.Caller{Scope: scope.Group(1), Person: scope.Person(1), Role: chat.Member, Address: group}
+	neighbour, elsewhere := me, me
+	neighbour.Person, elsewhere.Address.Thread = scope.Person(2), "7"
+	if err := db.Write(func(tx *store.Tx) {
+		putOffer(tx, me, 1, *Ask(Choice{Arg: "mine"}))
+		putOffer(tx, neighbour, 2, *Ask(Choice{Arg: "another's"}))
+		putOffer(tx, elsewhere, 3, *Ask(Choice{Arg: "another chat's"}))
+	}); err != nil {
+		f.Fatal(err)
+	}
+	for _, data := range []string{"1.0.0", "2.0.0", "3.0.0", "1.-1.9"} {
+		f.Add(data, 1)
+	}
+	f.Fuzz(func(t *testing.T, data string, number int) {
+		if err := db.View(func(tx *store.Tx) error {
+			tapped, _ := Tapped(tx, me, data)
+			if numbered, _ := Numbered(tx, me, number); !strings.HasPrefix("mine", tapped.Arg) || numbered.Arg != "" {
+				t.Errorf("pressed %q and %q", tapped.Arg, numbered.Arg)
+			}
+			return nil
+		}); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -83,4 +84,18 @@ func BenchmarkFilter(b *testing.B) {
 	for b.Loop() {
 		filter(textFilter{}, text)
 	}
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add("<think>a</think>好 `<tool_call>`\n```\n<mm:think>\n```", uint8(3))
+	f.Fuzz(func(t *testing.T, text string, size uint8) {
+		var chunks []string
+		for chunk := range slices.Chunk([]rune(text), int(size)+1) {
+			chunks = append(chunks, string(chunk))
+		}
+		_, whole := filter(textFilter{}, strings.Join(chunks, ""))
+		if shown, got := filter(textFilter{}, chunks...); got != whole || shown != whole.Text {
+			t.Errorf("%q showed %q and gave %+v, but whole %+v", chunks, shown, got, whole)
+		}
+	})
 }

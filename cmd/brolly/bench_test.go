@@ -1,0 +1,191 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/daemon"
+	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/faketelegram"
+	"brolly/internal/fake/need"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/store"
+	"brolly/internal/when"
+	"brolly/schedules"
+)
+
+const crowdSize = 1000
+
+// crowd is a thousand people on the Telegram fake, and a model that answers at once.
+type crowd struct {
+	*testing.B
+	home, metrics string
+	telegram      *faketelegram.Server
+	answered      []chan struct{}
+}
+
+func personID(n int) string { return strconv.Itoa(n + 1) }
+
+func newCrowd(b *testing.B) *crowd {
+	c := &crowd{B: b, home: b.TempDir(), metrics: need.FreeAddress(b), telegram: faketelegram.New("42:dummy-token")}
+	var ids []string
+	for n := range crowdSize {
+		ids, c.answered = append(ids, personID(n)), append(c.answered, make(chan struct{}, 1))
+	}
+	network, model := testnet.Loopback(b), fakemodel.New("")
+	model.KeepNoRequests()
+	model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Text("Noted.") })
+	telegram := network.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if c.telegram.ServeHTTP(w, r); strings.HasSuffix(r.URL.Path, "/sendMessage") {
+			id, _ := strconv.Atoi(r.FormValue("chat_id"))
+			c.answered[id-1] <- struct{}{}
+		}
+	}))
+	must(b, os.WriteFile(filepath.Join(c.home, "config.yaml"), fmt.Appendf(nil, `models: [{base_url: '%s/v1', model: m}]
+limits: {daily_tokens: 2000000000, monthly_tokens: 2000000000}
+telegram: {token: '42:dummy-token', api_url: '%s', owner: 1, allow: [%s], sends_per_second: 100000}
+http: {listen: '%s'}`, network.Serve(model), telegram, strings.Join(ids, ","), c.metrics), 0o600))
+	return c
+}
+
+// words is seeded text from made-up words, spread by Zipf's law.
+func words(seed, count int) (text string) {
+	zipf := rand.NewZipf(rand.New(rand.NewPCG(uint64(seed), 2)), 1.1, 8, 50_000)
+	for range count {
+		text += fmt.Sprintf("w%xq ", zipf.Uint64())
+	}
+	return text
+}
+
+func (c *crowd) ask(n, turn int) time.Duration {
+	began := time.Now()
+	c.telegram.Say(chat.Address{Platform: chat.Telegram, Chat: personID(n)}, personID(n), words(n*1000+turn, 8))
+	<-c.answered[n]
+	return time.Since(began)
+}
+
+// talk has everyone take some turns, each waiting for the last answer, and returns the turns a second.
+func (c *crowd) talk(turns int) float64 {
+	began := time.Now()
+	var talking sync.WaitGroup
+	for n := range crowdSize {
+		talking.Go(func() {
+			for turn := range turns {
+				time.Sleep(time.Second - c.ask(n, turn)) // Telegram allows a chat a message a second
+			}
+		})
+	}
+	talking.Wait()
+	return float64(turns*crowdSize) / time.Since(began).Seconds()
+}
+
+// medianReply is in milliseconds, for one person at a time.
+func (c *crowd) medianReply(people int) float64 {
+	var times []time.Duration
+	for n := range people {
+		times = append(times, c.ask(n+1, 0))
+		time.Sleep(100 * time.Millisecond)
+	}
+	slices.Sort(times)
+	return times[people/2].Seconds() * 1000
+}
+
+func (c *crowd) run() (process *os.Process, stop func() (cpu time.Duration)) {
+	cmd := exec.CommandContext(c.Context(), "brolly", "run", "--home", c.home)
+	must(c, cmd.Start())
+	return cmd.Process, func() time.Duration {
+		must(c, errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()))
+		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	}
+}
+
+func (c *crowd) gauge(name string) float64 {
+	value, err := strconv.ParseFloat(regexp.MustCompile(`\nbrolly_` + name + ` (\S+)`).FindStringSubmatch(get("http://" + c.metrics + "/metrics"))[1], 64)
+	must(c, err)
+	return value
+}
+
+// settled waits until the daemon has collected after a busy spell, and returns its live heap in MiB.
+func (c *crowd) settled() float64 {
+	time.Sleep(20 * time.Second)
+	return c.gauge("heap_live_bytes") / (1 << 20)
+}
+
+// BenchmarkHundredThousandMessages shows whether anything grows, and what a turn costs.
+func BenchmarkHundredThousandMessages(b *testing.B) {
+	c := newCrowd(b)
+	process, stop := c.run()
+	for _, stage := range []struct{ turns, total int }{{10, 10}, {40, 50}, {50, 100}} {
+		rate, heap := c.talk(stage.turns), c.settled()
+		files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", process.Pid))
+		must(b, err)
+		b.Logf("after %d,000 messages: %.0f turns a second, heap %.1f MiB, %.0f goroutines, %d open files", stage.total, rate, heap, c.gauge("goroutines"), len(files))
+	}
+	b.ReportMetric(stop().Seconds()*1000/(100*crowdSize), "cpu-ms/turn")
+}
+
+// BenchmarkLargeHome compares an empty home with one of a million messages and 100,000 jobs.
+func BenchmarkLargeHome(b *testing.B) {
+	for _, each := range []int{0, 1000} {
+		c := newCrowd(b)
+		c.fill(each)
+		began := time.Now()
+		_, stop := c.run()
+		c.ask(0, 0)
+		start := time.Since(began)
+		b.Logf("%d messages: first reply in %v, median reply %.1f ms, heap %.1f MiB", each*crowdSize, start.Round(time.Millisecond), c.medianReply(100), c.settled())
+		stop()
+	}
+}
+
+// fill gives each person some messages, and a tenth as many jobs.
+func (c *crowd) fill(messages int) {
+	host, err := daemon.Open(daemon.Options{Home: c.home, Log: io.Discard, Passing: true})
+	must(c, err)
+	d := host.Current()
+	for n := range crowdSize {
+		var by chat.Caller
+		must(c, d.DB.Update(func(tx *store.Tx) (err error) {
+			account, _ := d.People.Identify(tx, chat.Telegram, chat.User{ID: personID(n)})
+			by = d.People.InPrivate(tx, account)
+			for i := 0; i < messages/10 && err == nil; i++ {
+				_, err = d.Scheduler.Add(tx, schedules.Job{Kind: schedules.Reminder, Text: words(i, 4), Caller: by, Rule: when.Rule{Zone: "UTC", At: time.Now().AddDate(0, 1, i)}})
+			}
+			return err
+		}))
+		var lines bytes.Buffer
+		for i := range messages {
+			fmt.Fprintf(&lines, `{"id":%d,"time":%q,"text":%q}`+"\n", i, time.Now().Add(time.Duration(i-messages)*time.Hour).Format(time.RFC3339), words(n*messages+i, 5+i%31))
+		}
+		_, _, err := d.Memory.Import(c.Context(), by.Scope, bytes.NewReader(lines.Bytes()), time.UTC, func(int, int) {})
+		must(c, err)
+	}
+	must(c, host.Close(context.Background()))
+}
+
+// BenchmarkSlowDisk makes each commit take 20 ms more, as on an SD card.
+func BenchmarkSlowDisk(b *testing.B) {
+	c := newCrowd(b)
+	host, err := daemon.Open(daemon.Options{Home: c.home, Log: io.Discard, AfterCommit: func() { time.Sleep(20 * time.Millisecond) }})
+	must(b, err)
+	b.ReportMetric(c.medianReply(20), "reply-ms")
+	b.ReportMetric(c.talk(5), "turns/s")
+	must(b, host.Close(context.Background()))
+}
