@@ -24,6 +24,7 @@ type Model struct {
 	// problem is its last failure, until it answers again.
 	problem  *llm.Error
 	failedAt time.Time
+	answered bool
 	// told holds the scopes that have heard of the problem.
 	told map[scope.ID]bool
 }
@@ -52,14 +53,14 @@ func (m *Model) Problem() error {
 	return m.Explain(m.problem)
 }
 
-// Fault is Problem if only the owner can mend it, and otherwise nil.
-func (m *Model) Fault() error {
+// Fault is Problem if only the owner can mend it. Without one, known says whether the model has just answered.
+func (m *Model) Fault() (known bool, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.problem == nil || !slices.Contains([]llm.Fault{llm.BadKey, llm.NoCredit, llm.UnknownModel}, m.problem.Fault) {
-		return nil
+		return m.problem == nil && m.answered, nil
 	}
-	return m.Explain(m.problem)
+	return true, m.Explain(m.problem)
 }
 
 // report records an outcome. A fault of one request says nothing about the model.
@@ -67,7 +68,7 @@ func (m *Model) report(failure *llm.Error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if failure == nil {
-		m.problem, m.told = nil, nil
+		m.problem, m.told, m.answered = nil, nil, true
 	} else if slices.Contains([]llm.Fault{llm.Unavailable, llm.RateLimited, llm.Stalled, llm.BadKey, llm.NoCredit, llm.UnknownModel}, failure.Fault) {
 		m.problem, m.failedAt = failure, time.Now()
 	}

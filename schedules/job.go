@@ -115,7 +115,7 @@ func (j Job) Zone() *time.Location {
 func (j Job) Subject() string {
 	switch {
 	case j.URL != "":
-		return strings.TrimSpace(j.URL + " " + j.Text)
+		return strings.TrimSpace(strings.TrimPrefix(j.URL, MailScheme) + " " + j.Text)
 	case j.Kind == Heartbeat:
 		return heartbeatFile
 	case j.Place.Name != "":

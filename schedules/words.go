@@ -67,7 +67,7 @@ func (s *Scheduler) Receipt(j Job, asker chat.Caller, prefs people.Prefs) string
 	if j.Rule.Repeats() && !j.Paused && (j.Kind == Task || j.Kind == Heartbeat) {
 		lines = append(lines, say.JobCosts.In(lang, runsPerMonth(j.Rule)))
 	}
-	if j.Kind == Watch && j.URL != "" && j.Text != "" {
+	if j.Kind == Watch && j.URL != "" && j.Text != "" && !strings.HasPrefix(j.URL, MailScheme) {
 		lines = append(lines, say.WatchCosts.In(lang))
 	}
 	return strings.Join(append(lines, s.whereabouts(j, asker, lang)...), "\n")

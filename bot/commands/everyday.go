@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,13 +39,28 @@ func (s *Set) agenda(r *bot.Request) error {
 			first = when.Instant(date, r.Prefs.Location)
 		}
 	case !isAny(word, "", "today", "day", "今天"):
-		return say.AgendaHow.Err()
+		var named bool
+		if first, named = nextWeekday(first, word); !named {
+			return say.AgendaHow.Err()
+		}
 	}
 	m, err := s.Agenda.Days(r.Ctx, r.Caller, r.Prefs, first, days)
 	if err != nil {
 		return err
 	}
 	return r.Say(m)
+}
+
+// nextWeekday returns the first day, from today on, that a word such as "fri" or "星期五" names.
+func nextWeekday(today time.Time, word string) (time.Time, bool) {
+	word = strings.NewReplacer("星期", "周", "礼拜", "周", "天", "日").Replace(word)
+	for n := range 7 {
+		day := agenda.Midnight(today, n)
+		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(day.Weekday().String()), word) || word == say.Weekday(day.Weekday()).In(say.Chinese) {
+			return day, true
+		}
+	}
+	return today, false
 }
 
 func (s *Set) eventAlerts(r *bot.Request, text string) error {
@@ -88,7 +104,8 @@ func (s *Set) list(r *bot.Request) error {
 	name, rest := firstWord(r.Text)
 	word, items := firstWord(rest)
 	verb := listVerbs[word]
-	if listVerbs[name] != "" && word != "" { // the verb may come first
+	verbFirst := listVerbs[name] != "" && word != ""
+	if verbFirst {
 		name, verb = word, listVerbs[name]
 	} else if verb == "" || (verb == "clear" || verb == "share") && items != "" { // as in "clear the gutters"
 		verb, items = "add", rest
@@ -98,13 +115,20 @@ func (s *Set) list(r *bot.Request) error {
 			return s.listLists(tx, r), nil
 		}
 		l, err := s.Keeping.Open(tx, r.Caller, name)
+		// "/list add eggs" names no list, so it means the only one, or the shopping.
+		if all := s.Keeping.Lists(tx, r.Caller); verbFirst && isAny(verb, "add", "done") && !slices.Contains(all, l) && !l.IsUsual() {
+			if l, err = s.Keeping.Open(tx, r.Caller, "shopping"); len(all) == 1 {
+				l = all[0]
+			}
+			items = rest
+		}
 		if err != nil {
 			return m, err
 		}
 		var done queue.Receipt
 		var ticked []lists.Item
 		switch page, notPage := strconv.Atoi(strings.TrimPrefix(rest, "page ")); {
-		case word == "page" && notPage == nil || verb == "add" && items == "":
+		case word == "page" && notPage == nil || isAny(verb, "add", "done") && items == "":
 			return keeping.Show(tx, l, page, r.Lang), nil
 		case verb == "add":
 			done, err = keeping.AddTo(tx, r.Caller, l, splitItems(items), false)
@@ -151,13 +175,9 @@ func (s *Set) tick(r *bot.Request) error {
 
 func (s *Set) records(r *bot.Request) error {
 	book, rest := firstWord(r.Text)
-	// A sign before the amount, or a word straight after it, is its unit.
-	if found := regexp.MustCompile(`(?s)^([$¥￥€£]?)([-+]?[\d.,]+)\s*(\S*)\s*(.*)$`).FindStringSubmatch(rest); found != nil {
-		e := records.Entry{Book: book, At: time.Now(), Amount: found[2], Unit: found[3], Note: found[4]}
-		if found[1] != "" {
-			e.Unit, e.Note = found[1], found[3]+" "+found[4]
-		}
+	if e, isEntry := records.Parse(rest); isEntry {
 		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+			e.Book, e.At, e.Unit = book, time.Now(), cmp.Or(e.Unit, records.LastUnit(tx, r.Caller.Scope, book))
 			done, err := keeping.Record(tx, r.Caller, r.Prefs, e)
 			return receipt(r, done), err
 		})

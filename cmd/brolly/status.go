@@ -39,7 +39,11 @@ func describeState(s control.State) string {
 		lines = []string{fmt.Sprintf("brolly %s has been running for %s (pid %d).", s.Version, when.Span(time.Since(s.Started), say.English), s.PID)}
 	}
 	for _, part := range s.Parts {
-		lines = append(lines, fmt.Sprintf("  %-16s %s", part.Name, cmp.Or(part.Problem, "ok")))
+		state := "ok"
+		if part.Untried {
+			state = "not known yet"
+		}
+		lines = append(lines, fmt.Sprintf("  %-16s %s", part.Name, cmp.Or(part.Problem, state)))
 	}
 	lines = append(lines, fmt.Sprintf("Waiting: %d to answer, %d to send.", s.Inbox, s.Outbox), "Spent today, by everyone: "+s.Spent+".", "Your next jobs:")
 	for _, job := range s.NextJobs {

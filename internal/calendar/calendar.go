@@ -49,9 +49,9 @@ type Calendar struct {
 	fetched time.Time
 	dav     *collection
 
-	mu       sync.Mutex
-	problem  error
-	failedAt time.Time
+	mu      sync.Mutex
+	problem error
+	triedAt time.Time
 }
 
 // New returns a calendar without touching the network.
@@ -63,14 +63,14 @@ func New(c config.Calendar, client *http.Client, home string) *Calendar {
 // Writable reports whether it is on a CalDAV server.
 func (c *Calendar) Writable() bool { return c.Username != "" }
 
-// Refusal returns the server's refusal of the password, while that stands.
-func (c *Calendar) Refusal() error {
+// Fault returns the server's refusal of the password. Without one, known says whether it has just taken it.
+func (c *Calendar) Fault() (known bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if say.PasswordRefused.Is(c.problem) {
-		return c.problem
+		return true, c.problem
 	}
-	return nil
+	return c.problem == nil && !c.triedAt.IsZero(), nil
 }
 
 // exclusively runs one exchange with the server at a time.
@@ -89,14 +89,14 @@ func (c *Calendar) exclusively(ctx context.Context, call func(context.Context) e
 // attempt remembers how a call went, and spares a server that has just failed or refused.
 func (c *Calendar) attempt(ctx context.Context, call func() error) (err error) {
 	c.mu.Lock()
-	problem, age := c.problem, time.Since(c.failedAt)
+	problem, age := c.problem, time.Since(c.triedAt)
 	c.mu.Unlock()
 	if problem != nil && (age < retryAfter || age < refusedFor && say.PasswordRefused.Is(problem)) {
 		return problem
 	}
 	if err = c.explain(call()); !errors.Is(ctx.Err(), context.Canceled) {
 		c.mu.Lock()
-		c.problem, c.failedAt = err, time.Now()
+		c.problem, c.triedAt = err, time.Now()
 		c.mu.Unlock()
 	}
 	return err

@@ -79,6 +79,8 @@ type State struct {
 type Part struct {
 	Name    string `json:"name"`
 	Problem string `json:"problem,omitempty"`
+	// Untried is true if nothing shows yet whether it works.
+	Untried bool `json:"untried,omitempty"`
 }
 
 // Listing is a result both for people and for --json.

@@ -26,7 +26,7 @@ const (
 
 // Alive reports whether the daemon is still going round. Restarting it mends nothing else.
 func (d *Daemon) Alive() bool {
-	return time.Since(d.Scheduler.Ticked()) < schedulerSilence || time.Since(d.Started) < schedulerSilence
+	return time.Since(d.Scheduler.Ticked()) < schedulerSilence || time.Since(d.Started) < schedulerSilence || d.DB.Compacting.Load()
 }
 
 // conditions says how each part is doing.
@@ -46,25 +46,33 @@ func (d *Daemon) conditions() (all []health.Condition) {
 		scheduler.Problem = say.PartSilent.Err(when.Span(schedulerSilence, say.English))
 	}
 	// A channel that is down explains its own backlog.
-	outbox := health.Condition{Name: "outbox", Kind: "outbox", Vital: true, Explained: !channelsWork, Grace: time.Minute}
+	outbox := health.Condition{Name: "outbox", Kind: "outbox", Vital: true, Unknown: !channelsWork, Grace: time.Minute}
 	if oldest, _ := store.Read(d.DB, d.oldestUnsent); !oldest.IsZero() && time.Since(oldest) > outboxWait { // storage reports its own failure
 		outbox.Problem = say.OutboxStuck.Err(int(outboxWait.Minutes()))
 	}
 	all = append(all, scheduler, outbox, health.Condition{Name: "storage", Kind: health.Storage, Problem: d.DB.Problem(), Vital: true})
+	return append(all, d.optionalParts()...)
+}
+
+func (d *Daemon) optionalParts() (all []health.Condition) {
+	add := func(kind health.Kind, name string, fault func() (known bool, err error)) {
+		known, problem := fault()
+		all = append(all, health.Condition{Name: name, Kind: kind, Problem: problem, Unknown: !known, Grace: 5 * time.Minute})
+	}
 	if d.Config.Backup.Keep > 0 {
-		all = append(all, health.Condition{Name: "backup", Kind: "backup", Problem: d.backupProblem()})
+		add("backup", "backup", d.backupFault)
 	}
 	for _, m := range d.agent.Models {
-		all = append(all, health.Condition{Name: "model " + m.Name, Kind: "model", Problem: m.Fault(), Grace: 5 * time.Minute})
+		add("model", "model "+m.Name, m.Fault)
 	}
 	for _, c := range d.Agenda.Calendars {
-		all = append(all, health.Condition{Name: "calendar " + c.Name, Kind: "calendar", Problem: c.Refusal(), Grace: 5 * time.Minute})
+		add("calendar", "calendar "+c.Name, c.Fault)
 	}
 	for _, a := range d.Mailbox.Accounts {
-		all = append(all, health.Condition{Name: "mailbox " + a.Name, Kind: "mail", Problem: a.Refusal(), Grace: 5 * time.Minute})
+		add("mail", "mailbox "+a.Name, a.Fault)
 	}
 	for _, server := range d.Servers {
-		all = append(all, health.Condition{Name: "MCP " + server.Name, Kind: "mcp", Problem: server.Down(), Grace: 5 * time.Minute})
+		add("mcp", "MCP "+server.Name, server.Fault)
 	}
 	return all
 }
@@ -91,7 +99,7 @@ func (d *Daemon) status(context.Context, control.None) (control.State, error) {
 	if state.Running {
 		state.PID, state.Started = os.Getpid(), d.Started
 		for _, c := range d.conditions() {
-			part := control.Part{Name: c.Name}
+			part := control.Part{Name: c.Name, Untried: c.Unknown}
 			if c.Problem != nil {
 				part.Problem = d.Secrets.Clean(c.Problem.Error())
 			}

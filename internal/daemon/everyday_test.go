@@ -84,7 +84,7 @@ func TestAWatchReportsNewMailAndAWrongPasswordIsTriedOnce(t *testing.T) {
 	tell(t, func(w *world) {
 		box := w.addMail(fakemail.Password)
 		box.Deliver("From: bank@b.test\nSubject: Old\n\n.\n")
-		w.has(w.owner.ask("/watch mail from:bank"), "✓", "mail:mail from:bank")
+		w.has(w.owner.ask("/watch mail from:bank"), "✓", "mail from:bank", "!calls the model")
 		box.Deliver("From: bank@b.test\nSubject: Statement\n\n.\n")
 		box.Deliver("From: shop@s.test\nSubject: Sale\n\n.\n")
 		w.wait(35 * time.Minute)
@@ -118,6 +118,7 @@ func TestEachChatSeesItsOwnCalendars(t *testing.T) {
 		inGroup, _, _ := w.group("")
 		w.has(w.owner.ask("/agenda"), "Sat 2000-01-01\n16:00–17:00 Dentist · Huaihai Rd\n19:00 Grandma", "malformed or repeating too often: 1", "!Swim", "!Chess")
 		w.has(w.owner.ask("/agenda week"), "Sun 2000-01-02\nall day Fair\n09:00 Swim", "Mon 2000-01-03\nall day Fair", "Tue 2000-01-04\n16:00", "!01-08")
+		w.has(w.owner.ask("/agenda Sunday"), "2000-01-02", "Swim")
 		w.has(w.member.ask("/agenda 今天"), "周六", "Grandma", "!Dentist")
 		w.has(inGroup.ask("/agenda 2000-01-01"), "Chess", "!Grandma", "!Dentist")
 		equal(w, "model calls", w.calls(), 0)
@@ -181,7 +182,8 @@ func TestOneMemberAddsEggsAndAnotherTicksThemOff(t *testing.T) {
 		w.has(w.member.ask("/list shopping done egg"), "Ticked off shopping: eggs")
 
 		first, second, _ := w.group("")
-		first.ask("/list camp tent, stove, map")
+		first.ask("/list camp tent, stove")
+		w.has(first.ask("/list add map"), "camp", "map")
 		w.has(first.ask("/list"), "tent", "!flour")
 		first.button("✓ tent")(first)
 		first.button("✓ stove")(second)
@@ -209,6 +211,7 @@ func TestRecordsAreSummedExactlyAndByUnit(t *testing.T) {
 
 		w.has(w.owner.ask("/records expenses $3.50 tea"), "3.50 $ · tea")
 		w.owner.ask("/undo")
+		w.has(w.owner.ask("/records fun 5 eur")+w.owner.ask("/records fun 8 coffee beans"), "5 eur · today", "8 eur · coffee beans")
 		w.has(w.owner.ask("/records expenses"), "2000-01-01 to 2000-01-01", "Total 9007199254740.01 CNY", "!$")
 		w.has(w.member.ask("/records expenses"), "!Total")
 		w.stop()

@@ -49,11 +49,11 @@ func (d *Daemon) backUpDaily(ctx context.Context) {
 	}
 }
 
-func (d *Daemon) backupProblem() error {
+func (d *Daemon) backupFault() (known bool, err error) {
 	if outcome := d.lastBackup.Load(); outcome != nil {
-		return *outcome
+		return true, *outcome
 	}
-	return nil
+	return false, nil
 }
 
 func (d *Daemon) backups() backup.Source {

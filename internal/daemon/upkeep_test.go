@@ -68,6 +68,12 @@ func TestAnOutageThatNothingCouldReportIsToldAfterwards(t *testing.T) {
 		w.member.ask("hello", fakemodel.Reply{Status: http.StatusUnauthorized})
 		w.wait(time.Hour)
 		w.has(w.owner.news(), "model main is not working", "!---")
+		w.restart()
+		w.wait(time.Hour)
+		equal(w, "news before it has been tried again", w.owner.news(), "")
+		w.member.ask("hello")
+		w.wait(2 * time.Minute)
+		w.has(w.owner.news(), "model main works again")
 	})
 }
 

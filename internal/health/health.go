@@ -44,8 +44,8 @@ type Condition struct {
 	Problem error
 	// Vital parts are those without which brolly cannot keep its word.
 	Vital bool
-	// Explained is true if another part's failure is the cause.
-	Explained bool
+	// Unknown is true if it has not been tried since the start, or fails only because another part does.
+	Unknown bool
 	// Grace is how long it may fail before the owner hears.
 	Grace time.Duration
 }
@@ -108,7 +108,7 @@ func (m *Monitor) Run(ctx context.Context) {
 
 func (m *Monitor) follow(ctx context.Context, c Condition, all []Condition) {
 	i := m.open[c.Name]
-	if c.Problem != nil && c.Explained || c.Problem == nil && i == nil {
+	if c.Unknown || c.Problem == nil && i == nil {
 		return
 	} else if i == nil {
 		i = &incident{Began: time.Now()}

@@ -79,6 +79,9 @@ func All(tx *store.Tx, s scope.ID, household bool) (all []List) {
 	return all
 }
 
+// IsUsual reports whether it is one of the lists that everyone is taken to have.
+func (l List) IsUsual() bool { return l.Name == "shopping" || l.Name == "todo" }
+
 // Called is the list's name in a language.
 func (l List) Called(lang say.Lang) string {
 	if phrase, found := map[string]say.Phrase{"shopping": say.ListShopping, "todo": say.ListTodo}[l.Name]; found {

@@ -37,6 +37,7 @@ type Account struct {
 
 	mu        sync.Mutex
 	refusedAt time.Time
+	accepted  bool
 }
 
 // New returns an account without touching the network.
@@ -44,33 +45,35 @@ func New(c config.Mail, dial outbound.Dial) *Account {
 	return &Account{Mail: c, dial: dial, signingIn: make(chan struct{}, 1)}
 }
 
-// Refusal returns a server's refusal of the password, until it accepts it again.
-func (a *Account) Refusal() error {
+// Fault returns a server's refusal of the password. Without one, known says whether it has been taken.
+func (a *Account) Fault() (known bool, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refusedAt.IsZero() {
-		return nil
+		return a.accepted, nil
 	}
-	return say.PasswordRefused.Err("mail", a.Name)
+	return true, a.refusal()
 }
+
+func (a *Account) refusal() error { return say.PasswordRefused.Err("mail", a.Name) }
 
 // signIn tries the password, unless it was refused too lately.
 func (a *Account) signIn(try func() (refused bool, err error)) error {
 	a.signingIn <- struct{}{}
 	defer func() { <-a.signingIn }()
 	if time.Since(a.refusedAt) < refusedFor {
-		return a.Refusal()
+		return a.refusal()
 	}
 	refused, err := try()
 	a.mu.Lock()
 	if refused {
 		a.refusedAt = time.Now()
 	} else if err == nil {
-		a.refusedAt = time.Time{}
+		a.refusedAt, a.accepted = time.Time{}, true
 	}
 	a.mu.Unlock()
 	if refused {
-		return a.Refusal()
+		return a.refusal()
 	}
 	return err
 }

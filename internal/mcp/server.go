@@ -209,11 +209,11 @@ func (s *Server) Problem() error {
 	return s.named(s.failed)
 }
 
-// Down says why the server is not running, if it has been tried.
-func (s *Server) Down() error {
+// Fault says why the server is not running, once that is known.
+func (s *Server) Fault() (known bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.named(s.down)
+	return s.link != nil || s.down != nil, s.named(s.down)
 }
 
 func (s *Server) named(err error) error {

@@ -2,6 +2,7 @@
 package records
 
 import (
+	"cmp"
 	"math/big"
 	"regexp"
 	"slices"
@@ -70,6 +71,32 @@ var sameUnits = map[string]string{"元": "CNY", "块": "CNY", "块钱": "CNY", "
 	"€": "EUR", "euro": "EUR", "euros": "EUR", "欧元": "EUR", "£": "GBP", "公斤": "kg", "千克": "kg", "kgs": "kg", "lbs": "lb"}
 
 var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d{1,15}(\.\d{1,8})?$`) })
+
+const commonUnits = " usd cny eur gbp jpy hkd kg g lb km mi m min h ml l kcal steps pages 斤 公里 米 分钟 小时 步 次 页 杯 "
+
+// Parse reads an amount as a person types it, such as "$3.50 tea", "71.5kg" or "12 EUR lunch".
+// A word after a space is the unit only if it looks like one, so that "8 coffee" is a note.
+func Parse(text string) (e Entry, ok bool) {
+	found := regexp.MustCompile(`(?s)^([$¥￥€£]?)([-+]?[\d.,]+)(\S*)\s*((\S*)\s*(.*))$`).FindStringSubmatch(text)
+	if found == nil {
+		return e, false
+	}
+	e = Entry{Amount: found[2], Unit: cmp.Or(found[1], found[3]), Note: found[4]}
+	word, lower := found[5], strings.ToLower(found[5])
+	isCode := len(word) == 3 && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	if e.Unit == "" && word != "" && (isCode || sameUnits[lower] != "" || strings.Contains(commonUnits, " "+lower+" ")) {
+		e.Unit, e.Note = word, found[6]
+	}
+	return e, true
+}
+
+// LastUnit is that of a book's latest entry.
+func LastUnit(tx *store.Tx, s scope.ID, book string) string {
+	for _, e := range entries.Backward(tx, s, Book(book)+"\x00") {
+		return e.Unit
+	}
+	return ""
+}
 
 // Add checks an entry and stores it. One that has an ID keeps it.
 func Add(tx *store.Tx, s scope.ID, e Entry) (Entry, error) {

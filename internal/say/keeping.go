@@ -22,19 +22,20 @@ var (
 
 // Records.
 var (
-	HelpRecords   = Phrase{"Expenses, habits, weight: /records expenses 12.50 EUR lunch", "记账、习惯、体重：/records 支出 35 元 午饭"}
-	RecordsHow    = Phrase{"Add with /records expenses 12.50 EUR lunch. /records expenses sums up the month; add today, week, year, all or export.", "用 /records 支出 35 元 午饭 记一笔。/records 支出 汇总本月；后面可以加 今天、本周、今年、全部 或 导出。"}
-	RecordsBooks  = Phrase{"You keep: %s", "现有记录：%s"}
-	RecordsNone   = Phrase{"%s has nothing from %s to %s.", "%s 在 %s 至 %s 没有记录。"}
-	RecordsTitle  = Phrase{"%s, %s to %s", "%s，%s 至 %s"}
-	RecordsTotal  = Phrase{"Total %s · entries: %d · average %s · %s a day · lowest %s · highest %s · latest %s", "合计 %s · %d 笔 · 平均 %s · 每天 %s · 最低 %s · 最高 %s · 最近 %s"}
-	RecordsGroup  = Phrase{"• %s: %s (entries: %d, average %s)", "• %s：%s（%d 笔，平均 %s）"}
-	RecordsStreak = Phrase{"Days in a row: %d now, %d at best", "连续天数：目前 %d 天，最长 %d 天"}
-	RecordsOther  = Phrase{"no category", "未分类"}
-	RecordAdded   = Phrase{"✓ Recorded in %s: %s", "✓ 已记入 %s：%s"}
-	RecordRemoved = Phrase{"✓ Removed from %s: %s", "✓ 已从 %s 删除：%s"}
-	RecordUndone  = Phrase{"Undone: %s is as it was.", "已撤销，%s 已恢复。"}
-	RecordUnknown = Phrase{"There is no such entry now.", "没有这条记录。"}
-	RecordAmount  = Phrase{"%q is not an amount. Write it as 1234.50, with a point and no commas.", "%q 不是有效的数额。请写成 1234.50 这样，用小数点，不加逗号。"}
-	RecordTooLong = Phrase{"A book, unit or category takes up to %d characters, and a note %d. Shorten it.", "名称、单位和分类最多 %d 个字，备注最多 %d 个字，请写短一些。"}
+	HelpRecords    = Phrase{"Expenses, habits, weight: /records expenses 12.50 EUR lunch", "记账、习惯、体重：/records 支出 35 元 午饭"}
+	RecordsHow     = Phrase{"Add with /records expenses 12.50 EUR lunch. /records expenses sums up the month; add today, week, year, all or export.", "用 /records 支出 35 元 午饭 记一笔。/records 支出 汇总本月；后面可以加 今天、本周、今年、全部 或 导出。"}
+	RecordsBooks   = Phrase{"You keep: %s", "现有记录：%s"}
+	RecordsNoBooks = Phrase{"Nothing is recorded yet.", "还没有任何记录。"}
+	RecordsNone    = Phrase{"%s has nothing from %s to %s.", "%s 在 %s 至 %s 没有记录。"}
+	RecordsTitle   = Phrase{"%s, %s to %s", "%s，%s 至 %s"}
+	RecordsTotal   = Phrase{"Total %s · entries: %d · average %s · %s a day · lowest %s · highest %s · latest %s", "合计 %s · %d 笔 · 平均 %s · 每天 %s · 最低 %s · 最高 %s · 最近 %s"}
+	RecordsGroup   = Phrase{"• %s: %s (entries: %d, average %s)", "• %s：%s（%d 笔，平均 %s）"}
+	RecordsStreak  = Phrase{"Days in a row: %d now, %d at best", "连续天数：目前 %d 天，最长 %d 天"}
+	RecordsOther   = Phrase{"no category", "未分类"}
+	RecordAdded    = Phrase{"✓ Recorded in %s: %s", "✓ 已记入 %s：%s"}
+	RecordRemoved  = Phrase{"✓ Removed from %s: %s", "✓ 已从 %s 删除：%s"}
+	RecordUndone   = Phrase{"Undone: %s is as it was.", "已撤销，%s 已恢复。"}
+	RecordUnknown  = Phrase{"There is no such entry now.", "没有这条记录。"}
+	RecordAmount   = Phrase{"%q is not an amount. Write it as 1234.50, with a point and no commas.", "%q 不是有效的数额。请写成 1234.50 这样，用小数点，不加逗号。"}
+	RecordTooLong  = Phrase{"A book, unit or category takes up to %d characters, and a note %d. Shorten it.", "名称、单位和分类最多 %d 个字，备注最多 %d 个字，请写短一些。"}
 )

@@ -122,6 +122,9 @@ func (l *Library) place(name string, replace bool, fill func(draft string) error
 	if err := fill(draft); err != nil {
 		return err
 	}
+	if len(In(draft)) == 0 {
+		return fmt.Errorf("its %s is a link, and links are not copied; put the file itself there", skillFile)
+	}
 	if found {
 		if err := os.Rename(target, filepath.Join(scratch, "old")); err != nil {
 			return err

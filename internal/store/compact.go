@@ -19,6 +19,8 @@ func (db *DB) copyPath() string { return db.path + ".compacting" }
 func (db *DB) Compact() error {
 	db.lockAlone()
 	defer db.write.Unlock()
+	db.Compacting.Store(true)
+	defer db.Compacting.Store(false)
 	// The copy is locked before it takes the name, so no other process can slip in.
 	fresh, err := db.copyLive(db.copyPath())
 	if err != nil {

@@ -34,6 +34,8 @@ type DB struct {
 	batch   *batch
 	bolt    *bolt.DB
 	trouble atomic.Pointer[trouble]
+	// Compacting is true while writes wait for Compact, which can take minutes on a small machine.
+	Compacting atomic.Bool
 	// Troubled is sent to when a commit has failed.
 	Troubled chan struct{}
 	// AfterCommit, if set before first use, runs after each commit and before the next.

@@ -146,7 +146,9 @@ func (f Family) Summarise(by chat.Caller, prefs people.Prefs, q Query) (s Summar
 		all = records.In(tx, by.Scope, q.Book)
 		return nil
 	}); err != nil || len(all) == 0 {
-		s.Text = say.RecordsBooks.In(prefs.Lang, cmp.Or(strings.Join(books, ", "), "–"))
+		if s.Text = say.RecordsBooks.In(prefs.Lang, strings.Join(books, ", ")); len(books) == 0 {
+			s.Text = say.RecordsNoBooks.In(prefs.Lang)
+		}
 		return s, err
 	}
 	now, date := prefs.Now(), func(t time.Time) string { return t.In(prefs.Location).Format(time.DateOnly) }
