@@ -82,11 +82,10 @@ func (a *Agent) Handle(ctx context.Context, item queue.Item) error {
 // Retire gives up on an item that has failed three starts, and says so.
 func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
 	r := a.newRun(item)
-	failure := say.Retired.Err(clip.Line(item.Event.Text+item.Task.Title, 60))
 	if r.load(tx) && r.Item == item.ID {
-		r.close(tx, queue.Message{}, failure)
+		r.close(tx, queue.Message{}, say.Retired.Err(clip.Line(r.Trace.Title, 60)))
 	} else {
-		a.refuse(tx, item, failure)
+		a.refuse(tx, item, say.Retired.Err(clip.Line(item.Event.Text+item.Task.Title, 60)))
 	}
 }
 

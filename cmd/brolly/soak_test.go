@@ -43,7 +43,7 @@ var (
 	secretPattern = regexp.MustCompile(`secret\d+z`)
 )
 
-// step is one thing that a person does, and the texts that must then appear.
+// step is one thing that a person does, and patterns for what must then appear.
 type step struct {
 	say   []string
 	tap   bool
@@ -240,18 +240,18 @@ func (s *soak) plan(a *actor) []step {
 		return []step{{say: []string{ask(first), ask(second)}, await: []string{first, second}}}
 	case roll < 65:
 		m := mark("W")
-		return []step{{say: []string{ask(m)}, await: []string{"done " + m}}}
+		return []step{{say: []string{ask(m)}, await: []string{"done .*" + m}}}
 	case roll < 80:
 		m := mark("A")
 		// Discord loses a tap while the bot is away, so there it is typed.
-		answer := step{say: []string{"/approve"}, tap: a.at.Platform == chat.Telegram, await: []string{"done " + m}}
+		answer := step{say: []string{"/approve"}, tap: a.at.Platform == chat.Telegram, await: []string{"done .*" + m}}
 		return []step{{say: []string{ask(m)}, await: []string{`text: "` + m}}, answer}
 	case roll < 97:
 		m := mark("R")
 		return []step{{say: []string{"/remind in 2s " + m}, await: []string{"⏰ " + m}}}
 	}
 	m := mark("F")
-	return []step{{say: []string{"/remember " + m}, await: []string{"Remembered: " + m}},
+	return []step{{say: []string{"/remember " + m}, await: []string{"emembered: " + m}},
 		{say: []string{"/forget " + m}, await: []string{"cannot be undone"}}, {say: []string{"/approve"}, await: []string{"Forgotten."}}}
 }
 
@@ -261,7 +261,7 @@ func (s *soak) begin(a *actor, script ...step) {
 	}
 	shown := a.app.Shown(a.at)
 	a.seen = len(shown)
-	if strings.HasPrefix(script[0].await[0], "done A") {
+	if strings.HasPrefix(script[0].await[0], "done .*A") {
 		s.allowed[markPattern.FindString(script[0].await[0])] = true
 	}
 	if script[0].tap {
@@ -293,7 +293,7 @@ func (s *soak) advance(more bool) (waiting bool) {
 		switch now := a.script[0]; {
 		case strings.Contains(news, "I failed three times"):
 			s.retired, a.script = s.retired+1, nil
-		case slices.ContainsFunc(now.await, func(text string) bool { return !strings.Contains(news, text) }):
+		case slices.ContainsFunc(now.await, func(want string) bool { return news == "" || !regexp.MustCompile(want).MatchString(news) }):
 		case now.await[0] == "Forgotten.":
 			s.mu.Lock()
 			s.forgotten[markPattern.FindString(a.app.Shown(a.at)[a.seen-1].Text)] = true

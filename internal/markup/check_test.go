@@ -88,7 +88,7 @@ func styledRunes(d Doc) (runes []styledRune) {
 		}
 	}
 	for i, r := range d.Text {
-		if !unicode.IsSpace(r) {
+		if !isBlank(string(r)) { // a piece of nothing else would be refused, so it is left out
 			runes = append(runes, styledRune{r, styles[i]})
 		}
 	}
