@@ -73,8 +73,8 @@ type Facts struct {
 	editing sync.Mutex
 }
 
-// NewFacts returns the facts of a home.
-func NewFacts(home string) *Facts { return &Facts{home: home} }
+// newFacts returns the facts of a home.
+func newFacts(home string) *Facts { return &Facts{home: home} }
 
 // factLines calls found for each line that is a fact, as opposed to a heading,
 // a rule, a comment or a blank.

@@ -95,8 +95,8 @@ type Entry struct {
 	Echo bool `json:"echo,omitempty"`
 }
 
-// HasOutside reports whether any part of the entry is outside content.
-func (e Entry) HasOutside() bool { return e.Outside || e.Foreign != "" || len(e.Pictures) > 0 }
+// hasOutside reports whether any part of the entry is outside content.
+func (e Entry) hasOutside() bool { return e.Outside || e.Foreign != "" || len(e.Pictures) > 0 }
 
 // Begin starts a conversation that belongs to no chat. Save stores it.
 func Begin(tx *store.Tx, s scope.ID) Conversation {
@@ -182,7 +182,7 @@ func (c Conversation) View(tx *store.Tx) (view []Entry) {
 
 // Marked reports whether outside content is shown among the entries.
 func (c Conversation) Marked(view []Entry) bool {
-	return slices.ContainsFunc(view, func(e Entry) bool { return e.ID >= c.Cleared && e.HasOutside() })
+	return slices.ContainsFunc(view, func(e Entry) bool { return e.ID >= c.Cleared && e.hasOutside() })
 }
 
 func notePrefix(c chat.Caller) string { return c.Address.String() + "\x00" }

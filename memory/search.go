@@ -59,7 +59,7 @@ func load(tx *store.Tx, s scope.ID, ref string) (Hit, bool) {
 		return Hit{ID: ref, Time: line.At, Speaker: "log, " + string(line.What), Text: line.Text}, found
 	}
 	e, found := entries.Get(tx, s, strings.TrimPrefix(ref, historyRef))
-	hit := Hit{ID: ref, Time: e.At, Speaker: e.Speaker, Text: e.searchable(), Outside: e.HasOutside(), result: e.Role == llm.ToolResult}
+	hit := Hit{ID: ref, Time: e.At, Speaker: e.Speaker, Text: e.searchable(), Outside: e.hasOutside(), result: e.Role == llm.ToolResult}
 	if e.Stamp == imported {
 		hit.ID = e.SourceID
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/chzyer/readline"
@@ -121,7 +122,7 @@ func (c *cli) offerSetup(ctx context.Context, console *readline.Instance) (forCh
 	switch answer = strings.TrimSpace(answer); {
 	case err != nil:
 		return "/quit", nil //nolint:nilerr // Ctrl-C and Ctrl-D are ways to leave.
-	case strings.Contains(" n no 不 否 不要 ", " "+strings.ToLower(answer)+" "):
+	case slices.Contains([]string{"n", "no", "不", "否", "不要"}, strings.ToLower(answer)):
 		return "", nil
 	case answer != "" && !setup.IsYes(answer):
 		return answer, nil

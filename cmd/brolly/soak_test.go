@@ -90,7 +90,8 @@ func TestSoak(t *testing.T) {
 	}
 	daemon := s.start()
 	// A kill can hold the confirmation of a /forget back for a minute.
-	for end := time.Now().Add(3 * time.Minute); s.advance(false) && time.Now().Before(end); {
+	for end, waiting := time.Now().Add(3*time.Minute), true; waiting && time.Now().Before(end); {
+		waiting = s.advance(false)
 	}
 	s.stop(daemon, syscall.SIGTERM)
 	s.gather()
@@ -98,7 +99,7 @@ func TestSoak(t *testing.T) {
 		t.Error(breach)
 	}
 	t.Logf("kills %d, actions %v, put aside with a notice %d, duplicates %d", *soakKills, s.actions, s.retired, s.duplicates())
-	s.evidence.mustNoticeSabotage(t)
+	s.mustNoticeSabotage(t)
 }
 
 func newSoak(t *testing.T) *soak {

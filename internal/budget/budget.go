@@ -34,8 +34,8 @@ type Cost struct {
 // Plus adds two costs.
 func (c Cost) Plus(d Cost) Cost { return Cost{c.Tokens + d.Tokens, c.Money + d.Money} }
 
-// Of prices a call.
-func Of(u llm.Usage, price config.Price) Cost {
+// costOf prices a call.
+func costOf(u llm.Usage, price config.Price) Cost {
 	const cacheWritePremium = 0.25 // what Anthropic, the one format that reports it, adds
 	fresh := u.Input - u.Cached
 	input := (float64(fresh) + cacheWritePremium*float64(u.CacheWrite)) * price.Input
@@ -128,7 +128,7 @@ func (l *Ledger) Reserve(call Call) (*Hold, error) {
 		return nil, err
 	}
 	for h := range l.holds {
-		cost := Of(h.usage, h.call.Price)
+		cost := costOf(h.usage, h.call.Price)
 		if month.Spent = month.Spent.Plus(cost); h.call.Scope == call.Scope {
 			day.Spent = day.Spent.Plus(cost)
 		}
@@ -152,7 +152,7 @@ func (h *Hold) Used(usage llm.Usage) Cost {
 	h.ledger.mu.Lock()
 	defer h.ledger.mu.Unlock()
 	h.usage = usage
-	return Of(usage, h.call.Price)
+	return costOf(usage, h.call.Price)
 }
 
 // Release ends a hold without charging for it.
@@ -164,7 +164,7 @@ func (h *Hold) Release() {
 
 // Settle stores the call's cost. It reports which caps the call took past 80%.
 func (h *Hold) Settle(tx *store.Tx) (dayWarning, monthWarning bool) {
-	l, call, cost := h.ledger, h.call, Of(h.usage, h.call.Price)
+	l, call, cost := h.ledger, h.call, costOf(h.usage, h.call.Price)
 	dayCap, monthCap := l.Caps(tx, call.Scope, call.Now)
 	date := call.Now.Format(time.DateOnly)
 	day, _ := days.Get(tx, scope.System, dayKey(date, call.Scope))

@@ -23,7 +23,7 @@ func (d *Daemon) importJobs(_ context.Context, in control.Arrivals) (outcomes []
 			if outcomes[i].Known, _ = importedJobs.Get(tx, scope.System, key); outcomes[i].Known || in.DryRun {
 				continue
 			}
-			j.Job.Caller = d.callerAt(tx, j.To)
+			j.Caller = d.callerAt(tx, j.To)
 			if _, err := d.Scheduler.Add(tx, j.Job); err != nil {
 				outcomes[i].Refusal = err.Error()
 			} else {

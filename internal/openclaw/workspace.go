@@ -53,8 +53,9 @@ func (im *Import) planWorkspace() {
 	im.planNotes()
 	entries, _ := os.ReadDir(im.workspace) // there may be no workspace
 	var others []string
+	taken := []string{"soul.md", "identity.md", "user.md", "agents.md", "tools.md", "heartbeat.md", "memory.md", "memory", "skills"}
 	for _, e := range entries {
-		if !strings.Contains(" soul.md identity.md user.md agents.md tools.md heartbeat.md memory.md memory skills ", " "+strings.ToLower(e.Name())+" ") && e.Name()[0] != '.' {
+		if !slices.Contains(taken, strings.ToLower(e.Name())) && e.Name()[0] != '.' {
 			others = append(others, e.Name())
 		}
 	}

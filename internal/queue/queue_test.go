@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -78,7 +77,7 @@ func FuzzButtonData(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data string, number int) {
 		if err := db.View(func(tx *store.Tx) error {
 			tapped, _ := Tapped(tx, me, data)
-			if numbered, _ := Numbered(tx, me, number); !strings.HasPrefix("mine", tapped.Arg) || numbered.Arg != "" {
+			if numbered, _ := Numbered(tx, me, number); tapped.Arg != "" && tapped.Arg != "mine" || numbered.Arg != "" {
 				t.Errorf("pressed %q and %q", tapped.Arg, numbered.Arg)
 			}
 			return nil

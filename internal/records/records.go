@@ -72,7 +72,7 @@ var sameUnits = map[string]string{"元": "CNY", "块": "CNY", "块钱": "CNY", "
 
 var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?\d{1,15}(\.\d{1,8})?$`) })
 
-const commonUnits = " usd cny eur gbp jpy hkd kg g lb km mi m min h ml l kcal steps pages 斤 公里 米 分钟 小时 步 次 页 杯 "
+const commonUnits = "usd cny eur gbp jpy hkd kg g lb km mi m min h ml l kcal steps pages 斤 公里 米 分钟 小时 步 次 页 杯"
 
 // Parse reads an amount as a person types it, such as "$3.50 tea", "71.5kg" or "12 EUR lunch".
 // A word after a space is the unit only if it looks like one, so that "8 coffee" is a note.
@@ -84,7 +84,7 @@ func Parse(text string) (e Entry, ok bool) {
 	e = Entry{Amount: found[2], Unit: cmp.Or(found[1], found[3]), Note: found[4]}
 	word, lower := found[5], strings.ToLower(found[5])
 	isCode := len(word) == 3 && strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	if e.Unit == "" && word != "" && (isCode || sameUnits[lower] != "" || strings.Contains(commonUnits, " "+lower+" ")) {
+	if e.Unit == "" && word != "" && (isCode || sameUnits[lower] != "" || slices.Contains(strings.Fields(commonUnits), lower)) {
 		e.Unit, e.Note = word, found[6]
 	}
 	return e, true

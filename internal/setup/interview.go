@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,7 +45,7 @@ func (s *Session) Ask(ctx context.Context, console Console) (err error) {
 
 // IsYes reports whether an answer is a yes.
 func IsYes(answer string) bool {
-	return strings.Contains(" y yes 是 好 要 ", " "+strings.ToLower(strings.TrimSpace(answer))+" ")
+	return slices.Contains([]string{"y", "yes", "是", "好", "要"}, strings.ToLower(answer))
 }
 
 func (i *interview) pursue(part step) {

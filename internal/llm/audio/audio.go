@@ -19,7 +19,7 @@ import (
 
 // The limits of OpenAI's endpoints, which the others follow.
 const (
-	MaxRecordingBytes = 25 << 20
+	maxRecordingBytes = 25 << 20
 	MaxSpeechChars    = 4096
 )
 
@@ -41,12 +41,12 @@ func New(endpoint llm.Endpoint) *Client { return &Client{endpoint} }
 // tells the format from the extension of name. Of the endpoint's ExtraBody,
 // language, prompt and temperature apply.
 func (c *Client) Transcribe(ctx context.Context, name string, r io.Reader) (text string, err error) {
-	sound, err := io.ReadAll(io.LimitReader(r, MaxRecordingBytes+1))
+	sound, err := io.ReadAll(io.LimitReader(r, maxRecordingBytes+1))
 	if err != nil {
 		return "", fmt.Errorf("read the recording: %w", err)
 	}
-	if len(sound) > MaxRecordingBytes {
-		return "", rejected("the recording is larger than the limit of %d MiB", MaxRecordingBytes>>20)
+	if len(sound) > maxRecordingBytes {
+		return "", rejected("the recording is larger than the limit of %d MiB", maxRecordingBytes>>20)
 	}
 	var hints struct {
 		Language, Prompt string

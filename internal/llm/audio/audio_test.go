@@ -47,7 +47,7 @@ func TestExtraBodySetsTheLanguage(t *testing.T) {
 
 func TestBadInputNamesItsCause(t *testing.T) {
 	client := New(llmtest.Serve(t, fakemodel.New(llmtest.Key)))
-	_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader(strings.Repeat("a", MaxRecordingBytes+1)))
+	_, err := client.Transcribe(t.Context(), "a.ogg", strings.NewReader(strings.Repeat("a", maxRecordingBytes+1)))
 	wantFault(t, err, llm.Rejected, "25 MiB")
 	_, err = client.Transcribe(t.Context(), "a.ogg", strings.NewReader(" "))
 	wantFault(t, err, llm.Empty, "no speech")

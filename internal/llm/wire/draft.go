@@ -10,8 +10,8 @@ import (
 
 // The bounds of one reply.
 const (
-	// MaxReplyBytes is for text, reasoning and arguments together.
-	MaxReplyBytes = 2 << 20
+	// maxReplyBytes is for text, reasoning and arguments together.
+	maxReplyBytes = 2 << 20
 	MaxEventBytes = 4 << 20
 	MaxCalls      = 128
 )
@@ -34,8 +34,8 @@ func (d *Draft) Count(size int) error {
 	if size > 0 {
 		d.exchange.allow(idleWait)
 	}
-	if d.size += size; d.size > MaxReplyBytes {
-		return TooLarge(MaxReplyBytes)
+	if d.size += size; d.size > maxReplyBytes {
+		return tooLarge(maxReplyBytes)
 	}
 	return nil
 }

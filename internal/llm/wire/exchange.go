@@ -183,8 +183,8 @@ func (x *Exchange) End(whole bool) {
 	}()
 }
 
-// TooLarge is the failure of a reply of more than limit bytes.
-func TooLarge(limit int) error {
+// tooLarge is the failure of a reply of more than limit bytes.
+func tooLarge(limit int) error {
 	return &llm.Error{Fault: llm.Rejected, Detail: fmt.Sprintf("the reply is larger than the limit of %d MiB", limit>>20)}
 }
 
@@ -201,7 +201,7 @@ func (r *recorder) Read(p []byte) (int, error) {
 	n, err := r.body.Read(p)
 	r.ended = err != nil
 	if len(r.held)+n > r.limit {
-		return 0, TooLarge(r.limit)
+		return 0, tooLarge(r.limit)
 	}
 	r.held = append(r.held, p[:n]...)
 	return n, err

@@ -44,7 +44,7 @@ type slot struct {
 // CheckParts fails once a reply has begun too many parts.
 func CheckParts(count int) error {
 	if count > maxParts {
-		return TooLarge(MaxReplyBytes)
+		return tooLarge(maxReplyBytes)
 	}
 	return nil
 }
