@@ -80,9 +80,12 @@ type soak struct {
 func TestSoak(t *testing.T) {
 	s := newSoak(t)
 	random := rand.New(rand.NewPCG(*soakSeed, 0))
-	for range *soakKills {
-		daemon := s.start()
-		for end := time.Now().Add(time.Duration(random.IntN(900)) * time.Millisecond); time.Now().Before(end); {
+	for kill := range *soakKills {
+		daemon, life := s.start(), time.Duration(random.IntN(900))*time.Millisecond
+		if kill%50 == 49 {
+			life += 4 * time.Second // Discord's rate limit lets the last chats catch up only now
+		}
+		for end := time.Now().Add(life); time.Now().Before(end); {
 			s.misbehave(random)
 			s.advance(true)
 		}
@@ -168,13 +171,15 @@ func (s *soak) stop(daemon *exec.Cmd, how syscall.Signal) {
 
 func (s *soak) misbehave(random *rand.Rand) {
 	a := s.actors[random.IntN(len(s.actors))]
+	// Faults lapse, or they would pile up in a quiet chat into an outage that outlasts the soak.
+	const lapse = 10 * time.Second
 	switch random.IntN(30) {
 	case 0, 1:
-		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Status: http.StatusBadGateway, Count: 2})
+		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Status: http.StatusBadGateway, Count: 2, For: lapse})
 	case 2, 3:
-		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Status: http.StatusTooManyRequests, RetryAfter: time.Second, Count: 1})
+		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Status: http.StatusTooManyRequests, RetryAfter: time.Second, Count: 1, For: lapse})
 	case 4, 5:
-		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Drop: true, Count: 1})
+		a.app.Fail(fakechat.Fault{Chat: a.at.Chat, Drop: true, Count: 1, For: lapse})
 		s.drops = append(s.drops, a.at)
 	case 6:
 		a.app.Fail(fakechat.Fault{Method: "getUpdates", Drop: random.IntN(2) == 0, Count: 1, Status: random.IntN(2) * http.StatusBadGateway})

@@ -91,6 +91,14 @@ func TestOccurrences(t *testing.T) {
 	}
 }
 
+func TestAFloodOfSeriesLeavesRoomForASingleEvent(t *testing.T) {
+	read, err := parseFeed([]byte(feed(append(slices.Repeat([]string{"DTSTART:20000101T000000Z|RRULE:FREQ=HOURLY"}, 100), "DTSTART:20270302T093000Z|SUMMARY:dentist")...)))
+	events, skipped := read.between("c", midnight(t, "UTC", "2027-03-01"), midnight(t, "UTC", "2027-04-01"))
+	if len(events) > maxEvents || len(events)/(31*24)+skipped != 100 || events[len(events)-1].Title != "dentist" || err != nil {
+		t.Errorf("got %d events, with %d skipped, %v", len(events), skipped, err)
+	}
+}
+
 func TestDatesAndFloatingTimesFollowWhoeverLooks(t *testing.T) {
 	read, err := parseFeed([]byte("\uFEFF" + strings.ReplaceAll(feed("DTSTART;VALUE=DATE:20270314", "DTSTART:20270314T090000"), "\r", "")))
 	for _, zone := range []string{"America/New_York", "Pacific/Auckland"} {

@@ -20,6 +20,8 @@ const (
 	// maxWork those of a whole calendar.
 	maxSteps = 20_000
 	maxWork  = 2_000_000
+	// maxEvents bounds what one calendar gives for a range.
+	maxEvents = 40_000
 	// The library looks for a day that never comes, such as 30 February, until the year 9999.
 	// Calendars repeat every 400 years, so rules are worked out this much nearer to that.
 	yearsAhead = 7600
@@ -73,9 +75,13 @@ func (s stamp) same(slot stamp, viewer *time.Location) bool {
 // between returns the events that overlap a range, and how many entries had to be left out.
 func (c contents) between(calendar string, from, to time.Time) (events []Event, skipped int) {
 	viewer, changes, work := from.Location(), map[string][]entry{}, 0
+	shifts := map[string]time.Duration{}
 	for _, e := range c.Entries {
 		if e.isChange() {
 			changes[e.UID] = append(changes[e.UID], e)
+		}
+		if e.isChange() && e.Onward {
+			shifts[e.UID] = max(shifts[e.UID], e.Start.Wall.Sub(e.Replaces.Wall).Abs())
 		}
 	}
 	keep := func(e entry, start, slot stamp) {
@@ -84,19 +90,16 @@ func (c contents) between(calendar string, from, to time.Time) (events []Event, 
 			events = append(events, event)
 		}
 	}
-	for _, e := range c.Entries {
+	for i, e := range c.Entries {
 		// No zone is two days from another.
-		margin := time.Duration(e.Days+2)*day + e.Length
-		for _, change := range changes[e.UID] {
-			if change.Onward {
-				margin += change.Start.Wall.Sub(change.Replaces.Wall).Abs()
-			}
-		}
+		margin := time.Duration(e.Days+2)*day + e.Length + shifts[e.UID]
 		first, last := when.Wall(from).Add(-margin), when.Wall(to).Add(margin)
-		if e.isChange() {
+		if len(events) >= maxEvents {
+			return events, c.Skipped + skipped + len(c.Entries) - i
+		} else if e.isChange() {
 			keep(e, e.Start, e.Replaces)
 			continue
-		} else if e.Rule != "" && work > maxWork {
+		} else if e.Rule != "" && (work > maxWork || len(events) > maxEvents/2) { // single events keep their room
 			skipped++
 			continue
 		}
@@ -105,10 +108,14 @@ func (c contents) between(calendar string, from, to time.Time) (events []Event, 
 			skipped++
 			continue
 		}
-		slots := slices.Clone(e.Extra)
+		extra := slices.DeleteFunc(slices.Clone(e.Extra), func(s stamp) bool { return s.Wall.Before(first) || s.Wall.After(last) })
+		if work += len(walls) * len(extra) / 20; work > 2*maxWork {
+			return events, c.Skipped + skipped + 1
+		}
+		slots := slices.Clone(extra)
 		for _, wall := range walls {
 			slot := stamp{wall, e.Start.Zone, e.Start.Date}
-			if !slices.ContainsFunc(e.Extra, func(extra stamp) bool { return extra.same(slot, viewer) }) {
+			if !slices.ContainsFunc(extra, func(other stamp) bool { return other.same(slot, viewer) }) {
 				slots = append(slots, slot)
 			}
 		}

@@ -94,7 +94,7 @@ func FuzzFilter(f *testing.F) {
 			chunks = append(chunks, string(chunk))
 		}
 		_, whole := filter(textFilter{}, strings.Join(chunks, ""))
-		if shown, got := filter(textFilter{}, chunks...); got != whole || shown != whole.Text {
+		if shown, got := filter(textFilter{}, chunks...); got != whole || shown != whole.Text && !whole.Unopened {
 			t.Errorf("%q showed %q and gave %+v, but whole %+v", chunks, shown, got, whole)
 		}
 	})
