@@ -40,11 +40,12 @@ type Import struct {
 	// cfg is what the draft comes to so far.
 	cfg    *config.Config
 	writes []func() error
+	said   map[string]bool
 }
 
 // Plan reads the folder and the home.
 func Plan(o Options) (*Import, error) {
-	im := &Import{Options: o}
+	im := &Import{Options: o, said: map[string]bool{}}
 	if !slices.ContainsFunc([]string{"openclaw.json", "workspace", "cron"}, func(name string) bool { return exists(filepath.Join(o.Dir, name)) }) {
 		return nil, fmt.Errorf("%s has no openclaw.json, workspace or cron; give OpenClaw's state folder, which is usually ~/.openclaw", o.Dir)
 	}
@@ -57,6 +58,9 @@ func Plan(o Options) (*Import, error) {
 	}
 	if err := im.readSettings(); err != nil {
 		return nil, err
+	}
+	if len(im.settings.MCP.Servers)+len(im.settings.Skills.Entries) > maxEntries {
+		return nil, fmt.Errorf("openclaw.json has settings for over %d MCP servers and skills; import a copy without those that you do not use", maxEntries)
 	}
 	im.workspace = im.locate(cmp.Or(im.settings.Agents.Defaults.Workspace, "workspace"), im.Dir)
 	if !exists(im.workspace) {
@@ -84,15 +88,15 @@ func (im *Import) Apply() error {
 	return nil
 }
 
-func once(list *[]string, line string) {
-	if !slices.Contains(*list, line) {
-		*list = append(*list, line)
+func (im *Import) once(list *[]string, line string) {
+	if !im.said[line] {
+		*list, im.said[line] = append(*list, line), true
 	}
 }
 
-func (im *Import) skip(what, why string) { once(&im.Skipped, what+": "+why) }
+func (im *Import) skip(what, why string) { im.once(&im.Skipped, what+": "+why) }
 
-func (im *Import) note(format string, args ...any) { once(&im.Notes, fmt.Sprintf(format, args...)) }
+func (im *Import) note(format string, args ...any) { im.once(&im.Notes, fmt.Sprintf(format, args...)) }
 
 // configure makes a change to the draft, unless that would leave it invalid.
 func (im *Import) configure(what string, change func(*config.Draft)) {

@@ -3,8 +3,10 @@ package openclaw
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -31,4 +33,20 @@ func FuzzPlan(f *testing.F) {
 			t.Error(invalid, unstorable)
 		}
 	})
+}
+
+func TestSettingsPastALimitAreRefused(t *testing.T) {
+	var servers string
+	for i := range maxEntries + 1 {
+		servers += fmt.Sprintf("s%d:{command:'x'},", i)
+	}
+	for want, settings := range map[string]string{"over 300 MCP servers": "{mcp:{servers:{" + servers + "}}}", "over 200 deep": strings.Repeat("[", maxNesting+1)} {
+		dir := t.TempDir()
+		if err := os.WriteFile(filepath.Join(dir, "openclaw.json"), []byte(settings), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Plan(Options{Dir: dir, Home: t.TempDir(), HostZone: "UTC"}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }

@@ -23,6 +23,8 @@ const (
 	maxIncludes = 100
 	maxDepth    = 10
 	maxNesting  = 200
+	// maxEntries is low because the whole config is checked anew after each is added.
+	maxEntries = 300
 )
 
 // settings is the part of openclaw.json that brolly has a use for.
