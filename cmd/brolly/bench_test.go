@@ -31,7 +31,7 @@ import (
 	"brolly/schedules"
 )
 
-const crowdSize = 1000
+const crowdSize, firstID = 1000, 1001
 
 // crowd is a thousand people on the Telegram fake, and a model that answers at once.
 type crowd struct {
@@ -41,7 +41,7 @@ type crowd struct {
 	answered      []chan struct{}
 }
 
-func personID(n int) string { return strconv.Itoa(n + 1) }
+func personID(n int) string { return strconv.Itoa(firstID + n) }
 
 func newCrowd(b *testing.B) *crowd {
 	c := &crowd{B: b, home: b.TempDir(), metrics: need.FreeAddress(b), telegram: faketelegram.New("42:dummy-token")}
@@ -55,12 +55,12 @@ func newCrowd(b *testing.B) *crowd {
 	telegram := network.Serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if c.telegram.ServeHTTP(w, r); strings.HasSuffix(r.URL.Path, "/sendMessage") {
 			id, _ := strconv.Atoi(r.FormValue("chat_id"))
-			c.answered[id-1] <- struct{}{}
+			c.answered[id-firstID] <- struct{}{}
 		}
 	}))
 	must(b, os.WriteFile(filepath.Join(c.home, "config.yaml"), fmt.Appendf(nil, `models: [{base_url: '%s/v1', model: m}]
 limits: {daily_tokens: 2000000000, monthly_tokens: 2000000000}
-telegram: {token: '42:dummy-token', api_url: '%s', owner: 1, allow: [%s], sends_per_second: 100000}
+telegram: {token: '42:dummy-token', api_url: '%s', owner: 1001, allow: [%s], sends_per_second: 100000}
 http: {listen: '%s'}`, network.Serve(model), telegram, strings.Join(ids, ","), c.metrics), 0o600))
 	return c
 }
@@ -76,8 +76,13 @@ func words(seed, count int) (text string) {
 
 func (c *crowd) ask(n, turn int) time.Duration {
 	began := time.Now()
-	c.telegram.Say(chat.Address{Platform: chat.Telegram, Chat: personID(n)}, personID(n), words(n*1000+turn, 8))
-	<-c.answered[n]
+	at := chat.Address{Platform: chat.Telegram, Chat: personID(n)}
+	c.telegram.Say(at, at.Chat, words(n*1000+turn, 8))
+	select {
+	case <-c.answered[n]:
+	case <-time.After(time.Minute):
+		c.Errorf("%v had no answer in turn %d, after %+v", at, turn, c.telegram.Shown(at))
+	}
 	return time.Since(began)
 }
 
