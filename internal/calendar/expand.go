@@ -96,7 +96,8 @@ func (c contents) between(calendar string, from, to time.Time) (events []Event, 
 		first, last := when.Wall(from).Add(-margin), when.Wall(to).Add(margin)
 		if len(events) >= maxEvents {
 			return events, c.Skipped + skipped + len(c.Entries) - i
-		} else if e.isChange() {
+		}
+		if e.isChange() {
 			keep(e, e.Start, e.Replaces)
 			continue
 		} else if e.Rule != "" && (work > maxWork || len(events) > maxEvents/2) { // single events keep their room
