@@ -180,6 +180,16 @@ func TestTheServiceFilesAreAccepted(t *testing.T) {
 	}
 }
 
+// leaveReplyPending sends a message whose reply stays in the outbox.
+func (f fakes) leaveReplyPending(t *testing.T, daemon *exec.Cmd, text string) {
+	t.Helper()
+	f.telegram.Fail(fakechat.Fault{Status: http.StatusBadGateway, Count: 1000})
+	f.telegram.Say(phone, "1001", text)
+	if !eventually(func() bool { return strings.Contains(output(t, beside(t, daemon, "status")), "0 to answer, 1 to send") }) {
+		t.Fatal("no delivery is pending")
+	}
+}
+
 func TestABackupUnderLoadRestoresWhole(t *testing.T) {
 	t.Parallel()
 	f := serveFakes(t)
@@ -187,11 +197,7 @@ func TestABackupUnderLoadRestoresWhole(t *testing.T) {
 	f.telegram.Say(phone, "1001", `do write_file {"path":"plans/茶.txt","content":"oolong"}`)
 	f.await(t, "result: Done")
 	output(t, beside(t, daemon, "schedule", "add", "in 1h", "tea"))
-	f.telegram.Fail(fakechat.Fault{Status: http.StatusBadGateway, Count: 1000})
-	f.telegram.Say(phone, "1001", "the gate code is marmot")
-	if !eventually(func() bool { return strings.Contains(output(t, beside(t, daemon, "status")), "0 to answer, 1 to send") }) {
-		t.Fatal("no delivery is pending")
-	}
+	f.leaveReplyPending(t, daemon, "the gate code is marmot")
 	var load sync.WaitGroup
 	for range 2 {
 		chatter := beside(t, daemon, "chat")

@@ -2,13 +2,9 @@ package main
 
 import (
 	"flag"
-	"net/http"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
-
-	"brolly/internal/fake/fakechat"
 )
 
 var newFixture = flag.String("fixture", "", "where to save a home of the present format, for later releases to open")
@@ -52,10 +48,6 @@ func makeFixture(t *testing.T, file string) {
 		f.telegram.Say(phone, "1001", exchange[0])
 		f.await(t, exchange[1])
 	}
-	f.telegram.Fail(fakechat.Fault{Status: http.StatusBadGateway, Count: 1000})
-	f.telegram.Say(phone, "1001", "the gate code is marmot")
-	if !eventually(func() bool { return strings.Contains(output(t, beside(t, daemon, "status")), "0 to answer, 1 to send") }) {
-		t.Fatal("no delivery is pending")
-	}
+	f.leaveReplyPending(t, daemon, "the gate code is marmot")
 	output(t, beside(t, daemon, "backup", file), "verified")
 }

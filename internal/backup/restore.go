@@ -124,7 +124,7 @@ func Restore(path, home string, keep bool) (aside string, err error) {
 	if err := os.MkdirAll(home, 0o700); err != nil {
 		return "", err
 	}
-	fresh, err := os.MkdirTemp(home, ".brolly-snapshot-")
+	fresh, err := os.MkdirTemp(home, scratchPrefix)
 	if err != nil {
 		return "", err
 	}

@@ -29,6 +29,8 @@ const (
 	label     = "brolly backup, format 1\n"
 	sumName   = ".brolly-checksum"
 	dbName    = "brolly.db"
+	// scratchPrefix starts the name of a folder of work in progress, which Tidy removes.
+	scratchPrefix = ".brolly-snapshot-"
 	// asidePrefix starts the name of the folder that holds what a restore replaced.
 	asidePrefix = "before-restore-"
 	partial     = ".partial"
@@ -61,7 +63,7 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 	if err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp(home, ".brolly-snapshot-")
+	scratch, err := os.MkdirTemp(home, scratchPrefix)
 	if err != nil {
 		return err
 	}
@@ -244,7 +246,7 @@ func (s Source) Daily(ctx context.Context, keep int) error {
 func Tidy(home string) {
 	entries, _ := os.ReadDir(home) // whoever opened the home has reported that
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".brolly-snapshot-") {
+		if strings.HasPrefix(entry.Name(), scratchPrefix) {
 			os.RemoveAll(filepath.Join(home, entry.Name()))
 		}
 	}
