@@ -158,5 +158,5 @@ func (p *preview) edit(ctx context.Context, to chat.Address, doc markup.Doc) err
 // lasting reports whether a failure would only come again.
 func lasting(err error) bool {
 	failure, ok := errors.AsType[*chat.SendError](err)
-	return ok && (failure.Failure == chat.Permanent || failure.Failure == chat.Gone)
+	return ok && (failure.Failure == chat.Permanent || failure.Failure == chat.Unreachable || failure.Failure == chat.Gone)
 }

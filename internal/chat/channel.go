@@ -138,8 +138,11 @@ const (
 	BadFormat
 	// Gone means that the message to edit no longer exists.
 	Gone
-	// Permanent failures, such as a blocked bot or a deleted topic, end the delivery.
+	// Permanent failures, such as a file that is too large, end the delivery of one message.
 	Permanent
+	// Unreachable means that the chat takes no message at all: the bot is blocked or
+	// removed, or the chat or its topic is gone. It ends the delivery too.
+	Unreachable
 )
 
 // SendError is a classified failure of a call to a platform.

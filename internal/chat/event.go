@@ -9,12 +9,14 @@ type EventKind string
 const (
 	// Message is a new message. A slash command is a message starting with "/".
 	Message EventKind = "message"
-	// Edit carries the new text of MessageID.
+	// Edit carries the present text of MessageID, which need not have changed.
 	Edit EventKind = "edit"
 	// Tap is a press on a button of MessageID.
 	Tap EventKind = "tap"
 	// Joined says that From added the bot to a group.
 	Joined EventKind = "joined"
+	// Left says that the bot can no longer write to the chat: it was blocked, or removed from the group.
+	Left EventKind = "left"
 	// Moved says that the group at Address is now the chat MovedTo.
 	Moved EventKind = "moved"
 )
@@ -38,6 +40,9 @@ type Event struct {
 	// Text is the message or caption without the mention of this bot, and with
 	// "/cmd@bot" reduced to "/cmd". Other people's mentions read "@name".
 	Text string `json:"text,omitempty"`
+	// Own is true if From wrote Text themselves. Whatever they only passed on is
+	// outside content, and is never run as a command.
+	Own bool `json:"own,omitempty"`
 	// Addressed is true in a private chat, and in a group for a mention of the
 	// bot, a reply to it, or a command that names no other bot.
 	Addressed bool `json:"addressed,omitempty"`
@@ -104,6 +109,8 @@ type Attachment struct {
 	Name string `json:"name,omitempty"`
 	MIME string `json:"mime,omitempty"`
 	Size int64  `json:"size,omitempty"`
+	// Own is true for a voice note that the sender recorded. Any other sound is outside content.
+	Own bool `json:"own,omitempty"`
 }
 
 // Location is a shared point on the map.

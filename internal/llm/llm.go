@@ -12,6 +12,7 @@ type Model interface {
 	// Complete makes one streamed request. It passes onText, which may be nil,
 	// each new piece of the visible text; reasoning never reaches it. A reply is
 	// whole and not empty, or else the error is an *Error or the context's.
+	// However the call ends, the reply's Usage is what it cost.
 	Complete(ctx context.Context, req Request, onText func(delta string)) (Reply, error)
 }
 
@@ -23,6 +24,9 @@ type Request struct {
 	// Think is how hard the model should reason: "off", "low", "medium" or "high".
 	// It is left to the provider when empty, or when the server refuses it.
 	Think string
+	// Progress, if set, is told how many tokens have been streamed so far, by
+	// estimate, reasoning and arguments included.
+	Progress func(outputTokens int)
 }
 
 // Tool describes a function that the model may call.
@@ -80,11 +84,8 @@ type Reply struct {
 	Cut bool
 }
 
-// BytesPerToken is for estimates. It errs on the safe side for English, and is about right for Chinese.
-const BytesPerToken = 3
-
-// Usage counts tokens as the provider reported them. Input includes Cached, which
-// were read from the provider's cache, and CacheWrite, which were added to it.
+// Usage counts tokens as the provider reported them, or else by estimate. Input includes
+// Cached, which were read from the provider's cache, and CacheWrite, which were added to it.
 type Usage struct {
 	Input, Cached, Output int
 	CacheWrite            int
