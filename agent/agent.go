@@ -5,8 +5,10 @@ package agent
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
+	"time"
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
@@ -82,7 +84,7 @@ func (a *Agent) Handle(ctx context.Context, item *queue.Item) error {
 	})
 }
 
-// Retire gives up on an item that has failed three starts, and says so.
+// Retire gives up on an item that keeps failing, and says so.
 func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
 	r := a.newRun(item)
 	if r.load(tx) && r.Item == item.ID {
@@ -105,6 +107,15 @@ func (a *Agent) refuse(tx *store.Tx, item queue.Item, failure error) {
 		return
 	}
 	m := queue.Text(say.Why(item.Caller.Lang, failure))
-	m.Answers, m.Failed = []string{item.Event.MessageID}, true
+	m.Answers, m.Failed, m.Reply, m.Offer = []string{item.Event.MessageID}, true, true, retryOffer(item, failure)
 	a.Outbox.Post(tx, item.Caller, m)
+}
+
+// Expire removes the records that turns have left behind.
+func Expire(db *store.DB) error {
+	const life = 7 * 24 * time.Hour
+	return errors.Join(
+		allowances.Expire(db, func(a allowance) bool { return time.Since(a.At) > life }),
+		waits.Expire(db, func(at time.Time) bool { return time.Since(at) > life }),
+	)
 }

@@ -1,15 +1,16 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"brolly/internal/chat"
+	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -31,8 +32,11 @@ type approval struct {
 	Lane   string      `json:"lane"`
 	Task   queue.Task  `json:"task,omitzero"`
 	Call   llm.Call    `json:"call"`
-	Marked bool        `json:"marked,omitempty"`
+	Own    bool        `json:"own,omitempty"`
 	Grant  string      `json:"grant"`
+	// Shown is a digest of what the question shows. Over names the allowance that the call would pass.
+	Shown string       `json:"shown,omitempty"`
+	Over  tools.Effect `json:"over,omitempty"`
 	// Message is the outbox's id for the question, and Timer the item that ends it.
 	Message uint64     `json:"message"`
 	Timer   queue.Item `json:"timer"`
@@ -59,7 +63,7 @@ func findApproval(tx *store.Tx, by chat.Caller, arg string) (id uint64, v verdic
 }
 
 // suspend asks about a call and leaves the turn open, with nothing in the inbox.
-func (r *run) suspend(c *pendingCall, marked bool) error {
+func (r *run) suspend(c *pendingCall, own bool) error {
 	r.preview.Close()
 	return r.commit(func(tx *store.Tx) {
 		id, expires := approvals.NextID(tx), time.Now().Add(chatApprovalLife)
@@ -77,10 +81,10 @@ func (r *run) suspend(c *pendingCall, marked bool) error {
 			}
 			r.Answers = answers
 		}
-		a := approval{Caller: r.Caller, Lane: r.item.Lane, Task: r.Task, Call: c.Call, Marked: marked, Grant: c.grant()}
+		a := approval{Caller: r.Caller, Lane: r.item.Lane, Task: r.Task, Call: c.Call, Own: own, Grant: c.grant(), Shown: c.digest(), Over: c.over}
 		a.Message = r.Outbox.Post(tx, r.Caller, r.messages(tx, question)[0])
 		a.Timer = r.Inbox.Add(tx, queue.SideLane(r.Caller, "approval"+store.Key(id)),
-			queue.Item{Kind: queue.Decision, Caller: r.Caller, Arg: verdictArg(id, expired), NotBefore: expires})
+			queue.Item{Kind: queue.Decision, Caller: r.Caller, Arg: verdictArg(id, expired), Rest: queue.RestUntil(expires)})
 		approvals.Put(tx, r.Caller.Scope, store.Key(id), a)
 		r.setState(tx, c.at, memory.Asked)
 		r.Inbox.Done(tx, r.item)
@@ -94,9 +98,13 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 	if r.background() {
 		m = queue.Text(say.ApprovalForTask.In(lang, r.Task.Title, c.Name))
 	}
-	m = m.WithCode(visible(c.Exact))
-	if c.Risk != tools.Grave {
-		m = m.WithText(say.ApprovalMarked.In(lang))
+	m = m.WithCode(clip.Visible(c.Exact))
+	m.Reply = true
+	byGuest := !r.prefs.Seat.Doing(rights.Conversation).May(rights.Button(string(queue.Approval)))
+	if byGuest {
+		m = m.WithText(say.ApprovalGuest.In(lang))
+	} else if c.Risk != tools.Grave {
+		m = m.WithText(cmp.Or(c.Why, say.ApprovalOutside.In(lang)))
 	}
 	choice := func(label string, v verdict, word string) queue.Choice {
 		return queue.Choice{Label: label, Action: queue.Approval, Arg: verdictArg(id, v), Word: word}
@@ -107,7 +115,7 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 		plainly = allowTurn
 	}
 	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), plainly, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
-	m.Offer.Expires = expires
+	m.Offer.Expires, m.Offer.Shared = expires, byGuest
 	covered := c.Grant
 	if c.Risk == tools.Grave {
 		covered = say.ApprovalExact.In(lang)
@@ -126,19 +134,6 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 		}
 	}
 	return m
-}
-
-// visible spells out the characters that could hide or reorder part of an action.
-func visible(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r == '\n' || r == '\t' || unicode.IsGraphic(r) {
-			out.WriteRune(r)
-		} else {
-			fmt.Fprintf(&out, "<%U>", r)
-		}
-	}
-	return out.String()
 }
 
 // Decide passes a press of an approval's button to the turn that asked. The
@@ -185,7 +180,6 @@ func (r *run) decide(tx *store.Tx) {
 	}
 	approvals.Delete(tx, item.Caller.Scope, store.Key(id))
 	r.Inbox.Done(tx, pending.Timer)
-	r.Inbox.Claim(tx, item)
 	switch stillOpen := r.load(tx) && r.Approval == id; {
 	case stillOpen:
 		r.Item, r.Approval, r.Sitting = item.ID, 0, item.Event.Sitting
@@ -208,9 +202,9 @@ func (r *run) dismiss(tx *store.Tx, pending approval, v verdict) {
 		return
 	}
 	m := queue.Text(say.ApprovalDenied.In(pending.Caller.Lang, pending.Call.Name))
-	m.Answers = []string{r.item.Event.MessageID}
+	m.Answers, m.Reply = []string{r.item.Event.MessageID}, true
 	r.Outbox.Post(tx, pending.Caller, m)
-	memory.NoteSent(tx, pending.Caller, r.People.For(tx, pending.Caller).Now(), m.Words(), false)
+	memory.NoteSent(tx, pending.Caller, r.People.For(tx, pending.Caller).Now(), m.Words(), true)
 }
 
 // reopen starts a turn with a fresh copy of a call whose own turn has closed.
@@ -218,16 +212,20 @@ func (r *run) reopen(tx *store.Tx, pending approval) {
 	r.openChat(tx, pending.Call.Name)
 	r.add(tx, memory.Entry{
 		Message: llm.Message{Role: llm.User},
+		Own:     true,
 		Stamp:   memory.Stamp(r.prefs.Now()),
 		Context: "They allowed the call that awaited approval.",
 	})
 	call := pending.Call
 	call.ID = fmt.Sprintf("allowed_%d", r.item.ID)
-	r.addCalls(tx, llm.Message{Role: llm.Assistant, Calls: []llm.Call{call}}, pending.Marked)
+	r.addCalls(tx, llm.Message{Role: llm.Assistant, Calls: []llm.Call{call}}, pending.Own)
 }
 
 func (r *run) apply(tx *store.Tx, pending approval, v verdict) {
 	at := slices.IndexFunc(r.view, func(e memory.Entry) bool { return e.State != "" })
+	if pending.Over != "" {
+		r.renewAllowance(tx, pending.Over, v != deny)
+	}
 	switch v {
 	case expired:
 		r.view[at].Text, r.view[at].Echo = "Not run: nobody answered in time.", true
@@ -242,10 +240,10 @@ func (r *run) apply(tx *store.Tx, pending approval, v verdict) {
 	case allowTurn:
 		r.Grants = append(r.Grants, pending.Grant)
 	case allowJob:
-		r.Scheduler.Grant(tx, r.Task.Run, pending.Grant)
+		r.Scheduler.Grant(tx, r.Task, pending.Grant)
 	case allowSitting:
 		r.allowInSitting(pending.Grant)
 	}
-	r.Allowed = pending.Grant
+	r.Allowed = pending.Shown
 	r.setState(tx, at, memory.Allowed)
 }

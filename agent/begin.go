@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"brolly/internal/chat"
@@ -40,19 +41,34 @@ func (r *run) begin(ctx context.Context) (ready bool, err error) {
 	}
 	switch {
 	case resumed:
-		err = r.commit(func(tx *store.Tx) { r.load(tx); r.Inbox.Claim(tx, item) })
+		err = r.commit(r.resume)
 	case len(r.Models) == 0:
-		err = r.commit(func(tx *store.Tx) { r.refuse(tx, item, say.NoModel.Err(filepath.Join(r.Home, "config.yaml"))) })
+		err = r.commit(func(tx *store.Tx) { r.refuse(tx, item, r.noModel()) })
 	case item.Kind == queue.Decision:
 		err = r.commit(r.decide)
 	case item.Kind == queue.Report:
 		err = r.commit(r.takeReport)
 	case item.Kind == queue.Errand:
-		err = r.commit(r.beginTask)
+		err = r.beginTask()
 	default:
 		err = r.beginChat(ctx)
 	}
 	return r.open && r.Item == item.ID, err
+}
+
+func (r *run) noModel() error { return say.NoModel.Err(filepath.Join(r.Home, "config.yaml")) }
+
+// resume takes up a turn that was cut off or had to wait, unless its reason has gone.
+func (r *run) resume(tx *store.Tx) {
+	r.load(tx)
+	r.lostCall = !r.Paused && !slices.ContainsFunc(r.view, func(e memory.Entry) bool { return e.State != "" })
+	r.Paused = false
+	switch {
+	case len(r.Models) == 0:
+		r.close(tx, queue.Message{}, r.noModel())
+	case r.item.Delayed && (schedules.Withdrawn(tx, r.Task.Run) || !r.People.StillAllowed(tx, r.Caller)):
+		r.close(tx, queue.Message{}, say.Stopped.Err())
+	}
 }
 
 func (r *run) startPreview(ctx context.Context) error {
@@ -73,12 +89,6 @@ func (r *run) startPreview(ctx context.Context) error {
 }
 
 func (r *run) beginChat(ctx context.Context) error {
-	// Reading an attachment is the one thing before the turn that could kill the process.
-	if len(r.item.Event.Attachments) > 0 {
-		if err := r.DB.Write(func(tx *store.Tx) { r.Inbox.Claim(tx, r.item) }); err != nil {
-			return err
-		}
-	}
 	// Decoding a long conversation under the write lock would hold up every other chat.
 	if err := r.DB.View(func(tx *store.Tx) error {
 		r.conv, _ = memory.Current(tx, r.Caller)
@@ -93,12 +103,13 @@ func (r *run) beginChat(ctx context.Context) error {
 	}
 	if heard.failure != nil {
 		r.preview.Close()
-		return r.commit(func(tx *store.Tx) { r.refuse(tx, r.item, heard.failure) })
+		return r.commit(func(tx *store.Tx) {
+			if !r.delay(tx, heard.failure) {
+				r.refuse(tx, r.item, heard.failure)
+			}
+		})
 	}
 	return r.commit(func(tx *store.Tx) {
-		if len(r.item.Event.Attachments) == 0 {
-			r.Inbox.Claim(tx, r.item)
-		}
 		r.openChat(tx, heard.entry.Text)
 		r.take(tx, heard)
 	})
@@ -110,7 +121,7 @@ func (r *run) openTurn(tx *store.Tx, title string) {
 	if r.load(tx) {
 		r.close(tx, queue.Message{}, nil)
 	}
-	r.open, r.prefs = true, r.People.For(tx, item.Caller)
+	r.open = true
 	r.turn = turn{
 		Caller:  item.Caller,
 		Item:    item.ID,
@@ -125,6 +136,7 @@ func (r *run) openTurn(tx *store.Tx, title string) {
 			Job:     item.Task.Run.Job,
 		},
 	}
+	r.prefs = r.settings(tx)
 }
 
 // openChat starts a turn in the chat's conversation, after what has been noted since the last.
@@ -135,14 +147,14 @@ func (r *run) openChat(tx *store.Tx, title string) {
 	if r.conv.ID != read.ID || r.conv.Last != read.Last {
 		r.view = r.conv.View(tx)
 	}
-	if r.cooled() && r.marked() {
+	if r.cooled() && !r.own() {
 		r.conv.Cleared, r.conv.Learned = r.conv.Last+1, nil
 	}
 	if now := r.prefs.Now(); r.conv.Touched.In(now.Location()).Format(time.DateOnly) != now.Format(time.DateOnly) {
 		r.conv.Learned = nil
 	}
 	if r.conv.Title == "" {
-		r.conv.Title = clip.Line(title, 60)
+		r.conv.Title = memory.Title(title)
 	}
 	r.Conversation, r.First = r.conv.ID, r.conv.Last+1
 	for _, note := range memory.TakeNotes(tx, r.Caller) {
@@ -151,21 +163,27 @@ func (r *run) openChat(tx *store.Tx, title string) {
 	}
 }
 
-func (r *run) beginTask(tx *store.Tx) {
+func (r *run) beginTask() error {
 	task := r.item.Task
-	if !schedules.Wanted(tx, task.Run) {
-		r.Inbox.Done(tx, r.item)
-		return
+	query, err := store.Read(r.DB, func(tx *store.Tx) memory.Query { return r.query(tx, r.Caller, lines(task.Prompt, task.Attached)) })
+	if err != nil {
+		return err
 	}
-	r.Inbox.Claim(tx, r.item)
-	r.openTurn(tx, task.Title)
-	r.conv, r.view = memory.Begin(tx, r.Caller.Scope), nil
-	r.Conversation, r.First = r.conv.ID, 1
-	r.add(tx, memory.Entry{
-		Context: r.item.Arg,
-		Message: llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)},
-		Outside: task.Marked,
-		Stamp:   memory.Stamp(r.prefs.Now(), "background task"),
-		Foreign: r.Secrets.Clean(task.Outside),
+	facts := r.Memory.OnSubject(query)
+	return r.commit(func(tx *store.Tx) {
+		if !schedules.Wanted(tx, task.Run) {
+			r.Inbox.Done(tx, r.item)
+			return
+		}
+		r.openTurn(tx, task.Title)
+		r.conv, r.view = memory.Begin(tx, r.Caller.Scope), nil
+		r.Conversation, r.First = r.conv.ID, 1
+		r.add(tx, r.recalling(facts, memory.Entry{
+			Context:  r.item.Arg,
+			Message:  llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)},
+			Own:      task.Own,
+			Stamp:    memory.Stamp(r.prefs.Now(), "background task"),
+			Attached: r.Secrets.Clean(task.Attached),
+		}))
 	})
 }

@@ -28,16 +28,15 @@ const (
 
 // addCalls stores a reply's calls, each with a place for its result, so that no
 // crash can leave one unpaired.
-func (r *run) addCalls(tx *store.Tx, reply llm.Message, marked bool) {
+func (r *run) addCalls(tx *store.Tx, reply llm.Message, own bool) {
 	r.Steps++
-	r.Inbox.Progress(tx, r.item)
-	r.add(tx, memory.Entry{Message: reply, Speaker: memory.Assistant, Outside: marked})
+	r.add(tx, memory.Entry{Message: reply, Speaker: memory.Assistant, Own: own})
 	for _, call := range reply.Calls {
 		r.add(tx, memory.Entry{
 			Message: llm.Message{Role: llm.ToolResult, CallID: call.ID},
 			Speaker: call.Name,
 			State:   memory.Pending,
-			Outside: marked,
+			Own:     own,
 		})
 	}
 }
@@ -51,24 +50,28 @@ type pendingCall struct {
 	result tools.Result
 	err    error
 	took   time.Duration
+	// approved is true if the person has allowed it as shown. over names the allowance that it would pass.
+	approved bool
+	over     tools.Effect
 }
 
 func (c *pendingCall) runsHere() bool { return c.err != nil || c.Errand == nil }
 
 // unfinishedCalls prepares those calls of the latest step that have no result.
 // One that must not run comes with the error that says why.
-func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
+func (r *run) unfinishedCalls() (calls []*pendingCall, own bool) {
 	step := len(r.view) - 1
 	for step >= 0 && r.view[step].Role == llm.ToolResult {
 		step--
 	}
-	if step < 0 {
+	if step < 0 || len(r.view[step].Calls) == 0 {
 		return nil, false
 	}
-	marked = r.view[step].Outside
-	setting := r.call(marked)
+	own = r.view[step].Own
+	setting := r.call(own)
 	for i, call := range r.view[step].Calls {
 		c := &pendingCall{Call: call, at: step + 1 + i}
+		c.OwnErrors = true // until a tool has had its say
 		state := r.view[c.at].State
 		if state == "" {
 			continue
@@ -85,31 +88,25 @@ func (r *run) unfinishedCalls() (calls []*pendingCall, marked bool) {
 		}
 		calls = append(calls, c)
 	}
-	return calls, marked
+	return calls, own
 }
 
 // runCalls gives each call of the latest step its result, in order, with
 // neighbouring reads side by side. It stops at one that needs an approval or a sub-agent.
 func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
-	calls, marked := r.unfinishedCalls()
+	calls, own := r.unfinishedCalls()
 	for len(calls) > 0 {
-		if !calls[0].runsHere() {
-			return true, r.delegate(calls, marked)
+		batch, err := r.nextBatch(calls, own)
+		switch {
+		case err != nil:
+			return false, err
+		case len(batch) == 0:
+			return true, r.suspend(calls[0], own)
+		case !batch[0].runsHere():
+			return true, r.delegate(batch, own)
 		}
-		changes := func(c *pendingCall) bool { return c.err == nil && c.Risk != tools.Read }
-		batch := calls
-		if first := slices.IndexFunc(calls, changes); first >= 0 {
-			batch = calls[:max(first, 1)]
-		}
-		if c := batch[0]; changes(c) {
-			if asks, err := r.mustAsk(c, marked); err != nil {
-				return false, err
-			} else if asks {
-				return true, r.suspend(c, marked)
-			}
-			if err := r.markStarted(c); err != nil {
-				return false, err
-			}
+		if err := r.markStarted(batch[0]); err != nil {
+			return false, err
 		}
 		r.execute(ctx, batch)
 		// A call that ran to its end keeps its result even if the turn is being stopped.
@@ -128,9 +125,29 @@ func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
 	return false, nil
 }
 
+// nextBatch returns the leading calls that may run together now: reads, errands for
+// sub-agents, or one that changes something. It is empty if the first needs an approval.
+func (r *run) nextBatch(calls []*pendingCall, own bool) ([]*pendingCall, error) {
+	reads := func(c *pendingCall) bool { return c.err != nil || c.Risk == tools.Read }
+	for i, c := range calls {
+		first := calls[0]
+		if together := reads(first) && reads(c) || !first.runsHere() && !c.runsHere(); i > 0 && !together {
+			return calls[:i], nil
+		}
+		if c.err != nil {
+			continue
+		}
+		// The allowance can refuse an errand, which then has no place among the others.
+		if asks, err := r.mustAsk(c, own); err != nil || asks || c.runsHere() != first.runsHere() {
+			return calls[:i], err
+		}
+	}
+	return calls, nil
+}
+
 // markStarted makes sure that a call which is not safe to repeat never is.
 func (r *run) markStarted(c *pendingCall) error {
-	if c.Replayable {
+	if c.Replayable || c.err != nil {
 		return nil
 	}
 	return r.commit(func(tx *store.Tx) { r.setState(tx, c.at, memory.Started) })
@@ -154,10 +171,10 @@ func (r *run) execute(ctx context.Context, batch []*pendingCall) {
 				c.took = time.Since(began)
 				if p := recover(); p != nil {
 					r.Log.Error("a tool panicked", "tool", c.Name, "panic", p, "stack", string(debug.Stack()))
-					c.err = errors.New("the tool broke; do not repeat this call")
+					c.err, c.OwnErrors = errors.New("the tool broke; do not repeat this call"), true
 				}
 			}()
-			c.result, c.err = c.Run(ctx)
+			c.result, c.err = c.Run(ctx, c.approved)
 		})
 	}
 	running.Wait()
@@ -170,11 +187,11 @@ func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
 	}
 	result, e := c.result, &r.view[c.at]
 	if c.err != nil {
-		result = tools.Result{Text: "Error: " + c.err.Error(), Outside: result.Outside, Receipt: result.Receipt, Echo: true}
+		result = tools.Result{Text: "Error: " + c.err.Error(), Own: result.Own || c.OwnErrors, Receipt: result.Receipt, Echo: true}
 	}
 	if result.Receipt.Text != "" {
 		r.Receipts = append(r.Receipts, result.Receipt)
-		r.logDone(tx, c, e.Outside || result.Outside)
+		r.logDone(tx, c, e.Own && result.Own)
 	}
 	if result.Learned != "" {
 		r.conv.Learned = append(r.conv.Learned, result.Learned)
@@ -187,8 +204,8 @@ func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
 	}
 	e.Text = shorten(r.Secrets.Clean(strings.ToValidUTF8(result.Text, "\uFFFD")), maxResultBytes)
 	e.State = ""
-	e.Outside = e.Outside || result.Outside
-	e.Linkable = result.Linkable
+	e.Own = e.Own && result.Own
+	e.Linkable, e.Searched = result.Linkable, result.Searched
 	e.Echo = result.Echo
 	e.Pictures = result.Pictures
 	r.conv.Amend(tx, *e)
@@ -199,9 +216,9 @@ func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
 	r.record(trace.Step{Kind: trace.Tool, Name: c.Name, Detail: c.Arguments, Outcome: e.Text, Failed: c.err != nil, Took: c.took})
 }
 
-func (r *run) logDone(tx *store.Tx, c *pendingCall, outside bool) {
+func (r *run) logDone(tx *store.Tx, c *pendingCall, own bool) {
 	line := memory.Logged{At: r.prefs.Now(), What: memory.Doing, Text: strings.TrimPrefix(c.result.Receipt.Text, "✓ ")}
-	if outside {
+	if !own {
 		line.Text = c.Name
 	}
 	// The scheduler logs the jobs that it adds.
@@ -212,7 +229,7 @@ func (r *run) logDone(tx *store.Tx, c *pendingCall, outside bool) {
 
 // post sends a tool's message ahead of the reply.
 func (r *run) post(tx *store.Tx, m queue.Message) {
-	m.Outside, m.Trace, r.Spoke = r.marked(), r.Trace.ID, true
+	m.Own, m.Trace, r.Spoke = r.own(), r.Trace.ID, true
 	if !r.background() || m.Words() == "" {
 		r.Outbox.Post(tx, r.Caller, m)
 	} else if schedules.Wanted(tx, r.Task.Run) {

@@ -18,7 +18,8 @@ import (
 // messages wraps up what the turn has to say: m, then its notices and receipts.
 func (r *run) messages(tx *store.Tx, m queue.Message) []queue.Message {
 	m = m.WithText(r.Notices...)
-	m.Outside, m.Trace, m.Answers = r.marked(), r.Trace.ID, r.Answers
+	m.Own, m.Trace, m.Answers = r.own(), r.Trace.ID, r.Answers
+	m.Reply = m.Reply || !r.background()
 	m.Replace, _ = previews.Get(tx, r.Caller.Scope, r.item.Lane)
 	if m.Replace != "" {
 		previews.Delete(tx, r.Caller.Scope, r.item.Lane)
@@ -53,14 +54,18 @@ func (r *run) close(tx *store.Tx, m queue.Message, failure error) {
 	}
 	if failure != nil {
 		r.Trace.Failure = r.Secrets.Clean(say.Why(r.Caller.Lang, failure))
+		m.Offer = retryOffer(r.again(), failure)
 	}
 	if r.background() {
 		r.closeTask(tx, m, failure)
 	} else {
 		r.closeChat(tx, m, failure)
 	}
-	r.Trace.Took, r.Trace.Marked = time.Since(r.Trace.At), r.marked()
+	r.Trace.Took, r.Trace.Outside = time.Since(r.Trace.At), !r.own()
 	trace.Put(tx, r.Caller.Scope, r.Trace)
+	if !r.Delegated && !r.subAgent() {
+		allowances.Delete(tx, r.Caller.Scope, store.Key(r.root()))
+	}
 	turns.Delete(tx, r.Caller.Scope, r.item.Lane)
 	r.Inbox.Done(tx, queue.Item{ID: r.Item, Lane: r.item.Lane, Caller: r.Caller})
 	r.open = false
@@ -69,9 +74,9 @@ func (r *run) close(tx *store.Tx, m queue.Message, failure error) {
 func (r *run) closeChat(tx *store.Tx, m queue.Message, failure error) {
 	r.logExchange(tx, m.Words())
 	if failure != nil {
-		m = queue.Text(r.Trace.Failure)
+		m.Segments = queue.Text(r.Trace.Failure).Segments
 		m.Failed = !say.Stopped.Is(failure)
-		if _, down := errors.AsType[*outage](failure); down {
+		if _, down := errors.AsType[*outage](failure); down && m.Offer == nil {
 			m = m.WithText(say.ModelRetryHint.In(r.Caller.Lang))
 		}
 	}
@@ -104,11 +109,11 @@ func (r *run) closeTask(tx *store.Tx, m queue.Message, failure error) {
 // logExchange puts what was asked in the daily log, with the answer unless that is outside content.
 func (r *run) logExchange(tx *store.Tx, answer string) {
 	for _, e := range r.thisTurn() {
-		if e.Role != llm.User || e.Noted || e.Outside || e.Text == "" {
+		if e.Role != llm.User || e.Noted || !e.Own || e.Text == "" {
 			continue
 		}
 		line := memory.Logged{At: e.At, What: memory.Asking, Text: e.Text}
-		if answer != "" && !r.marked() {
+		if answer != "" && r.own() {
 			line.Text = clip.Line(e.Text, 100) + " → " + answer
 		}
 		if r.Caller.Address.Group {

@@ -9,6 +9,7 @@ import (
 
 	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/media"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -80,6 +81,34 @@ func (r *run) fit(ctx context.Context, m *Model) (bytes int, err error) {
 	return bytes, nil
 }
 
+// saveLongMessages keeps in a file, for the model to read, those of the turn's messages that are cut to a number of bytes.
+func (r *run) saveLongMessages(most int) error {
+	var cut []*memory.Entry
+	var texts []string
+	own, entries := true, r.thisTurn()
+	for i := range entries {
+		if e := &entries[i]; e.Role == llm.User && e.File == "" && max(len(e.Text), len(e.Attached)) > most {
+			cut, texts = append(cut, e), append(texts, lines(e.Attached, e.Text))
+			own = own && e.Own && e.Attached == ""
+		}
+	}
+	if len(cut) == 0 {
+		return nil
+	}
+	name, err := media.Keeper{Dir: r.Files.Of(r.Caller).Vouching(own).Dir}.Save("message.txt", []byte(paragraphs(texts...)))
+	if err != nil {
+		r.notice(say.MessageCut.In(r.Caller.Lang, err))
+		return nil
+	}
+	r.notice(say.MessageSaved.In(r.Caller.Lang, name))
+	return r.commit(func(tx *store.Tx) {
+		for _, e := range cut {
+			e.File = name
+			r.conv.Amend(tx, *e)
+		}
+	})
+}
+
 // latestStep is the id of the turn's last reply with calls, or of its first entry.
 func (r *run) latestStep() uint64 {
 	for _, e := range slices.Backward(r.thisTurn()) {
@@ -147,6 +176,9 @@ func (r *run) summarise(ctx context.Context, keep int) error {
 	if !r.background() {
 		r.saveFacts(facts)
 	}
+	if r.conv.Summary == "" {
+		r.conv.SummaryFrom = r.conv.From
+	}
 	r.conv.Summary = clip.Head(summary, maxSummaryBytes)
 	r.moveView(keep)
 	if err := r.commit(func(*store.Tx) {}); err != nil {
@@ -179,7 +211,7 @@ func transcript(entries []memory.Entry, room int) string {
 		for _, e := range entries {
 			text := lines(e.Context, e.Text)
 			switch {
-			case e.Outside || text == "":
+			case !e.Own || text == "":
 				continue
 			case e.Role == llm.ToolResult:
 				text = shorten(text, trimmedBytes)

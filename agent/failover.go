@@ -8,23 +8,18 @@ import (
 	"slices"
 	"time"
 
-	"brolly/internal/budget"
-	"brolly/internal/chat"
 	"brolly/internal/llm"
 	"brolly/internal/pause"
-	"brolly/internal/queue"
+	"brolly/internal/people"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
-	"brolly/internal/when"
 	"brolly/memory"
 )
 
 const (
 	// maxCallTime is generous, for a model on a small machine. Silence is caught much sooner.
 	maxCallTime = 10 * time.Minute
-	// outagePatience is how long a message waits with every model down.
-	outagePatience = 10 * time.Minute
 	// shortWait is the longest Retry-After that is waited for before the next model is tried.
 	shortWait  = 5 * time.Second
 	maxSqueeze = 2
@@ -32,10 +27,9 @@ const (
 
 // query is something to ask whichever model will answer.
 type query struct {
-	kind     trace.Kind
-	prefer   string
-	patience time.Duration
-	build    func(context.Context, *Model) (llm.Request, error)
+	kind   trace.Kind
+	prefer string
+	build  func(context.Context, *Model) (llm.Request, error)
 }
 
 // outage is the failure of every model.
@@ -54,16 +48,21 @@ func (r *run) chosenModel() string {
 
 // ask gets the turn's next reply.
 func (r *run) ask(ctx context.Context) (llm.Reply, error) {
-	q := query{kind: trace.Model, prefer: r.chosenModel(), build: r.request}
-	// Nobody sits out an outage at a terminal, and a task comes back by itself.
-	if !r.background() && r.Caller.Address.Platform != chat.Terminal {
-		q.patience = outagePatience
+	// A message that has just come shows that its chat is there.
+	if r.background() || r.item.Delayed {
+		gone, err := store.Read(r.DB, func(tx *store.Tx) bool { return people.Unreachable(tx, r.Caller) })
+		if err != nil || gone {
+			return llm.Reply{}, cmp.Or(err, say.Stopped.Err())
+		}
 	}
-	return r.complete(ctx, q)
+	return r.complete(ctx, query{kind: trace.Model, prefer: r.chosenModel(), build: r.request})
 }
 
 func (r *run) request(ctx context.Context, m *Model) (llm.Request, error) {
 	most, err := r.fit(ctx, m)
+	if err == nil {
+		err = r.saveLongMessages(most)
+	}
 	if err != nil {
 		return llm.Request{}, err
 	}
@@ -79,40 +78,28 @@ func (r *run) request(ctx context.Context, m *Model) (llm.Request, error) {
 	}, nil
 }
 
-// complete tries each model in turn, and all of them again while the query's
-// patience lasts. The person hears of a fallback or a wait once.
+// complete tries each model in turn. The person hears of a fallback once.
 func (r *run) complete(ctx context.Context, q query) (llm.Reply, error) {
-	first, deadline := r.named(q.prefer), time.Now().Add(q.patience)
-	for round := 1; ; round++ {
-		down := &outage{wait: time.Hour}
-		for _, m := range r.inOrder(first) {
-			reply, err := r.persist(ctx, m, q)
-			failure, failed := errors.AsType[*llm.Error](err)
-			if !failed {
-				if err == nil && m != first && q.kind == trace.Model && !r.Task.Silent {
-					r.tellOfFallback(first, m)
-				}
-				return reply, err
+	first, down := r.named(q.prefer), &outage{wait: patience}
+	for _, m := range r.inOrder(first) {
+		reply, err := r.persist(ctx, m, q)
+		failure, failed := errors.AsType[*llm.Error](err)
+		if !failed {
+			if err == nil && m != first && q.kind == trace.Model && !r.Task.Silent {
+				r.tellOfFallback(first, m)
 			}
-			if down.error == nil || m == first {
-				down.error = m.Explain(failure)
-			}
-			if failure.Fault == llm.Unavailable || failure.Fault == llm.RateLimited ||
-				failure.Fault == llm.Stalled && r.background() {
-				down.passing, down.wait = true, min(down.wait, failure.RetryAfter)
-			}
+			return reply, err
 		}
-		wait := max(down.wait, pause.Backoff(round, 5*time.Second, time.Minute))
-		if !down.passing || time.Until(deadline) < wait {
-			return llm.Reply{}, down
+		if down.error == nil || m == first {
+			down.error = m.Explain(failure)
 		}
-		if err := r.tellOfWait(down); err != nil {
-			return llm.Reply{}, err
-		}
-		if !pause.For(ctx, jittered(wait)) {
-			return llm.Reply{}, ctx.Err()
+		// A mistake in the config is for someone who is there to hear at once. A task waits for it to be mended.
+		misconfigured := failure.Fault == llm.BadKey || failure.Fault == llm.UnknownModel
+		if slices.Contains(lastingFaults, failure.Fault) && (!misconfigured || r.Task.Run.Job != 0) {
+			down.passing, down.wait = true, min(down.wait, failure.RetryAfter)
 		}
 	}
+	return llm.Reply{}, down
 }
 
 // jittered keeps the turns that one failure hit from all coming back at once.
@@ -122,17 +109,6 @@ func (r *run) tellOfFallback(first, answering *Model) {
 	if problem := first.news(r.Caller.Scope); problem != nil {
 		r.notice(say.ModelFellBack.In(r.Caller.Lang, problem, answering.Name))
 	}
-}
-
-func (r *run) tellOfWait(down *outage) error {
-	if r.Waited {
-		return nil
-	}
-	r.Waited = true
-	lang := r.Caller.Lang
-	return r.commit(func(tx *store.Tx) {
-		r.Outbox.Post(tx, r.Caller, queue.Text(say.ModelWaiting.In(lang, down.error, when.Span(outagePatience, lang))))
-	})
 }
 
 // persist asks one model, again where that can help.
@@ -192,54 +168,4 @@ func (r *run) dropPictures(m *Model) error {
 			}
 		}
 	})
-}
-
-// attempt makes one call, if the budget allows, and counts what it cost.
-func (r *run) attempt(ctx context.Context, m *Model, kind trace.Kind, req llm.Request) (llm.Reply, error) {
-	estimate := requestTokens(req)
-	charge, err := r.Ledger.Reserve(budget.Call{
-		Scope: r.Caller.Scope,
-		Now:   r.prefs.Now(),
-		Job:   r.Task.Run.Job,
-		Turn:  r.Trace.Cost,
-		Share: r.Task.Parent.Share,
-		Price: m.Price,
-		Input: estimate,
-	})
-	if err != nil {
-		return llm.Reply{}, err
-	}
-	limited, cancel := context.WithTimeout(ctx, maxCallTime)
-	defer cancel()
-	began, written := time.Now(), 0
-	reply, err := m.Client.Complete(limited, req, func(text string) {
-		written += len(text)
-		if kind == trace.Model {
-			r.preview.Write(text)
-		}
-	})
-	if err != nil && limited.Err() != nil && ctx.Err() == nil {
-		err = &llm.Error{Fault: llm.Stalled, Detail: "no whole reply in " + when.Span(maxCallTime, say.English)}
-	}
-	if err != nil || len(reply.Message.Calls) > 0 {
-		r.preview.Restart()
-	}
-	step := trace.Step{Kind: kind, Name: m.Name, Took: time.Since(began), Usage: reply.Usage, Failed: err != nil}
-	failure, failed := errors.AsType[*llm.Error](err)
-	// A request that was refused is free. One that the model worked on is not, whatever came of it.
-	if failed && written == 0 &&
-		!slices.Contains([]llm.Fault{llm.Stalled, llm.Empty, llm.OutputLimit, llm.Garbled}, failure.Fault) {
-		charge.Release()
-	} else {
-		step.Usage.Input = cmp.Or(step.Usage.Input, estimate)
-		step.Usage.Output = cmp.Or(step.Usage.Output, max(tokensOf(reply.Message), written/llm.BytesPerToken))
-		r.Trace.Cost = r.Trace.Cost.Plus(charge.Used(step.Usage))
-		r.charges = append(r.charges, charge)
-	}
-	if err != nil {
-		step.Outcome = err.Error()
-		r.Log.Warn("a model call failed", "model", m.Name, "error", err)
-	}
-	r.record(step)
-	return reply, err
 }

@@ -4,34 +4,50 @@ import (
 	"slices"
 
 	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/llm"
 	"brolly/internal/queue"
 	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/memory"
+	"brolly/tools/files"
 )
 
-// Forget removes what mentions something from a scope's open turns and
-// approvals. It must be called under a Hold.
-func (a *Agent) Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	approvals.Clear(tx, s, "") // their buttons go too
+// Forget removes a target from a scope's open turns and approvals, and ends the turns
+// that cannot go on without it. It must be called under a Hold.
+func (a *Agent) Forget(tx *store.Tx, s scope.ID, t memory.Target) {
+	inCall := func(call llm.Call) bool { return t.Holds(clip.Values(call.Arguments)) }
+	inTask := func(task queue.Task) bool { return slices.ContainsFunc(queue.Item{Task: task}.Texts(), t.Derived) }
+	var withdrawn []approval
+	approvals.DeleteIf(tx, s, func(pending approval) bool {
+		doomed := inCall(pending.Call) || inTask(pending.Task) || t.Holds(pending.Grant) || !queue.Offered(tx, pending.Caller, pending.Message)
+		if doomed {
+			withdrawn = append(withdrawn, pending)
+		}
+		return doomed
+	})
+	for _, pending := range withdrawn {
+		queue.Withdraw(tx, pending.Caller, pending.Message)
+		a.Inbox.Done(tx, pending.Timer)
+	}
 	var lanes []string
-	for lane := range turns.Bucket.Scan(tx, s, "", "") {
+	for lane := range turns.Scan(tx, s, "", "") {
 		lanes = append(lanes, lane)
 	}
 	for _, lane := range lanes {
 		r := a.newRun(queue.Item{Caller: chat.Caller{Scope: s}, Lane: lane})
-		if !r.load(tx) {
-			continue
-		}
-		r.Receipts = slices.DeleteFunc(r.Receipts, func(receipt queue.Receipt) bool { return mentions(receipt.Text) })
-		r.Notices, r.Grants = slices.DeleteFunc(r.Notices, mentions), nil
-		for i := range r.Receipts {
-			r.Receipts[i].Undo = queue.Choice{}
-		}
-		if r.Trace.Mentions(mentions) {
+		r.load(tx)
+		r.Receipts = slices.DeleteFunc(r.Receipts, func(receipt queue.Receipt) bool {
+			return slices.ContainsFunc([]string{receipt.Text, receipt.Undo.Words(), files.EarlierText(receipt.Undo)}, t.Derived)
+		})
+		r.Notices, r.Grants = slices.DeleteFunc(r.Notices, t.Derived), slices.DeleteFunc(r.Grants, t.Holds)
+		if r.Trace.Mentions(t.Derived) {
 			r.Trace.Title, r.Trace.Steps = "", nil
 		}
 		r.item.ID = r.Item
-		if a.Inbox.Holds(tx, r.item) && !mentions(r.Task.Title+r.Task.Prompt+r.Task.Outside) {
+		_, asking := approvals.Get(tx, s, store.Key(r.Approval))
+		delegating := r.delegating() && !slices.ContainsFunc(r.thisTurn(), func(e memory.Entry) bool { return slices.ContainsFunc(e.Calls, inCall) })
+		if (a.Inbox.Holds(tx, r.item) || asking || delegating) && !inTask(r.Task) {
 			turns.Put(tx, s, lane, r.turn)
 		} else {
 			r.close(tx, queue.Message{}, nil)

@@ -12,7 +12,9 @@ import (
 	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/pause"
+	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/store"
 	"brolly/internal/trace"
 	"brolly/memory"
@@ -24,8 +26,9 @@ const (
 	// burstGap is how closely a message must follow another to be part of one thought.
 	burstGap = 3 * time.Second
 	// maxRestarts bounds the replies that one turn pays for and throws away.
-	maxRestarts   = 2
-	maxQuoteBytes = 4000
+	maxRestarts                    = 2
+	maxQuoteBytes                  = 4000
+	maxFactChars, maxRecalledChars = 1100, 300
 )
 
 // heard is a message in the form in which it is stored, or why it cannot be read.
@@ -42,36 +45,33 @@ func (r *run) hear(ctx context.Context, item queue.Item) (h heard, err error) {
 	h.item = item
 	h.entry = memory.Entry{
 		Message:  llm.Message{Role: llm.User, Text: e.Text},
-		Speaker:  clip.Line(cmp.Or(by.User.Name, "user"), 40),
+		Speaker:  cmp.Or(by.User.Called(), "user"),
 		SourceID: e.MessageID,
-		Outside:  !by.Trusted(),
 		Linkable: true,
 		Context:  item.Arg,
 	}
-	place := r.Files.Of(by)
 	for _, attachment := range e.Attachments {
-		content, err := r.Media.Read(ctx, by, attachment, place.Dir, place.Marks)
-		h.failure = err
-		if err != nil {
+		content, err := r.Media.Read(ctx, by, attachment, r.Files.Of(by).Dir)
+		if h.failure = err; err != nil {
 			return h, ctx.Err()
 		}
 		h.entry.Text = lines(h.entry.Text, content.Speech)
-		h.entry.Foreign = lines(h.entry.Foreign, content.About)
+		h.entry.Attached = lines(h.entry.Attached, content.About)
 		if content.Picture != "" {
 			h.entry.Pictures = append(h.entry.Pictures, content.Picture)
 		}
 	}
-	if e.ForwardedFrom != "" {
-		h.entry.Foreign = lines("Forwarded from "+e.ForwardedFrom+":", h.entry.Text, h.entry.Foreign)
-		h.entry.Text = ""
+	if !e.Own {
+		from := cmp.Or(e.ForwardedFrom, "someone else")
+		h.entry.Text, h.entry.Attached = "", lines("Forwarded from "+from+":", h.entry.Text, h.entry.Attached)
 	}
-	query := memory.Query{Scope: by.Scope, Text: h.entry.Text}
+	var query memory.Query
 	if err := r.DB.View(func(tx *store.Tx) error {
-		query.Now = r.People.For(tx, by).Now()
-		query.Household = r.People.ReadsHousehold(tx, by)
+		h.entry.Own = people.Seat(tx, by).May(rights.BeBelieved)
 		if e.Quote != nil {
 			r.quote(tx, &h.entry, by, *e.Quote)
 		}
+		query = r.query(tx, by, lines(h.entry.Text, h.entry.Attached))
 		return nil
 	}); err != nil {
 		return h, err
@@ -81,43 +81,72 @@ func (r *run) hear(ctx context.Context, item queue.Item) (h heard, err error) {
 	if by.Address.Group {
 		h.entry.Stamp = memory.Stamp(h.entry.At, "from "+h.entry.Speaker)
 	}
-	if waited := query.Now.Sub(h.entry.At); waited > 5*time.Minute {
-		h.entry.Context = lines(h.entry.Context, "It reached you late. The time now is "+memory.Stamp(query.Now))
+	if time.Since(h.entry.At) > lateAfter {
+		h.entry.Context = lines(h.entry.Context, lateRemark(query.Now))
 	}
-	if h.entry.Text != "" {
-		h.recalled = r.Memory.Unasked(query, r.conv)
+	h.recalled = r.Memory.OnSubject(query)
+	if query.Text = h.entry.Text; query.Text != "" {
+		h.recalled = append(h.recalled, r.Memory.Unasked(query, r.conv)...)
 	}
-	for _, hit := range h.recalled {
-		h.entry.Recalled = lines(h.entry.Recalled, hit.Line(300))
-	}
-	if lines(h.entry.Text, h.entry.Foreign, h.entry.Context) == "" {
+	if lines(h.entry.Text, h.entry.Attached, h.entry.Context) == "" {
 		h.entry.Context = "They called you without saying more."
 	}
-	for _, part := range []*string{&h.entry.Text, &h.entry.Context, &h.entry.Foreign, &h.entry.Recalled} {
+	for _, part := range []*string{&h.entry.Text, &h.entry.Context, &h.entry.Attached} {
 		*part = r.Secrets.Clean(*part)
 	}
 	return h, nil
 }
 
+func (r *run) query(tx *store.Tx, by chat.Caller, text string) memory.Query {
+	prefs := r.People.For(tx, by)
+	return memory.Query{Scope: by.Scope, Household: prefs.Seat.May(rights.ReadHousehold), Text: text, Now: prefs.Now()}
+}
+
+// recalling returns the entry with those of some memories that the turn has not been given yet.
+func (r *run) recalling(hits []memory.Hit, entry memory.Entry) memory.Entry {
+	for _, hit := range hits {
+		line := hit.Line(maxRecalledChars)
+		if hit.IsFact() {
+			line = hit.Line(maxFactChars)
+		}
+		line = r.Secrets.Clean(line)
+		if slices.ContainsFunc(r.thisTurn(), func(e memory.Entry) bool {
+			return e.SourceID != entry.SourceID && strings.Contains(lines(e.Recalled, e.Shared), line)
+		}) {
+			continue
+		}
+		if hit.Own {
+			entry.Recalled = lines(entry.Recalled, line)
+		} else {
+			entry.Shared = lines(entry.Shared, line)
+		}
+		r.record(trace.Step{Kind: trace.Memory, Detail: line})
+	}
+	return entry
+}
+
 func lines(texts ...string) string { return clip.Join("\n", texts...) }
 
-// quote adds the message that a reply points at. It is outside content unless an
-// allowed person wrote it, or brolly did with none in sight.
+// quote adds the message that a reply points at. It is outside content unless it is
+// the own words of someone in this chat, or brolly wrote it with nothing else in sight.
 func (r *run) quote(tx *store.Tx, entry *memory.Entry, by chat.Caller, q chat.Quote) {
-	author, trusted := cmp.Or(q.Author.Name, "someone"), false
+	author, own := cmp.Or(q.Author.Called(), "someone"), false
 	if q.Mine {
-		delivery, found := queue.DeliveryAs(tx, by, q.MessageID)
-		author, trusted = "you", found && !delivery.Outside
-		entry.Linkable = trusted
-	} else if !q.Forwarded {
-		trusted = r.People.HasAccess(tx, by.Address.Platform, q.Author.ID)
+		delivery, _ := queue.DeliveryAs(tx, by, q.MessageID)
+		author, own = "you", delivery.Own
+		entry.Linkable = own
+	} else if !q.Forwarded && (by.Address.Group || q.Author.ID == by.User.ID) {
+		own = r.People.HasAccess(tx, by.Address.Platform, q.Author.ID)
 	}
-	quoted := fmt.Sprintf("In reply to %s:\n> %s", clip.Line(author, 40),
-		strings.ReplaceAll(clip.Head(q.Text, maxQuoteBytes), "\n", "\n> "))
-	if trusted {
+	text := clip.Head(q.Text, maxQuoteBytes)
+	if text != q.Text {
+		text += "…"
+	}
+	quoted := fmt.Sprintf("In reply to %s:\n> %s", author, strings.ReplaceAll(text, "\n", "\n> "))
+	if own {
 		entry.Context = lines(entry.Context, quoted)
 	} else {
-		entry.Foreign = lines(quoted, entry.Foreign)
+		entry.Attached = lines(quoted, entry.Attached)
 	}
 }
 
@@ -130,9 +159,7 @@ func (r *run) take(tx *store.Tx, h heard) {
 	if !slices.Contains(r.Answers, e.MessageID) {
 		r.Answers = append(r.Answers, e.MessageID)
 	}
-	for _, hit := range h.recalled {
-		r.record(trace.Step{Kind: trace.Memory, Detail: hit.Line(150)})
-	}
+	r.Written, h.entry = h.entry.At, r.recalling(h.recalled, h.entry)
 	if e.Kind == chat.Edit {
 		for i, own := len(r.view)-1, len(r.view)-len(r.thisTurn()); i >= own && r.view[i].Role == llm.User; i-- {
 			if r.view[i].SourceID == e.MessageID {
@@ -152,7 +179,15 @@ func (r *run) following() ([]queue.Item, error) {
 	if r.background() {
 		return nil, nil
 	}
-	waiting, err := store.Read(r.DB, func(tx *store.Tx) []queue.Item { return r.Inbox.Behind(tx, &r.item) })
+	waiting, err := store.Read(r.DB, func(tx *store.Tx) []queue.Item {
+		// The chat may have started a new conversation while the turn was waiting.
+		if r.item.Delayed {
+			if current, _ := memory.Current(tx, r.Caller); current.ID != r.conv.ID {
+				return nil
+			}
+		}
+		return r.Inbox.Behind(tx, &r.item)
+	})
 	if end := slices.IndexFunc(waiting, func(item queue.Item) bool {
 		return item.Kind != queue.Said || !item.Caller.Is(r.Caller) || item.Event.Sitting != r.Sitting
 	}); end >= 0 {
@@ -179,7 +214,9 @@ func (r *run) join(ctx context.Context) error {
 		}
 		if err := r.commit(func(tx *store.Tx) {
 			for _, h := range all {
-				if h.failure != nil {
+				if _, passing := waitFor(h.failure); passing {
+					break // it waits for a turn of its own
+				} else if h.failure != nil {
 					r.refuse(tx, h.item, h.failure)
 				} else {
 					r.take(tx, h)
@@ -189,7 +226,7 @@ func (r *run) join(ctx context.Context) error {
 		}); err != nil {
 			return err
 		}
-		inAlbum = items[len(items)-1].Event.Album != ""
+		inAlbum = items[len(items)-1].Event.Album != "" && all[len(all)-1].failure == nil
 		if !inAlbum {
 			return nil
 		}

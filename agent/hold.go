@@ -13,12 +13,13 @@ import (
 var errHeld = errors.New("the turn was interrupted")
 
 type activity struct {
+	item      queue.Item
 	interrupt context.CancelCauseFunc
 	ended     chan struct{}
 }
 
 type hold struct {
-	covers   func(queue.Lane) bool
+	covers   func(queue.Item) bool
 	released chan struct{}
 }
 
@@ -26,10 +27,10 @@ type hold struct {
 func (a *Agent) inLane(parent context.Context, item *queue.Item, work func(context.Context, *run) error) error {
 	ctx, interrupt := context.WithCancelCause(parent)
 	defer interrupt(nil)
-	lane, mine := item.In(), &activity{interrupt, make(chan struct{})}
+	lane, mine := item.In(), &activity{*item, interrupt, make(chan struct{})}
 	a.mu.Lock()
 	for h := range a.holds {
-		if h.covers(lane) {
+		if h.covers(*item) {
 			a.mu.Unlock()
 			<-h.released
 			return nil // the inbox looks again, since the item may be gone
@@ -41,7 +42,7 @@ func (a *Agent) inLane(parent context.Context, item *queue.Item, work func(conte
 	defer func() {
 		r.preview.Close()
 		for _, h := range r.charges {
-			h.Release()
+			h.Abandon()
 		}
 		a.mu.Lock()
 		delete(a.running, lane)
@@ -52,18 +53,23 @@ func (a *Agent) inLane(parent context.Context, item *queue.Item, work func(conte
 	if err == nil || ctx.Err() == nil {
 		return err
 	}
-	return a.DB.Write(func(tx *store.Tx) { r.settleCharges(tx); a.Inbox.Release(tx, *item) })
+	return a.DB.Write(func(tx *store.Tx) {
+		r.settleCharges(tx)
+		if stored, found := turns.Get(tx, lane.Scope, lane.Name); found && stored.Trace.ID == r.Trace.ID {
+			stored.Paused, stored.Trace = !r.lostCall, r.Trace
+			turns.Put(tx, lane.Scope, lane.Name, stored)
+		}
+	})
 }
 
-// holdLanes interrupts the turns in some lanes, waits for them, and starts no
-// more until release.
-func (a *Agent) holdLanes(covers func(queue.Lane) bool) (release func()) {
+// holdWork interrupts some of the work, waits for it, and starts no more of it until release.
+func (a *Agent) holdWork(covers func(queue.Item) bool) (release func()) {
 	h := &hold{covers, make(chan struct{})}
 	var interrupted []*activity
 	a.mu.Lock()
 	a.holds[h] = struct{}{}
-	for lane, running := range a.running {
-		if covers(lane) {
+	for _, running := range a.running {
+		if covers(running.item) {
 			running.interrupt(errHeld)
 			interrupted = append(interrupted, running)
 		}
@@ -82,5 +88,5 @@ func (a *Agent) holdLanes(covers func(queue.Lane) bool) (release func()) {
 
 // Hold keeps a scope's turns from running until release.
 func (a *Agent) Hold(s scope.ID) (release func()) {
-	return a.holdLanes(func(lane queue.Lane) bool { return lane.Scope == s })
+	return a.holdWork(func(item queue.Item) bool { return item.Caller.Scope == s })
 }

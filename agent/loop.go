@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"brolly/internal/llm"
-	"brolly/internal/pause"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -19,7 +18,6 @@ const (
 	maxSteps    = 25
 	maxRepeats  = 3
 	maxTurnTime = 30 * time.Minute
-	taskRetries = 3
 )
 
 // loop takes a turn from wherever its transcript stands to an answer, a
@@ -42,7 +40,7 @@ func (r *run) loop(ctx context.Context) error {
 		case err != nil:
 			return r.fail(err)
 		case len(reply.Message.Calls) > 0:
-			if err := r.commit(func(tx *store.Tx) { r.addCalls(tx, reply.Message, r.marked()) }); err != nil {
+			if err := r.commit(func(tx *store.Tx) { r.addCalls(tx, reply.Message, r.own()) }); err != nil {
 				return err
 			}
 		case r.overtaken():
@@ -96,12 +94,12 @@ func repeatedCall(entries []memory.Entry) string {
 func (r *run) answer(reply llm.Reply) error {
 	r.preview.Close()
 	return r.commit(func(tx *store.Tx) {
-		marked := r.marked()
-		r.add(tx, memory.Entry{Message: reply.Message, Speaker: memory.Assistant, Outside: marked})
+		own := r.own()
+		r.add(tx, memory.Entry{Message: reply.Message, Speaker: memory.Assistant, Own: own})
 		var m queue.Message
 		if !r.Task.Silent {
 			m = queue.Markdown(reply.Message.Text)
-			m.LinkPreview, m.Speak = !marked, r.prefs.Voice
+			m.LinkPreview, m.Speak = own, r.prefs.Voice
 		}
 		if reply.Cut {
 			r.notice(say.ReplyCut.In(r.Caller.Lang))
@@ -110,15 +108,14 @@ func (r *run) answer(reply llm.Reply) error {
 	})
 }
 
-// fail ends the turn with a notice. A task that met an outage keeps its turn
-// and comes back later, so that none of its calls runs twice.
+// fail ends the turn with a notice, unless it can wait for the cause to pass.
 func (r *run) fail(cause error) error {
 	r.preview.Close()
+	if errors.Is(cause, store.ErrUnwritable) {
+		return cause
+	}
 	return r.commit(func(tx *store.Tx) {
-		down, ok := errors.AsType[*outage](cause)
-		if ok && down.passing && r.background() && !r.subAgent() && r.item.Retries < taskRetries {
-			r.Inbox.Postpone(tx, r.item, time.Now().Add(pause.Backoff(r.item.Retries+1, 2*time.Minute, time.Hour)))
-		} else {
+		if !r.delay(tx, cause) {
 			r.close(tx, queue.Message{}, cause)
 		}
 	})

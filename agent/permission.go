@@ -1,11 +1,13 @@
 package agent
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 
 	"brolly/internal/llm"
+	"brolly/internal/rights"
 	"brolly/internal/store"
 	"brolly/internal/web"
 	"brolly/memory"
@@ -13,27 +15,40 @@ import (
 	"brolly/tools"
 )
 
-// mustAsk is the one place that decides whether a call needs an approval. A call
-// is marked if the model wrote it in sight of outside content.
-func (r *run) mustAsk(c *pendingCall, marked bool) (bool, error) {
-	switch {
-	case c.Risk <= tools.Local, c.Risk < tools.Grave && !marked:
-		return false, nil
+// mustAsk is the one place that decides whether a call needs an approval. It is
+// told whether the model wrote the call with nothing but own words in view.
+func (r *run) mustAsk(c *pendingCall, own bool) (bool, error) {
 	// If what the call would do has changed since it was shown, as an attachment can, it asks again.
-	case r.view[c.at].State == memory.Allowed && r.Allowed == c.grant(), r.allowedInSitting(c.grant()):
+	if c.approved = r.view[c.at].State == memory.Allowed && r.Allowed == c.digest(); c.approved {
 		return false, nil
-	case c.Risk != tools.Outward:
+	}
+	granted := r.allowedInSitting(c.grant())
+	if !granted && (c.Risk == tools.Outward || c.Risk == tools.Read && c.Effect != "") {
+		byJob, err := store.Read(r.DB, func(tx *store.Tx) bool { return schedules.Allows(tx, r.Task, c.grant()) })
+		if err != nil {
+			return false, err
+		}
+		granted = byJob || slices.Contains(r.Grants, c.grant())
+	}
+	switch {
+	case granted:
+		return false, nil
+	case c.Risk == tools.Grave, c.Risk >= tools.Lasting && !own:
 		return true, nil
 	}
-	byJob, err := store.Read(r.DB, func(tx *store.Tx) bool { return schedules.Allows(tx, r.Task.Run, c.grant()) })
-	return !byJob && !slices.Contains(r.Grants, c.grant()), err
+	return r.overAllowance(c, own)
+}
+
+// digest stands for the call as an approval shows it.
+func (c *pendingCall) digest() string {
+	return fmt.Sprintf("%s %x", c.Name, sha256.Sum256([]byte(c.Exact)))
 }
 
 // grant names what a wider approval of the call covers. For a grave call, that
 // is only the very same call again.
 func (c *pendingCall) grant() string {
 	if c.Risk == tools.Grave {
-		return fmt.Sprintf("%s %x", c.Name, sha256.Sum256([]byte(c.Exact)))
+		return c.digest()
 	}
 	return c.Grant
 }
@@ -64,14 +79,27 @@ func (r *run) allowInSitting(grant string) {
 	r.sittings[r.Caller.Address] = s
 }
 
-// given reports whether a person or a result gave a URL. Fetching such a one
-// tells its server nothing that the model chose to put in it.
-func (r *run) given(address string) bool {
+// given reports whether a person or a result gave a URL. Fetching such a one tells its server
+// nothing that the model put in it. But the choice among outside content's links can
+// spell something out, so following those is an effect.
+func (r *run) given(address string) (given bool, following tools.Effect) {
+	if !r.prefs.Seat.May(rights.BeBelieved) && !r.background() {
+		return false, ""
+	}
 	holds := func(text string) bool {
 		return slices.ContainsFunc(web.Links(text), func(link string) bool { return web.Canonical(link) == address })
 	}
-	return slices.ContainsFunc(r.view, func(e memory.Entry) bool {
-		typed := e.Role == llm.User && !e.Noted && !e.Outside
-		return (typed || e.Linkable) && holds(e.Text) || e.Linkable && (holds(e.Foreign) || holds(e.Context))
-	})
+	for _, e := range r.view {
+		typed := e.Role == llm.User && !e.Noted
+		switch {
+		case e.Own && (typed || e.Linkable) && holds(lines(e.Text, e.Context)):
+			return true, ""
+		case !e.Linkable || !holds(lines(e.Text, e.Attached)):
+		case e.Searched:
+			following = tools.SearchLink
+		default:
+			following = cmp.Or(following, tools.PageLink)
+		}
+	}
+	return following != "", following
 }

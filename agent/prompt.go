@@ -9,6 +9,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -17,9 +18,8 @@ import (
 )
 
 const (
-	maxSoulBytes    = 16 << 10
-	maxProfileBytes = 4 << 10
-	agentsFile      = "AGENTS.md"
+	maxSoulBytes = 16 << 10
+	agentsFile   = "AGENTS.md"
 )
 
 const groundRules = `# How messages reach you
@@ -37,7 +37,7 @@ func (p *prompt) system() string { return paragraphs(p.instructions, p.known, p.
 
 func (p *prompt) toolBytes() (size int) {
 	for _, tool := range p.tools {
-		size += len(tool.Name) + len(tool.Description) + len(tool.Schema) + 80
+		size += tool.Bytes()
 	}
 	return size
 }
@@ -56,23 +56,18 @@ func (r *run) prefix() (*prompt, error) {
 	if r.prompt != nil {
 		return r.prompt, nil
 	}
-	var household bool
-	var guides []string
-	if err := r.DB.View(func(tx *store.Tx) error {
-		household = r.People.ReadsHousehold(tx, r.Caller)
-		guides = r.guides(tx)
-		return nil
-	}); err != nil {
+	guides, err := store.Read(r.DB, r.guides)
+	if err != nil {
 		return nil, err
 	}
-	listed, guide := r.Tools.Offer(r.call(false))
+	listed, guide := r.Tools.Offer(r.call(true))
 	instructions := []string{r.soul(), groundRules, guide}
 	for _, path := range guides {
 		instructions = append(instructions, section("From "+path, r.file(path, maxSoulBytes)))
 	}
-	known := paragraphs(section("Profile", r.file(filepath.Join(r.Caller.Scope.Dir(r.Home), "USER.md"), maxProfileBytes)),
+	known := paragraphs(section("Profile", r.file(r.profilePath(), memory.PromptProfileBytes)),
 		section("Saved facts", r.facts(r.Caller.Scope)))
-	if household {
+	if slices.Contains(r.factSources(), scope.Household) {
 		known = paragraphs(known, section("Shared by the household", r.facts(scope.Household)))
 	}
 	r.prompt = &prompt{
@@ -106,20 +101,27 @@ func (r *run) file(path string, most int) string {
 	return shorten(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), most)
 }
 
-func (r *run) facts(s scope.ID) string {
-	facts, err := r.Memory.Facts.List(s)
+func (r *run) profilePath() string { return filepath.Join(r.Caller.Scope.Dir(r.Home), "USER.md") }
+
+func (r *run) factSources() []scope.ID {
+	if r.prefs.Seat.May(rights.ReadHousehold) {
+		return []scope.ID{r.Caller.Scope, scope.Household}
+	}
+	return []scope.ID{r.Caller.Scope}
+}
+
+// facts words those of a source that are in every prompt. What other people have shared is
+// not among them, or the chat would never be free of outside content.
+func (r *run) facts(source scope.ID) string {
+	known, err := r.Memory.Facts.Known(source, r.Caller.Scope, r.conv.Learned)
 	if err != nil {
 		r.notice("⚠ " + say.Why(r.Caller.Lang, err))
 	}
-	facts = slices.DeleteFunc(facts, func(f memory.Fact) bool {
-		return s == r.Caller.Scope && slices.Contains(r.conv.Learned, f.Text)
-	})
-	shown, rest := memory.Newest(facts, memory.PromptFactBytes)
 	var out strings.Builder
-	if len(rest) > 0 {
-		fmt.Fprintf(&out, "(%d older facts are not shown; recall finds them.)\n", len(rest))
+	if hidden := len(known.Older) + len(known.Others); hidden > 0 {
+		fmt.Fprintf(&out, "(%d more are not shown. Those on a message's subject come with it, and recall finds any.)\n", hidden)
 	}
-	for _, fact := range shown {
+	for _, fact := range known.Shown {
 		out.WriteString(fact.String() + "\n")
 	}
 	return strings.TrimSpace(out.String())
@@ -133,7 +135,7 @@ func (r *run) guides(tx *store.Tx) (paths []string) {
 	}
 	folder := r.Caller.Address.Folder()
 	for dir := folder; dir != ""; dir = filepath.Dir(dir) {
-		if dir != r.Home && (dir != folder || !r.Files.Of(r.Caller).Marks.Has(tx, agentsFile)) {
+		if dir != r.Home && (dir != folder || r.Files.Of(r.Caller).Marks.Own(tx, agentsFile)) {
 			paths = append(paths, filepath.Join(dir, agentsFile))
 		}
 		if dir == filepath.Dir(dir) {
@@ -171,7 +173,7 @@ func (r *run) setting() string {
 	if p.Zone == "" {
 		facts = append(facts, "Their time zone is not known, so times are in UTC.")
 	}
-	if p.Place.Name != "" {
+	if p.Place.Name != "" && p.Place.Own() {
 		facts = append(facts, "They are in "+p.Place.String()+".")
 	} else if p.City != "" {
 		facts = append(facts, "They are in "+p.City+".")

@@ -22,8 +22,13 @@ func (a *Agent) Leave(tx *store.Tx, command queue.Item) {
 	}
 }
 
+const afresh = "They ask you to answer their last message afresh."
+
 // Retry queues the caller's last message again.
 func (a *Agent) Retry(tx *store.Tx, command queue.Item) error {
+	if command.Delayed {
+		return say.StillWaiting.Err()
+	}
 	conv, _ := memory.Current(tx, command.Caller)
 	for e := range conv.Backward(tx) {
 		if e.Role != llm.User || e.Noted {
@@ -33,11 +38,11 @@ func (a *Agent) Retry(tx *store.Tx, command queue.Item) error {
 			Kind:   queue.Said,
 			Caller: command.Caller,
 			Event:  command.Event,
-			Arg:    "They ask you to answer their last message afresh.",
+			Arg:    afresh,
 		}
 		// In a group it may be someone else's, and a guest's words must not become a member's.
 		item.Event.Text = ""
-		if !e.Outside {
+		if e.Own {
 			item.Event.Text = e.Text
 		}
 		a.Inbox.Add(tx, command.In(), item)
@@ -56,6 +61,9 @@ func (a *Agent) inspect(tx *store.Tx, r *run) {
 
 // Compact summarises a chat's conversation and answers the command.
 func (a *Agent) Compact(ctx context.Context, command queue.Item) error {
+	if command.Delayed {
+		return say.StillWaiting.Err()
+	}
 	return a.inLane(ctx, &command, func(ctx context.Context, r *run) error {
 		if err := r.commit(func(tx *store.Tx) { a.Leave(tx, command); a.inspect(tx, r) }); err != nil {
 			return err
@@ -111,12 +119,14 @@ func (a *Agent) State(tx *store.Tx, by chat.Caller) chat.Session {
 	r := a.newRun(queue.Item{Caller: by})
 	a.inspect(tx, r)
 	t, open := turns.Get(tx, by.Scope, queue.SessionLane(by).Name)
-	waiting := len(a.Inbox.Waiting(tx, queue.SessionLane(by)))
+	items := a.Inbox.Waiting(tx, queue.SessionLane(by))
+	waiting := len(items)
 	s := chat.Session{
 		Working:        waiting > 0 || open && r.delegating(),
 		AwaitsApproval: t.Approval != 0,
 		Waiting:        max(waiting-1, 0),
-		Marked:         r.marked() && (open || !r.cooled()),
+		Delayed:        waiting > 0 && items[0].Delayed && t.Paused,
+		Outside:        !r.own() && (open || !r.cooled()),
 	}
 	if len(a.Models) > 0 {
 		s.Model = r.chosenModel()

@@ -1,43 +1,51 @@
 package agent
 
 import (
+	"brolly/internal/chat"
+	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
 
-// Stop ends the turns of a chat that were asked for before a command, and the command too.
+// Stop ends a chat's work that came before a command, with its sub-agents, and the command too.
 func (a *Agent) Stop(command queue.Item) error {
 	by := command.Caller
-	defer a.holdLanes(func(lane queue.Lane) bool { return lane.Serves(by) })()
+	seat, err := store.Read(a.DB, func(tx *store.Tx) rights.Seat { return people.Seat(tx, by) })
+	if err != nil {
+		return err
+	}
+	// A guest stops only their own.
+	reaches := func(work queue.Item) bool {
+		return work.In().Serves(by) && (by.Is(work.Caller) || seat.May(rights.ChangeOthersJobs))
+	}
+	stops := func(work queue.Item) bool { return reaches(work) && (work.ID < command.ID || work.Task.Delegated()) }
+	defer a.holdWork(reaches)()
 	return a.DB.Write(func(tx *store.Tx) {
-		stopped, answered := a.stopTurns(tx, command)
-		stopped += a.stopErrands(tx, command)
+		stopped, answered := a.stopTurns(tx, command, stops)
+		stopped += a.stopErrands(tx, by, stops)
+		if seat.May(rights.ChangeOthersJobs) {
+			stopped += a.stopFiles(tx, by)
+		}
 		reply := queue.Text(say.Stopped.In(by.Lang))
 		if stopped == 0 && !a.stopNextMessage(tx, command) {
 			reply = queue.Text(say.StopNothing.In(by.Lang))
 		}
 		a.Inbox.Done(tx, command)
 		if !answered {
-			reply.Answers = []string{command.Event.MessageID}
+			reply.Answers, reply.Reply = []string{command.Event.MessageID}, true
 			a.Outbox.Post(tx, by, reply)
 		}
 	})
 }
 
-// stops reports whether a /stop reaches some work: what came before it in its chat, and any
-// sub-agent of that. A guest stops only their own.
-func stops(command, work queue.Item) bool {
-	by := command.Caller
-	return work.In().Serves(by) && (work.ID < command.ID || work.Task.Delegated()) && (by.Trusted() || by.Is(work.Caller))
-}
-
 // stopTurns closes those that have begun, and reports whether the notice of one answers the command.
-func (a *Agent) stopTurns(tx *store.Tx, command queue.Item) (count int, answered bool) {
+func (a *Agent) stopTurns(tx *store.Tx, command queue.Item, stops func(queue.Item) bool) (count int, answered bool) {
 	by := command.Caller
 	var lanes []string
 	for lane, t := range turns.Scan(tx, by.Scope, by.Address.String(), "") {
-		if stops(command, queue.Item{ID: t.Item, Lane: lane, Caller: t.Caller, Task: t.Task}) {
+		if stops(queue.Item{ID: t.Item, Lane: lane, Caller: t.Caller, Task: t.Task}) {
 			lanes = append(lanes, lane)
 		}
 	}
@@ -55,11 +63,22 @@ func (a *Agent) stopTurns(tx *store.Tx, command queue.Item) (count int, answered
 	return len(lanes), answered
 }
 
-// stopErrands drops the sub-agents and /bg tasks that have not begun.
-func (a *Agent) stopErrands(tx *store.Tx, command queue.Item) (count int) {
-	for _, item := range a.Inbox.All(tx, command.Caller.Scope) {
-		if item.Kind == queue.Errand && item.Task.Asked && stops(command, item) {
+// stopErrands drops the tasks and sub-agents that have not begun.
+func (a *Agent) stopErrands(tx *store.Tx, by chat.Caller, stops func(queue.Item) bool) (count int) {
+	for _, item := range a.Inbox.All(tx, by.Scope) {
+		if item.Kind == queue.Errand && stops(item) {
 			a.refuse(tx, item, say.Stopped.Err())
+			count++
+		}
+	}
+	return count
+}
+
+// stopFiles drops the files that the chat's turns have queued and that have not gone yet.
+func (a *Agent) stopFiles(tx *store.Tx, by chat.Caller) (count int) {
+	for _, m := range a.Outbox.Waiting(tx, by.Scope) {
+		if m.To == by.Address && m.File != nil && m.Trace != 0 {
+			queue.Drop(tx, m)
 			count++
 		}
 	}

@@ -9,8 +9,10 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/config"
+	"brolly/internal/llm"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -41,14 +43,18 @@ type turn struct {
 	Mentions []chat.User `json:"mentions,omitempty"`
 	Steps    int         `json:"steps,omitempty"`
 	Grants   []string    `json:"grants,omitempty"`
-	// Allowed is the grant of the call that was last approved.
+	// Written is when its latest message was.
+	Written time.Time `json:"written,omitzero"`
+	// Allowed is a digest of what the person last saw and approved.
 	Allowed string `json:"allowed,omitempty"`
 	// Notices and Receipts go out with its next message.
 	Notices  []string        `json:"notices,omitempty"`
 	Receipts []queue.Receipt `json:"receipts,omitempty"`
-	// Spoke is true once a tool has sent something, and Waited once it has told of an outage.
-	Spoke  bool        `json:"spoke,omitempty"`
-	Waited bool        `json:"waited,omitempty"`
+	// Spoke is true once a tool has sent something, and Delegated once it has had a sub-agent.
+	Spoke     bool `json:"spoke,omitempty"`
+	Delegated bool `json:"delegated,omitempty"`
+	// Paused is true if it was left on purpose. Otherwise a turn that resumes was cut off by a kill.
+	Paused bool        `json:"paused,omitempty"`
 	Trace  trace.Trace `json:"trace"`
 }
 
@@ -66,6 +72,8 @@ type run struct {
 	preview chat.Preview
 	// charges are the model calls whose cost the next commit stores.
 	charges []*budget.Hold
+	// lostCall is true if a kill cut off a model call, which has not been paid for.
+	lostCall bool
 	// lastHeard is when the latest of the turn's messages was accepted.
 	lastHeard time.Time
 	restarts  int
@@ -84,7 +92,32 @@ func (a *Agent) newRun(item queue.Item) *run {
 
 func (r *run) background() bool { return r.Task.Exists() }
 
-func (r *run) marked() bool { return r.conv.Marked(r.view) }
+// own reports whether the view is free of outside content.
+func (r *run) own() bool { return r.conv.Own(r.view) }
+
+// root is the turn that a person or a job started: this one, or the one that delegated to it.
+func (r *run) root() uint64 { return cmp.Or(r.Task.Parent.Turn, r.Trace.ID) }
+
+// typed lists what the person wrote in this turn, or a task's instruction if that is their own.
+func (r *run) typed() (texts []string) {
+	for _, e := range r.thisTurn() {
+		if e.Role == llm.User && e.Own && !e.Noted && e.Text != "" {
+			texts = append(texts, e.Text)
+		}
+	}
+	return texts
+}
+
+// settings are the chat's preferences, with the seat for this kind of work.
+func (r *run) settings(tx *store.Tx) people.Prefs {
+	p := r.People.For(tx, r.Caller)
+	if r.subAgent() {
+		p.Seat = p.Seat.Doing(rights.SubAgent)
+	} else if r.background() {
+		p.Seat = p.Seat.Doing(rights.Task)
+	}
+	return p
+}
 
 func (r *run) thisTurn() []memory.Entry {
 	first, _ := slices.BinarySearchFunc(r.view, r.First, func(e memory.Entry, id uint64) int { return cmp.Compare(e.ID, id) })
@@ -92,11 +125,14 @@ func (r *run) thisTurn() []memory.Entry {
 }
 
 // call is the setting for tool calls that were written with or without outside content in sight.
-func (r *run) call(marked bool) tools.Call {
+func (r *run) call(own bool) tools.Call {
 	return tools.Call{
 		Caller:   r.Caller,
 		Prefs:    r.prefs,
-		Marked:   marked,
+		Own:      own,
+		Typed:    r.typed(),
+		Written:  chat.AsOf(r.Written),
+		Private:  func(text string) bool { return r.privateWords().In(text) },
 		Task:     r.Task,
 		Mentions: r.Mentions,
 		Given:    r.given,
@@ -130,7 +166,7 @@ func (r *run) load(tx *store.Tx) bool {
 	if found {
 		r.turn, r.open = stored, true
 		r.conv, _ = memory.Find(tx, r.Caller.Scope, r.Conversation)
-		r.view, r.prefs = r.conv.View(tx), r.People.For(tx, r.Caller)
+		r.view, r.prefs = r.conv.View(tx), r.settings(tx)
 	}
 	return found
 }
@@ -149,13 +185,13 @@ func (r *run) commit(change func(*store.Tx)) error {
 
 func (r *run) settleCharges(tx *store.Tx) {
 	for _, h := range r.charges {
-		day, month := h.Settle(tx)
-		if day {
+		warn := h.Settle(tx)
+		if warn.Day {
 			r.notice(say.BudgetDayWarn.In(r.Caller.Lang))
 		}
-		if month && r.Caller.OwnerInPrivate() {
+		if warn.Month && r.Caller.OwnerInPrivate() {
 			r.notice(say.BudgetMonthWarn.In(r.Caller.Lang))
-		} else if month {
+		} else if warn.Month {
 			owner := r.People.Contact(tx)
 			r.Outbox.Post(tx, owner, queue.Text(say.BudgetMonthWarn.In(owner.Lang)))
 		}

@@ -4,15 +4,16 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"time"
 
 	"brolly/internal/llm"
 	"brolly/internal/media"
+	"brolly/internal/rights"
 	"brolly/memory"
 )
 
 const (
-	pictureTokens = 1200
-	maxPictures   = 10
+	maxPictures = 10
 	// trimmedBytes is what is left of an old tool result.
 	trimmedBytes = 240
 	noCap        = 1 << 30
@@ -29,34 +30,38 @@ func asOutside(text string) string {
 	return "<outside>\n" + outsideTag().ReplaceAllString(text, "&lt;$1") + "\n</outside>"
 }
 
+// hidden reports whether the entry is outside content that has left the view.
+func hidden(conv memory.Conversation, e memory.Entry) bool { return e.ID < conv.Cleared && !e.Own }
+
 // render is an entry as a model sees it under a conversation's view, with no
 // part of it longer than most bytes.
 func render(conv memory.Conversation, e memory.Entry, most int) llm.Message {
 	m := e.Message
-	if e.ID < conv.Cleared && e.Foreign != "" {
-		e.Foreign, e.Context = "", lines(e.Context, outOfView)
+	if hidden(conv, e) {
+		return llm.Message{Role: m.Role, CallID: m.CallID, Text: outOfView}
+	}
+	if e.ID < conv.Cleared && e.Attached+e.Shared != "" {
+		e.Attached, e.Shared, e.Context = "", "", lines(e.Context, outOfView)
 	}
 	if e.ID < conv.Trimmed && e.Role != llm.User {
 		most = min(most, trimmedBytes)
 	}
-	hidden := e.ID < conv.Cleared && e.Outside
-	switch {
-	case hidden:
-		m.Text, m.Opaque = outOfView, nil
-	case e.Role == llm.ToolResult:
-		m.Text = shorten(m.Text, most)
-	case e.Role == llm.User && e.Outside:
-		m.Text = asOutside(shorten(m.Text, most))
-	case e.Role == llm.User:
+	if e.Role != llm.Assistant {
 		m.Text = shorten(m.Text, most)
 	}
 	if e.Role == llm.User {
+		if !e.Own {
+			m.Text = asOutside(m.Text)
+		}
 		if e.Recalled != "" {
 			e.Recalled = "<recalled>\n" + e.Recalled + "\n</recalled>"
 		}
-		m.Text = lines(e.Stamp, e.Recalled, e.Context, asOutside(shorten(e.Foreign, most)), m.Text)
+		if e.File != "" {
+			e.Context = lines(e.Context, "Where this is cut, read_file has the whole in "+e.File)
+		}
+		m.Text = lines(e.Stamp, e.Recalled, e.Context, asOutside(lines(e.Shared, shorten(e.Attached, most))), m.Text)
 	}
-	long := func(call llm.Call) bool { return hidden || len(call.Arguments) > max(most, 4*trimmedBytes) }
+	long := func(call llm.Call) bool { return len(call.Arguments) > max(most, 4*trimmedBytes) }
 	if slices.ContainsFunc(m.Calls, long) {
 		// Signed reasoning does not survive a change to its message.
 		m.Calls, m.Opaque = slices.Clone(m.Calls), nil
@@ -69,39 +74,52 @@ func render(conv memory.Conversation, e memory.Entry, most int) llm.Message {
 	return m
 }
 
-func tokensOf(m llm.Message) int {
-	size := len(m.Text) + len(m.Opaque) + 40
-	for _, call := range m.Calls {
-		size += len(call.Name) + len(call.Arguments) + 80
-	}
-	return size/llm.BytesPerToken + len(m.Images)*pictureTokens
-}
-
 func (p *prompt) tokens() int { return (len(p.system()) + p.toolBytes()) / llm.BytesPerToken }
 
 // tokens estimates entries under the present view.
 func (r *run) tokens(entries []memory.Entry, most int) (total int) {
 	for _, e := range entries {
-		total += tokensOf(render(r.conv, e, most))
+		total += render(r.conv, e, most).Tokens()
 		if e.ID >= r.conv.Cleared {
-			total += len(e.Pictures) * pictureTokens
+			total += len(e.Pictures) * llm.PictureTokens
 		}
 	}
 	return total
 }
 
-func requestTokens(req llm.Request) int {
-	total := (&prompt{instructions: req.System, tools: req.Tools}).tokens()
-	for _, m := range req.Messages {
-		total += tokensOf(m)
+// shown returns the entries that go into a request. A step that is hidden goes whole,
+// since even the names of its calls could carry outside content.
+func (r *run) shown() (entries []memory.Entry) {
+	guest, hiddenStep := !r.prefs.Seat.May(rights.UseAccounts), false
+	for _, e := range r.view {
+		if e.Role != llm.ToolResult {
+			hiddenStep = len(e.Calls) > 0 && hidden(r.conv, e)
+		}
+		// For a member, a tool may have returned more than the group was told.
+		if guest && e.ID < r.First {
+			if e.Shared, e.Opaque = "", nil; e.Role == llm.ToolResult {
+				e.Text, e.Pictures = "[Not shown to a guest.]", nil
+			}
+			if e.Role == llm.User {
+				e.Recalled = ""
+			}
+		}
+		if !hiddenStep {
+			entries = append(entries, e)
+		}
 	}
-	return total
+	return entries
 }
 
 // history renders the view for a request. The latest pictures are loaded if the model can see.
 func (r *run) history(most int, canSee bool) []llm.Message {
-	messages, pictures := make([]llm.Message, len(r.view)), 0
-	for i, e := range slices.Backward(r.view) {
+	entries := r.shown()
+	messages, pictures := make([]llm.Message, len(entries)), 0
+	late := r.item.Delayed && time.Since(r.Trace.At) > lateAfter
+	for i, e := range slices.Backward(entries) {
+		if late && e.Role == llm.User {
+			e.Context, late = lines(e.Context, lateRemark(r.prefs.Now())), false
+		}
 		messages[i] = render(r.conv, e, most)
 		for _, path := range e.Pictures {
 			if !canSee || e.ID < r.conv.Cleared || pictures == maxPictures {

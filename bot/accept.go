@@ -2,6 +2,7 @@ package bot
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"brolly/internal/llm"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -28,6 +30,8 @@ func (b *Bot) accept(tx *store.Tx, e chat.Event) {
 	}
 	account, known := b.People.Identify(tx, e.Address.Platform, e.From)
 	switch {
+	case e.Kind == chat.Left:
+		b.leave(tx, e, account, known)
 	case e.Address.Group:
 		b.acceptInGroup(tx, e, account, known)
 	case !known:
@@ -39,6 +43,15 @@ func (b *Bot) accept(tx *store.Tx, e chat.Event) {
 		if !b.redeemForMember(tx, by, e) {
 			b.enqueue(tx, by, e)
 		}
+	}
+}
+
+// leave notes that the bot has been blocked, or removed from a group.
+func (b *Bot) leave(tx *store.Tx, e chat.Event, account people.Account, known bool) {
+	if g, _ := b.People.Group(tx, e.Address); e.Address.Group && g.Scope != "" {
+		b.ChatLost(tx, chat.Caller{Scope: g.Scope, Address: g.Chat})
+	} else if !e.Address.Group && known {
+		b.ChatLost(tx, b.People.InPrivate(tx, account))
 	}
 }
 
@@ -55,7 +68,9 @@ func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, 
 		return
 	}
 	if !wakes {
-		b.overhear(tx, by, e)
+		if known || g.Open {
+			b.overhear(tx, by, e)
+		}
 		return
 	}
 	by.Lang = b.People.Hear(tx, by, e)
@@ -76,41 +91,62 @@ func (b *Bot) overhear(tx *store.Tx, by chat.Caller, e chat.Event) {
 	if e.Kind != chat.Message || strings.TrimSpace(e.Text) == "" {
 		return
 	}
-	speaker := clip.Line(cmp.Or(e.From.Name, "someone"), 40)
+	speaker := cmp.Or(e.From.Called(), "someone")
 	memory.Note(tx, by, memory.Entry{
 		Message: llm.Message{Text: b.Secrets.Clean(clip.Head(e.Text, maxChatterBytes))}, Speaker: speaker, SourceID: e.MessageID,
-		Stamp:   memory.Stamp(e.At.In(b.People.Prefs(tx, by.Scope).Location), "from "+speaker, "not said to you"),
-		Outside: !by.Trusted() || e.ForwardedFrom != "", Linkable: true,
+		Stamp: memory.Stamp(e.At.In(b.People.Prefs(tx, by.Scope).Location), "from "+speaker, "not said to you"),
+		Own:   e.Own && people.Seat(tx, by).May(rights.BeBelieved), Linkable: true,
 	})
 }
 
 // enqueue puts an event in the lane in which it has to wait.
 func (b *Bot) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
-	if by.Address.Platform != chat.Terminal && b.floods(tx, by, e) {
+	e.Text = b.Secrets.Clean(e.Text)
+	if by.Address.Platform != chat.Terminal && (b.floods(tx, by, e) || !noteText(tx, by, e)) {
 		return
 	}
-	e.Text = b.Secrets.Clean(e.Text)
 	item := queue.Item{Kind: queue.Command, Caller: by, Event: e}
 	lane := Aside.of(by)
 	if name, isCommand := commandIn(e); isCommand {
 		command, _ := b.Table.find(name)
 		lane = command.Lane.of(by)
+		if e.Kind == chat.Edit && !command.Replaces {
+			b.Inbox.Add(tx, Aside.of(by), queue.Item{Kind: queue.Revert, Caller: by, Event: e})
+		}
 	} else if e.Kind != chat.Tap && e.Location == nil {
 		item.Kind, lane = queue.Said, InTurn.of(by)
 	}
 	b.Inbox.Add(tx, lane, item)
 }
 
-// floods goes by the time of writing, so that catching up after downtime is no flood.
+// floods reports whether a message is past the limit, and counts it for a notice if so.
+// It goes by the time of writing, so that catching up after downtime is no flood.
 func (b *Bot) floods(tx *store.Tx, by chat.Caller, e chat.Event) bool {
-	who := accountKey(e)
-	if b.guards.messages.allow(who, e.At) {
+	if b.guards.messages.allow(accountKey(e), e.At) {
 		return false
 	}
-	if b.guards.floodNotices.allow(who, e.At) {
-		b.Outbox.Post(tx, by, queue.Text(say.Flood.In(by.Lang, floodPerMinute)))
+	lane := queue.SideLane(by, "skipped"+by.User.ID)
+	if waiting := b.Inbox.Waiting(tx, lane); len(waiting) > 0 {
+		b.Inbox.Amend(tx, waiting[0], func(notice *queue.Item) {
+			count, _ := strconv.Atoi(notice.Arg) // it was written below
+			notice.Arg = strconv.Itoa(count + 1)
+		})
+	} else {
+		b.Inbox.Add(tx, lane, queue.Item{Kind: queue.Skipped, Caller: by, Arg: "1", Rest: queue.RestUntil(time.Now().Add(floodNoticeAfter))})
 	}
 	return true
+}
+
+// TellSkipped handles an item of the kind queue.Skipped.
+func (b *Bot) TellSkipped(item queue.Item) error {
+	return b.DB.Write(func(tx *store.Tx) {
+		for _, notice := range b.Inbox.Waiting(tx, item.In()) { // the count may have grown since it was read
+			b.Inbox.Done(tx, notice)
+			m := queue.Text(say.Flood.In(item.Caller.Lang, notice.Arg, floodBurst, floodPerMinute))
+			m.Reply = true
+			b.Outbox.Post(tx, item.Caller, m)
+		}
+	})
 }
 
 func accountKey(e chat.Event) string {

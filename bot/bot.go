@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -30,6 +31,8 @@ type Options struct {
 	Log     *slog.Logger
 	// Empty reports whether a scope holds nothing that /link would hide.
 	Empty func(*store.Tx, scope.ID) bool
+	// ChatLost is told when a chat turns out to take no messages, and ChatFound whenever one takes a message.
+	ChatLost, ChatFound func(*store.Tx, chat.Caller)
 	// Speak reads text aloud at a scope's cost. It is nil where speech is not set up.
 	Speak func(ctx context.Context, s scope.ID, text string) ([]byte, error)
 }
@@ -44,6 +47,8 @@ type Bot struct {
 	guards guards
 	// unsent holds, for each chat, the parts of the message that is being sent.
 	unsent sync.Map
+	// sending holds, for each chat with a send under way, a channel that closes once its outcome is stored.
+	sending sync.Map
 }
 
 // New returns a bot without channels.
@@ -76,7 +81,7 @@ func (b *Bot) Run(ctx context.Context) {
 	for platform, l := range b.lines {
 		channels.Go(func() {
 			h := host{b, platform, l}
-			if err := l.Run(ctx, h); err != nil {
+			if err := pause.Guard(func() error { return l.Run(ctx, h) }); err != nil {
 				h.Report(err)
 				b.Log.Error("a channel has stopped; mend this and reload", "platform", platform, "error", err)
 			}

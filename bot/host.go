@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"errors"
 	"time"
 
 	"brolly/internal/chat"
@@ -22,7 +23,23 @@ type host struct {
 
 func (h host) stateKey(key string) string { return string(h.platform) + ":" + key }
 
+// Accept leaves out an event that panics, so that the platform does not bring it again for ever.
 func (h host) Accept(events []chat.Event, state map[string]string) error {
+	err := h.store(events, state)
+	if !errors.Is(err, store.ErrPanicked) {
+		return err
+	}
+	for _, e := range events {
+		if err := h.store([]chat.Event{e}, nil); errors.Is(err, store.ErrPanicked) {
+			h.Log.Error("left out an event", "platform", h.platform, "error", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	return h.store(nil, state)
+}
+
+func (h host) store(events []chat.Event, state map[string]string) error {
 	return h.DB.Write(func(tx *store.Tx) {
 		for _, e := range events {
 			if queue.FirstSight(tx, h.stateKey(e.ID)) {
@@ -91,3 +108,6 @@ func (h host) Report(problem error) {
 		l.working = time.Now()
 	}
 }
+
+// CatchUp gives a restored database the places that the one it replaces had reached in each platform's events.
+func CatchUp(tx, later *store.Tx) { cursors.CopyFrom(tx, later) }

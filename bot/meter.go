@@ -9,20 +9,21 @@ import (
 )
 
 const (
-	floodPerMinute = 90
+	// A person may send floodBurst messages at once, which is ten times what an app lets them forward, and then floodPerMinute.
+	floodBurst, floodPerMinute = 1000, 90
+	floodNoticeAfter           = 3 * time.Second
 	// chatBurst is how many messages may go to a chat at once.
 	chatBurst = 3
 )
 
 // guards are the limits on what comes in.
 type guards struct {
-	messages, floodNotices, hints, wrongCodes, stranger, allStrangers *meter
+	messages, hints, wrongCodes, stranger, allStrangers *meter
 }
 
 func newGuards() guards {
 	return guards{
-		messages:     newMeter(floodPerMinute/60.0, floodPerMinute),
-		floodNotices: newMeter(rate.Every(10*time.Minute), 1),
+		messages:     newMeter(floodPerMinute/60.0, floodBurst),
 		hints:        newMeter(rate.Every(time.Minute), 1),
 		wrongCodes:   newMeter(rate.Every(time.Hour), 5),
 		stranger:     newMeter(rate.Every(time.Hour), 8),

@@ -43,7 +43,11 @@ func (b *Bot) Preview(ctx context.Context, of chat.PreviewFor) chat.Preview {
 		}
 		open, stop := context.WithCancel(ctx)
 		p.stop = stop
-		go p.run(open, context.WithoutCancel(ctx))
+		go func() {
+			if err := pause.Guard(func() error { p.run(open, context.WithoutCancel(ctx)); return nil }); err != nil {
+				b.Log.Error("a preview failed", "error", err)
+			}
+		}()
 		return p
 	}
 	return chat.NoPreview{}

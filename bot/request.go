@@ -2,14 +2,17 @@ package bot
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/weather"
@@ -30,9 +33,18 @@ type Request struct {
 	left [][]chat.Button
 }
 
-// Handle runs an item of the kind queue.Command.
+// Now is the moment from which the request's times are read, on the person's clock.
+func (r *Request) Now() time.Time { return chat.AsOf(r.Event.At).In(r.Prefs.Location) }
+
+// Handle runs an item of the kind queue.Command or queue.Revert.
 func (b *Bot) Handle(ctx context.Context, item *queue.Item) error {
 	r := &Request{Item: *item, Ctx: ctx, bot: b}
+	// An answer can come back before the sending of its question has been recorded.
+	if name, isCommand := commandIn(item.Event); isCommand {
+		if command, known := b.Table.find(name); known && command.Run == nil {
+			b.awaitSend(ctx, item.Caller.Address)
+		}
+	}
 	var handler Handler
 	var refusal error
 	if err := b.DB.View(func(tx *store.Tx) error {
@@ -55,37 +67,60 @@ func (b *Bot) Handle(ctx context.Context, item *queue.Item) error {
 // route finds the handler, or why there is none for this caller.
 func (r *Request) route(tx *store.Tx) (Handler, error) {
 	e, table := r.Event, r.bot.Table
+	by := queue.Presser{Item: r.Item, Seat: r.Prefs.Seat}
 	var press queue.Press
 	var err error
 	name, isCommand := commandIn(e)
 	switch command, known := table.find(name); {
+	case r.Kind == queue.Revert:
+		if press, known = queue.UndoOf(tx, by); !known {
+			return func(r *Request) error { return r.Say(queue.Message{}) }, nil
+		}
 	case e.Kind == chat.Tap && !r.bot.People.StillAllowed(tx, r.Caller):
 		return nil, say.ButtonMembers.Err()
 	case e.Kind == chat.Tap:
-		press, err = queue.Tapped(tx, r.Caller, e.Data)
+		press, err = queue.Tapped(tx, by, e.Data)
 	case !isCommand:
-		return table.Location, nil
+		return table.Location, by.Seat.Check(rights.Command("city"), "/city")
 	case isNumber(name):
 		n, _ := strconv.Atoi(name)
-		press, err = queue.Numbered(tx, r.Caller, n)
+		press, err = queue.Numbered(tx, by, n)
 	case known && command.Run == nil:
-		if press, known = queue.Worded(tx, r.Caller, command.Name); !known {
-			err = say.ButtonNoWord.Err(command.Name)
+		if err = command.Refusal(by.Seat); err == nil {
+			press, err = queue.Worded(tx, by, command.Name)
 		}
 	default:
 		return r.command(e.Text)
+	}
+	if err == nil && press.Action == queue.Relay {
+		press, err = queue.Tapped(tx, by, press.Arg)
 	}
 	if err != nil {
 		return nil, err
 	}
 	r.press, r.Text = &press, press.Arg
-	if press.Action == queue.Type {
+	switch handler := table.Buttons[press.Action]; {
+	case press.Action == queue.Type:
 		return r.command(press.Arg)
-	}
-	if handler := table.Buttons[press.Action]; handler != nil {
+	case press.Action == queue.Resend:
+		return (*Request).resend, nil
+	case handler != nil:
 		return handler, nil
 	}
 	return nil, say.ButtonGone.Err()
+}
+
+// resend queues the item that a Retry button holds.
+func (r *Request) resend() error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		var item queue.Item
+		err := json.Unmarshal([]byte(r.Text), &item)
+		if err == nil {
+			item.Event.MessageID = r.Event.MessageID
+			r.bot.Inbox.Add(tx, item.In(), item)
+		}
+		return queue.Message{}, err
+	})
 }
 
 func (r *Request) command(line string) (Handler, error) {
@@ -97,16 +132,21 @@ func (r *Request) command(line string) (Handler, error) {
 		return nil, say.CommandNear.Err(name, r.bot.Table.nearest(name))
 	case !known:
 		return nil, say.CommandUnknown.Err(name)
-	case command.Lane == InTurn && r.In() != InTurn.of(r.Caller):
-		return func(r *Request) error { return r.Requeue(queue.Command, line, "") }, command.Refusal(r.Caller)
+	case command.Lane == InTurn && !r.Delayed && r.In() != InTurn.of(r.Caller):
+		return func(r *Request) error { return r.Requeue(queue.Command, line, "") }, command.Refusal(r.Prefs.Seat)
 	}
-	return command.Run, command.Refusal(r.Caller)
+	return command.Run, command.Refusal(r.Prefs.Seat)
 }
 
 // tap shows a refusal to the presser alone, and takes used buttons off the message.
 func (r *Request) tap(handler Handler, refusal error) error {
 	at := r.Caller.Address
-	messenger, _ := r.bot.messenger(at.Platform)
+	messenger, answerable := r.bot.messenger(at.Platform)
+	if !answerable && refusal != nil {
+		return r.fail(refusal)
+	} else if !answerable {
+		return r.fail(handler(r))
+	}
 	gate, note := r.bot.lines[at.Platform].gate, ""
 	if refusal != nil {
 		note = say.Why(r.Lang, refusal)
@@ -131,7 +171,7 @@ func (r *Request) tap(handler Handler, refusal error) error {
 
 // fail makes a handler's error the reply. The press, if any, stays unspent.
 func (r *Request) fail(err error) error {
-	if err == nil || r.Ctx.Err() != nil || errors.Is(err, store.ErrUnwritable) {
+	if err == nil || r.Ctx.Err() != nil || errors.Is(err, store.ErrUnwritable) || errors.Is(err, store.ErrPanicked) {
 		return err
 	}
 	r.press = nil
@@ -146,6 +186,9 @@ func (r *Request) fail(err error) error {
 			choices = append(choices, queue.Typed(place.String(), "/"+r.Name+" "+text))
 		}
 		m.Offer = queue.Pick(choices...)
+	}
+	if several, ok := errors.AsType[*queue.Several](err); ok {
+		m = several.Ask(r.Lang)
 	}
 	m.Failed = true
 	return r.Say(m)
@@ -180,7 +223,10 @@ func (r *Request) end(tx *store.Tx, reply queue.Message) {
 	if reply.Words() == "" {
 		return
 	}
-	reply.Answers = []string{r.Event.MessageID}
+	if r.Kind == queue.Revert {
+		reply.Offer = nil
+	}
+	reply.Answers, reply.Reply = []string{r.Event.MessageID}, true
 	if r.Caller.Address.Group {
 		reply.ReplyTo = r.Event.MessageID
 	}
@@ -191,7 +237,7 @@ func (r *Request) end(tx *store.Tx, reply queue.Message) {
 func (r *Request) Requeue(kind queue.Kind, text, remark string) error {
 	return r.bot.DB.Write(func(tx *store.Tx) {
 		item := queue.Item{Kind: kind, Caller: r.Caller, Event: r.Event, Arg: remark}
-		item.Event.Kind, item.Event.Text = chat.Message, text
+		item.Event.Kind, item.Event.Text, item.Event.Own = chat.Message, text, true
 		r.bot.Inbox.Add(tx, InTurn.of(r.Caller), item)
 		r.end(tx, queue.Message{})
 	})

@@ -13,11 +13,16 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
+	"brolly/internal/scope"
 	"brolly/internal/store"
 )
 
-// A reply of more than longReplyParts messages also comes as a file.
-const longReplyParts = 4
+const (
+	// A reply of more than longReplyParts messages also comes as a file.
+	longReplyParts = 4
+	// A file that has failed fileAttempts times lets the chat's other messages go first.
+	fileAttempts = 3
+)
 
 // unsent is a message cut into parts, kept so that it is cut and spoken only once.
 type unsent struct {
@@ -25,9 +30,9 @@ type unsent struct {
 	parts []chat.Part
 }
 
-func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) []chat.Part {
+func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) ([]chat.Part, error) {
 	if kept, ok := b.unsent.Load(m.To); ok && kept.(unsent).id == m.ID {
-		return kept.(unsent).parts
+		return kept.(unsent).parts, nil
 	}
 	var parts []chat.Part
 	for _, doc := range l.Split(markup.Compose(m.Segments...)) {
@@ -46,7 +51,11 @@ func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) []chat.Part
 		parts = append(parts, chat.Part{File: &chat.File{Kind: chat.Document, Name: "reply.md", Data: []byte(m.Words())}})
 	}
 	if m.File != nil {
-		parts = append(parts, chat.Part{File: m.File})
+		upload, err := m.File.Load(b.DB.Home(), m.Scope)
+		if err != nil {
+			return nil, say.FileCopyGone.Err()
+		}
+		parts = append(parts, chat.Part{File: upload})
 	}
 	if _, audible := l.Channel.(chat.Messenger); m.Speak && audible && b.Speak != nil && len(m.Segments) > 0 {
 		if sound, err := b.Speak(ctx, m.Scope, markup.Compose(m.Segments[0]).Text); err == nil {
@@ -56,7 +65,7 @@ func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) []chat.Part
 		}
 	}
 	b.unsent.Store(m.To, unsent{m.ID, parts})
-	return parts
+	return parts, nil
 }
 
 // actual is the address by which the platform knows a chat now.
@@ -73,7 +82,10 @@ func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, m
 	if screen, ok := l.Channel.(chat.Screen); ok && !screen.Attended(m.To) {
 		return notBefore, false, nil
 	}
-	parts := b.partsOf(ctx, l, m)
+	parts, failure := b.partsOf(ctx, l, m)
+	if failure != nil {
+		return notBefore, true, b.DB.Write(func(tx *store.Tx) { b.giveUp(tx, m, failure) })
+	}
 	if len(m.Sent) >= len(parts) {
 		return notBefore, true, b.DB.Write(func(tx *store.Tx) { b.finish(tx, m, "") })
 	}
@@ -81,27 +93,45 @@ func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, m
 	if wait > 0 || err != nil {
 		return time.Now().Add(wait), true, ctx.Err()
 	}
-	part := nextPart(m, parts)
+	part, began, recorded := nextPart(m, parts), time.Now(), make(chan struct{})
+	b.sending.Store(m.To, recorded)
+	defer close(recorded)
+	defer b.sending.Delete(m.To)
 	id, failure := l.Send(ctx, b.actual(m.To), part)
 	l.gate.heed(m.To, failure)
 	return notBefore, true, b.record(ctx, func(tx *store.Tx) {
 		m := m
-		if failure == nil || !b.tryAgain(tx, &m, part, failure, l.gate.penalty(m.To)) {
-			m.Sent = append(m.Sent, id)
-			m.Attempts = 0
-			m.Unstyled = false
-			m.NotBefore = time.Time{}
-			switch isCopy := part.File != nil && m.File == nil; {
-			case failure != nil && !isCopy:
-				b.giveUp(tx, m, failure)
-				return
-			case len(m.Sent) == len(parts):
-				b.finish(tx, m, "")
-				return
+		// The reply.md and the voice note that follow a message are only copies of it.
+		switch isCopy := part.File != nil && m.File == nil; {
+		case failure == nil:
+			if len(part.Buttons) > 0 {
+				queue.Show(tx, m, id, began)
 			}
+			b.ChatFound(tx, chat.Caller{Scope: m.Scope, Address: m.To})
+		case b.tryAgain(tx, &m, part, failure, l.gate.penalty(m.To)):
+			b.Outbox.Save(tx, m)
+			return
+		case !isCopy:
+			b.giveUp(tx, m, failure)
+			return
 		}
-		b.Outbox.Save(tx, m)
+		m.Sent, m.Attempts, m.Unstyled, m.Rest = append(m.Sent, id), 0, false, queue.Rest{}
+		if len(m.Sent) == len(parts) {
+			b.finish(tx, m, "")
+		} else {
+			b.Outbox.Save(tx, m)
+		}
 	})
+}
+
+// awaitSend waits until the outcome of a send to the chat, if one is under way, has been stored.
+func (b *Bot) awaitSend(ctx context.Context, to chat.Address) {
+	if recorded, found := b.sending.Load(to); found {
+		select {
+		case <-recorded.(chan struct{}):
+		case <-ctx.Done():
+		}
+	}
 }
 
 // record waits out a full disk, since a send that is not recorded is made again.
@@ -148,7 +178,7 @@ func (b *Bot) tryAgain(tx *store.Tx, m *queue.Message, part chat.Part, err error
 	case failure.MovedTo != "" && failure.MovedTo != people.Actual(tx, m.To).Chat:
 		b.People.Move(tx, m.To, failure.MovedTo)
 	case failure.Failure == chat.RateLimited:
-		m.NotBefore = time.Now().Add(penalty)
+		m.Rest = queue.RestUntil(time.Now().Add(penalty))
 	case failure.Failure == chat.Temporary:
 		m.Attempts++
 		if failure.Unsure {
@@ -159,10 +189,15 @@ func (b *Bot) tryAgain(tx *store.Tx, m *queue.Message, part chat.Part, err error
 		if m.Attempts > 20 {
 			most = time.Minute
 		}
-		m.NotBefore = time.Now().Add(pause.Backoff(m.Attempts, 500*time.Millisecond, most))
+		m.Rest = queue.RestUntil(time.Now().Add(pause.Backoff(m.Attempts, 500*time.Millisecond, most)))
+		if m.File != nil && !m.Reply && m.Attempts%fileAttempts == 0 {
+			b.Outbox.Yield(tx, m)
+		}
 		if m.Attempts == 1 {
 			b.Log.Warn("cannot send yet; trying until it works", "to", m.To, "error", err)
 		}
+	case failure.Failure == chat.Unreachable:
+		return false
 	case !m.Unstyled && (failure.Failure == chat.BadFormat || part.File != nil && part.File.Kind != chat.Document):
 		m.Unstyled = true
 	case part.Replace != "":
@@ -176,11 +211,14 @@ func (b *Bot) tryAgain(tx *store.Tx, m *queue.Message, part chat.Part, err error
 // giveUp records a refusal for /status and /reminders. The message goes to no other chat.
 func (b *Bot) giveUp(tx *store.Tx, m queue.Message, failure error) {
 	b.Log.Warn("a message was refused for good", "to", m.To, "error", failure)
-	m.Sent = m.Sent[:len(m.Sent)-1]
 	b.finish(tx, m, failure.Error())
-	if m.File != nil {
-		b.Outbox.Post(tx, chat.Caller{Scope: m.Scope, Address: m.To, Lang: m.Lang},
-			queue.Text(say.FileNotSent.In(m.Lang, m.File.Name, failure)))
+	to := chat.Caller{Scope: m.Scope, Address: m.To, Lang: m.Lang}
+	if refusal, ok := errors.AsType[*chat.SendError](failure); ok && refusal.Failure == chat.Unreachable {
+		if m.Scope != scope.System { // a stranger has no jobs
+			b.ChatLost(tx, to)
+		}
+	} else if m.File != nil {
+		b.Outbox.Post(tx, to, queue.Text(say.FileNotSent.In(m.Lang, m.File.Name, failure)))
 	}
 }
 

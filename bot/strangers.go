@@ -7,6 +7,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -21,11 +22,12 @@ func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
 	by := chat.Caller{Scope: scope.System, User: e.From, Address: e.Address, Lang: say.Guess(e.Text, e.From.Language)}
 	who, now := accountKey(e), time.Now()
 	name, _ := commandIn(e)
+	seat := people.Seat(tx, by)
 	var reply string
 	switch code, isCode := people.CodeIn(e.Text); {
 	case isCode && b.guards.wrongCodes.spent(who, now):
 		reply = say.CodeTooMany.In(by.Lang)
-	case isCode:
+	case isCode && seat.May(rights.Command("start")):
 		err := b.redeem(tx, e, code)
 		if err == nil {
 			return
@@ -34,7 +36,7 @@ func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
 		reply = say.Why(by.Lang, err)
 	case b.People.Unowned(tx):
 		reply = say.StrangerUnowned.In(by.Lang, e.From.ID)
-	case name == "request":
+	case name == "request" && seat.May(rights.Command(name)):
 		reply = b.passOnRequest(tx, by)
 	default:
 		reply = say.Stranger.In(by.Lang, e.From.ID)
@@ -51,7 +53,6 @@ func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
 	}
 	owner := b.People.Contact(tx)
 	question := queue.Text(say.RequestAsk.In(owner.Lang, request.Name(), request.Key()))
-	question.Outside = true // a stranger chose the name
 	// These have no Word, so that an /approve meant for a tool cannot let a stranger in.
 	question.Offer = queue.Ask(
 		queue.Typed(say.RequestAdmit.In(owner.Lang), "/people admit "+request.Key()),
@@ -64,7 +65,7 @@ func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
 // A bare word that only looks like one goes on as a message.
 func (b *Bot) redeemForMember(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 	code, isCode := people.CodeIn(e.Text)
-	if !isCode || e.Kind != chat.Message || e.ForwardedFrom != "" || by.Address.Platform == chat.Terminal {
+	if !isCode || e.Kind != chat.Message || !e.Own || by.Address.Platform == chat.Terminal {
 		return false
 	}
 	err := b.redeem(tx, e, code)

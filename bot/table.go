@@ -12,6 +12,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 )
 
@@ -37,23 +38,12 @@ type Command struct {
 	About say.Phrase
 	// Bare commands take no text. Unlisted ones are in no menu.
 	Bare, Unlisted bool
-	// For is the least role that may use it; anyone who may wake the bot if empty.
-	For   chat.Role
-	Where Where
-	Lane  Lane
+	// Replaces is true if, when it is edited, it replaces what it made before. Any other command is undone first.
+	Replaces bool
+	Lane     Lane
 	// Run is nil for a word that presses a button, such as /undo.
 	Run Handler
 }
-
-// Where limits a command to a kind of chat.
-type Where int
-
-// The kinds of chat.
-const (
-	Anywhere Where = iota
-	InPrivate
-	InGroup
-)
 
 // Lane says what a command waits for.
 type Lane int
@@ -78,19 +68,9 @@ func (l Lane) of(c chat.Caller) queue.Lane {
 	return queue.SideLane(c, "/")
 }
 
-// Refusal says why a caller cannot use the command here, if so.
-func (c Command) Refusal(by chat.Caller) error {
-	switch {
-	case c.For == chat.Owner && by.Role != chat.Owner:
-		return say.OwnerOnly.Err(c.Name)
-	case c.For == chat.Member && !by.Trusted():
-		return say.MembersOnly.Err(c.Name)
-	case c.Where == InPrivate && by.Address.Group:
-		return say.PrivateOnly.Err(c.Name)
-	case c.Where == InGroup && !by.Address.Group:
-		return say.GroupOnly.Err(c.Name)
-	}
-	return nil
+// Refusal says why the table of rights does not let a seat use the command, if so.
+func (c Command) Refusal(seat rights.Seat) error {
+	return seat.Check(rights.Command(c.Name), "/"+c.Name)
 }
 
 func (t Table) find(name string) (Command, bool) {
@@ -117,7 +97,7 @@ func isNumber(name string) bool { return name != "" && strings.Trim(name, "01234
 // commandIn reads the command that an event is, if it is one. A forwarded
 // message is not the sender's to be obeyed, and a caption goes with its file.
 func commandIn(e chat.Event) (name string, ok bool) {
-	if e.ForwardedFrom != "" || len(e.Attachments) > 0 {
+	if !e.Own || len(e.Attachments) > 0 {
 		return "", false
 	}
 	name, _, ok = parseCommand(e.Text)

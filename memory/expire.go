@@ -2,6 +2,8 @@ package memory
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"brolly/internal/index"
@@ -9,8 +11,8 @@ import (
 	"brolly/internal/store"
 )
 
-// Expire deletes every scope's messages and log lines from before a time, and the
-// conversations that have had none since. Facts stay.
+// Expire deletes every scope's messages and log lines from before a time, with the titles,
+// summaries and quotations made from them, and the conversations that have had none since. Facts stay.
 func (m *Memory) Expire(before time.Time) error {
 	touched := map[scope.ID]bool{}
 	remove := func(table store.Bucket, kind string) func(*store.Tx, store.Ref) {
@@ -20,10 +22,20 @@ func (m *Memory) Expire(before time.Time) error {
 			touched[ref.Scope] = true
 		}
 	}
+	// A recalled line starts with the date of what it quotes.
+	isOld := func(line string) bool {
+		return line != "" && line < before.Format(time.DateOnly) && !strings.Contains(line, " fact: ")
+	}
 	err := errors.Join(
-		entries.Sweep(m.db, func(e Entry) bool {
-			return e.At.Before(before) && e.State == ""
-		}, remove(entries.Bucket, historyRef)),
+		entries.Sweep(m.db, func(e Entry) bool { return e.At.Before(before) && e.State == "" }, func(tx *store.Tx, ref store.Ref) {
+			dropDerived(tx, ref.Scope, ref.Key)
+			remove(entries.Bucket, historyRef)(tx, ref)
+		}),
+		entries.Sweep(m.db, func(e Entry) bool { return slices.ContainsFunc(strings.Split(e.Recalled, "\n"), isOld) }, func(tx *store.Tx, ref store.Ref) {
+			e, _ := entries.Get(tx, ref.Scope, ref.Key)
+			e.Recalled = withoutLines(e.Recalled, isOld)
+			entries.Put(tx, ref.Scope, ref.Key, e)
+		}),
 		logs.Sweep(m.db, func(l Logged) bool { return l.At.Before(before) }, remove(logs.Bucket, logRef)),
 		notes.Expire(m.db, func(e Entry) bool { return e.At.Before(before) }),
 		conversations.Expire(m.db, func(c Conversation) bool { return c.Touched.Before(before) }),

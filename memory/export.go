@@ -77,7 +77,7 @@ func inBatches[T any](db *store.DB, table store.Table[T], s scope.ID, prefix str
 func (e Entry) markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n## %s, %s\n", cmp.Or(e.Speaker, string(e.Role)), e.At.Format("2006-01-02 15:04 -07:00"))
-	for _, part := range []string{e.Context, e.Foreign, e.Text} {
+	for _, part := range []string{e.Context, e.Attached, e.Text} {
 		if part != "" {
 			out.WriteString("\n> " + strings.ReplaceAll(part, "\n", "\n> ") + "\n")
 		}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -8,6 +9,8 @@ import (
 	"sync"
 	"time"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -28,6 +31,9 @@ var (
 		return regexp.MustCompile(`^(?:(?:[-*+]|\d{1,3}[.)])[\s\p{Zs}]+|[•·‣◦–—][\s\p{Zs}]*)`)
 	})
 	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s\p{Zs}]*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
+	// authored is the comment that ends a shared fact, and signed is how its text ends.
+	authored = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*<!-- (probably )?by (\w+) -->$`) })
+	signed   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`( \(from [^()]*\)|（来自 [^（）]*）)$`) })
 )
 
 // Fact is a line of MEMORY.md.
@@ -35,12 +41,26 @@ type Fact struct {
 	Text string `json:"text"`
 	// Date is empty if the line was written by hand without one.
 	Date string `json:"date,omitempty"`
+	// Author shared it with the household. If Unproven, that is known only from a name.
+	Author   scope.ID `json:"author,omitempty"`
+	Unproven bool     `json:"unproven,omitempty"`
 }
+
+// OwnFor reports whether a shared fact is a reader's own words, or the owner's, written into the file by hand.
+func (f Fact) OwnFor(reader scope.ID) bool {
+	if f.Author == "" {
+		return f.Unsigned() == f.Text
+	}
+	return f.Author == reader && !f.Unproven
+}
+
+// Unsigned is the fact's text without the name of whoever shared it.
+func (f Fact) Unsigned() string { return signed().ReplaceAllString(f.Text, "") }
 
 // NewFact makes a fact of one line, dated by now's calendar.
 func NewFact(text string, now time.Time) (Fact, error) {
 	// Without its bullet, date and comment marks, it reads back as it was written.
-	fact := parseFact(strings.Join(strings.Fields(strings.ReplaceAll(text, "<!--", "")), " "))
+	fact := parseFact(strings.Join(strings.Fields(strings.ReplaceAll(text, "<!--", " ")), " "))
 	fact.Date = now.Format(time.DateOnly)
 	if n := utf8.RuneCountInString(fact.Text); n == 0 || n > maxFactChars {
 		return fact, say.FactSize.Err(maxFactChars)
@@ -48,16 +68,34 @@ func NewFact(text string, now time.Time) (Fact, error) {
 	return fact, nil
 }
 
-func parseFact(line string) Fact {
+func parseFact(line string) (fact Fact) {
 	line = strings.TrimSpace(line)
-	fact := Fact{Text: line[len(bullet().FindString(line)):]}
+	if strings.HasSuffix(line, "-->") {
+		if found := authored().FindStringSubmatch(line); found != nil {
+			line, fact.Unproven, fact.Author = strings.TrimSuffix(line, found[0]), found[1] != "", scope.ID(found[2])
+		}
+	}
+	fact.Text = line[len(bullet().FindString(line)):]
 	if end := max(0, len(fact.Text)-32); strings.HasSuffix(line, ")") || strings.HasSuffix(line, "）") {
 		if found := dated().FindStringSubmatch(fact.Text[end:]); found != nil {
-			fact = Fact{strings.TrimSuffix(fact.Text, found[0]), found[1]}
+			fact.Text, fact.Date = strings.TrimSuffix(fact.Text, found[0]), found[1]
 		}
 	}
 	return fact
 }
+
+// line is the fact as its file holds it.
+func (f Fact) line() string {
+	switch {
+	case f.Author == "":
+		return f.String()
+	case f.Unproven:
+		return fmt.Sprintf("%s <!-- probably by %s -->", f, f.Author)
+	}
+	return fmt.Sprintf("%s <!-- by %s -->", f, f.Author)
+}
+
+func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
 
 func (f Fact) String() string {
 	if f.Date == "" {
@@ -73,8 +111,8 @@ type Facts struct {
 	editing sync.Mutex
 }
 
-// newFacts returns the facts of a home.
-func newFacts(home string) *Facts { return &Facts{home: home} }
+// NewFacts returns the facts of a home.
+func NewFacts(home string) *Facts { return &Facts{home: home} }
 
 // factLines calls found for each line that is a fact, as opposed to a heading,
 // a rule, a comment or a blank.
@@ -139,9 +177,9 @@ func (f *Facts) Apply(c Change) (done Change, err error) {
 	err = f.edit(c.Scope, factsFile, func(lines []string) []string {
 		at, known := -1, c.Added.Text == ""
 		factLines(lines, func(i int, fact Fact) {
-			if strings.EqualFold(fact.Text, c.Added.Text) {
+			if strings.EqualFold(fact.Text, c.Added.Text) && fact.Author == c.Added.Author {
 				known = true
-			} else if fact.Text == c.Removed.Text {
+			} else if fact.Text == c.Removed.Text && fact.Author == c.Removed.Author {
 				at, done.Removed = i, fact
 			}
 		})
@@ -149,7 +187,7 @@ func (f *Facts) Apply(c Change) (done Change, err error) {
 			lines = slices.Delete(lines, at, at+1)
 		}
 		if !known {
-			lines, done.Added = append(lines, c.Added.String()), c.Added
+			lines, done.Added = append(lines, c.Added.line()), c.Added
 		}
 		return lines
 	})

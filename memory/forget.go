@@ -1,183 +1,243 @@
 package memory
 
 import (
+	"cmp"
+	"iter"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-	"unicode"
-	"unicode/utf8"
 
 	"brolly"
-
-	"golang.org/x/text/unicode/norm"
-
+	"brolly/internal/clip"
 	"brolly/internal/index"
 	"brolly/internal/llm"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 	"brolly/internal/textfile"
+	"brolly/internal/workspace"
 )
 
 // forgotten stands where a message was, so that calls keep their results.
 const forgotten = "[forgotten at the person's request]"
 
-// shortWord is the length below which a word counts only at the start of
-// another: forgetting "cat" must not take "education" with it.
-const shortWord = 5
-
-var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|[nrt])`) })
-
-func fold(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
-
-// Mentions returns a test for texts that hold every one of the words, in any
-// letter case or width, plainly or escaped as in JSON.
-func Mentions(words string) func(string) bool {
-	wanted := strings.Fields(fold(words))
-	return func(text string) bool {
-		if strings.Contains(text, `\`) {
-			text += "\n" + escape().ReplaceAllStringFunc(text, func(escaped string) string {
-				plain, _ := strconv.Unquote(`"` + escaped + `"`)
-				return plain
-			})
-		}
-		text = fold(text)
-		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(word string) bool { return !holds(text, word) })
-	}
+// Target is what is to be forgotten.
+type Target struct {
+	// Holds is true of a text that has the words.
+	Holds func(string) bool
+	// Derived is true of those, and of a text that has the start of one.
+	Derived func(string) bool
 }
 
-func holds(text, word string) bool {
-	first, _ := utf8.DecodeRuneInString(word)
-	if len(word) >= shortWord || !unicode.Is(unicode.Latin, first) {
-		return strings.Contains(text, word)
-	}
-	for from := 0; ; from++ {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			return false
-		}
-		from += at
-		if last, _ := utf8.DecodeLastRuneInString(text[:from]); !unicode.Is(unicode.Latin, last) {
-			return true
-		}
-	}
+func withoutLines(text string, doomed func(string) bool) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), doomed), "\n")
 }
 
-// scrub blanks each part of the entry that mentions something, and reports whether any did.
-func (e *Entry) scrub(mentions func(string) bool) (changed bool) {
-	blank := func(text *string, with string) {
-		if *text != "" && *text != with && mentions(*text) {
-			*text, changed = with, true
+// scrubMessage blanks what was said in the entry, if that is a target, and reports whether it was.
+func (e *Entry) scrubMessage(t Target) (changed bool) {
+	holds := t.Holds
+	if e.Echo || e.Noted && e.Speaker == Assistant {
+		holds = t.Derived
+	}
+	if e.Text != forgotten && holds(e.Text) {
+		e.Text, changed = forgotten, true
+	}
+	if t.Derived(e.Attached) || slices.ContainsFunc(e.Pictures, t.Holds) {
+		e.Attached, e.Pictures, changed = "", nil, true
+	}
+	for i, call := range e.Calls {
+		if t.Holds(clip.Values(call.Arguments)) {
+			e.Calls[i].Arguments, changed = "{}", true
 		}
-	}
-	blank(&e.Text, forgotten)
-	blank(&e.Speaker, "someone")
-	for _, part := range []*string{&e.Stamp, &e.Context, &e.Foreign, &e.Recalled, &e.SourceID} {
-		blank(part, "")
-	}
-	for i := range e.Calls {
-		blank(&e.Calls[i].Arguments, "{}")
-	}
-	if slices.ContainsFunc(e.Pictures, mentions) {
-		e.Pictures, changed = nil, true
 	}
 	return changed
 }
 
-// isWritten is false for the heading and the hint that every MEMORY.md starts with.
-func isWritten(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || !slices.Contains(strings.Split(brolly.Starter(factsFile), "\n"), line)
-}
-
-// Matches is what a scope's memory holds of some words.
-type Matches struct {
-	// Lines are those of MEMORY.md and USER.md.
-	Lines []string
-	// Messages counts history and log entries, and Latest quotes a few.
-	Messages int
-	Latest   []string
-}
-
-// Matches finds what Forget would remove.
-func (m *Memory) Matches(s scope.ID, mentions func(string) bool) (found Matches, err error) {
-	for _, name := range []string{factsFile, profileFile} {
-		text, err := textfile.Read(filepath.Join(s.Dir(m.Facts.home), name))
-		if err != nil {
-			return found, err
-		}
-		for line := range strings.Lines(text) {
-			if isWritten(line) && mentions(line) {
-				found.Lines = append(found.Lines, parseFact(line).Text)
-			}
-		}
+// scrubRemarks blanks what brolly added to the entry, where that is a target.
+func (e *Entry) scrubRemarks(t Target) {
+	if e.Role == llm.User && e.Speaker != Assistant && t.Holds(e.Speaker) {
+		e.Speaker, e.Stamp = "someone", ""
 	}
-	err = m.db.View(func(tx *store.Tx) error {
+	if t.Derived(e.Context) {
+		e.Context = ""
+	}
+	if e.Stamp == imported && t.Holds(e.SourceID) {
+		e.SourceID = ""
+	}
+	e.Recalled, e.Shared = withoutLines(e.Recalled, t.Derived), withoutLines(e.Shared, t.Derived)
+}
+
+// dropDerived removes the title and the summary that were made from the entry at key, and its copy in the workspace.
+func dropDerived(tx *store.Tx, s scope.ID, key string) {
+	e, _ := entries.Get(tx, s, key)
+	conv, found := conversations.Get(tx, s, key[:len(store.Key(0))])
+	if e.File != "" {
+		dir := cmp.Or(conv.Address.Folder(), s.Workspace(tx.Home()))
+		tx.OnCommit(func() { _ = workspace.New(dir, 0).Remove(e.File) }) // it may be gone already
+	}
+	if !found {
+		return
+	}
+	if e.Role == llm.User && conv.Title == Title(e.Text) {
+		conv.Title = ""
+	}
+	if conv.summarises(e.ID) {
+		conv.dropSummary()
+	}
+	conv.Save(tx)
+}
+
+// Title is what a conversation that starts with some text is called.
+func Title(text string) string { return clip.Line(text, 60) }
+
+// Texts yields all that was said in a scope's history.
+func Texts(tx *store.Tx, s scope.ID) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		for _, table := range []store.Table[Entry]{notes, entries} {
-			for _, e := range table.Backward(tx, s, "") {
-				if text := e.Text; e.scrub(mentions) {
-					found.Messages++
-					if len(found.Latest) < 3 && e.Role != llm.ToolResult && text != e.Text {
-						found.Latest = append(found.Latest, text)
+			for _, e := range table.Scan(tx, s, "", "") {
+				texts := []string{clip.Join("\n", e.Text, e.Attached), e.Attached}
+				for _, call := range e.Calls {
+					texts = append(texts, call.Arguments)
+				}
+				for _, text := range texts {
+					if !yield(text) {
+						return
 					}
 				}
 			}
 		}
-		for _, line := range logs.Scan(tx, s, "", "") {
-			if mentions(line.Text) {
-				found.Messages++
+	}
+}
+
+// Matches counts the messages and log lines that Forget would remove, and quotes the latest few.
+func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
+	for _, table := range []store.Table[Entry]{notes, entries} {
+		for _, e := range table.Backward(tx, s, "") {
+			if text := e.Text; e.scrubMessage(t) {
+				count++
+				if len(latest) < 3 && e.Role != llm.ToolResult && text != e.Text {
+					latest = append(latest, text)
+				}
 			}
 		}
-		return nil
-	})
-	return found, err
-}
-
-// Forget removes the lines of a scope's MEMORY.md and USER.md that mention something.
-func (f *Facts) Forget(s scope.ID, mentions func(string) bool) error {
-	doomed := func(line string) bool { return isWritten(line) && mentions(line) }
-	for _, name := range []string{factsFile, profileFile} {
-		if err := f.edit(s, name, func(lines []string) []string { return slices.DeleteFunc(lines, doomed) }); err != nil {
-			return err
+	}
+	for _, line := range logs.Scan(tx, s, "", "") {
+		if t.Derived(line.Speaker + " " + line.Text) {
+			count++
 		}
 	}
-	return nil
+	return count, latest
 }
 
-// Forget removes what mentions something from a scope's history, summaries, logs
-// and vectors, and drops its index, which the next search rebuilds.
-func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
+// Forget removes a target from a scope's history, summaries, logs and vectors, and
+// drops its index, which the next search rebuilds.
+func Forget(tx *store.Tx, s scope.ID, t Target) {
 	var doomed []string
 	for key, e := range entries.Scan(tx, s, "", "") {
-		if e.scrub(mentions) {
-			doomed = append(doomed, historyRef+key)
+		if e.scrubMessage(t) {
+			doomed = append(doomed, key)
 		}
 	}
-	for key, line := range logs.Scan(tx, s, "", "") {
-		if mentions(line.Speaker + " " + line.Text) {
-			doomed = append(doomed, logRef+key)
-		}
-	}
-	for _, ref := range doomed {
-		index.DropVector(tx, s, ref)
+	for _, key := range doomed {
+		dropDerived(tx, s, key)
+		index.DropVector(tx, s, historyRef+key)
 	}
 	entries.Revise(tx, s, func(e *Entry) bool {
+		before := *e
+		changed := e.scrubMessage(t)
+		if changed {
+			e.File = ""
+		}
+		e.scrubRemarks(t)
 		// Reasoning can be encrypted, so there is no telling what it mentions.
-		hadReasoning := len(e.Opaque) > 0
 		e.Opaque, e.Origin = nil, ""
-		return e.scrub(mentions) || hadReasoning
+		return changed || len(before.Opaque) > 0 || before.remarks() != e.remarks()
 	})
-	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrub(mentions) })
-	logs.DeleteIf(tx, s, func(line Logged) bool { return mentions(line.Speaker + " " + line.Text) })
+	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
+	forgetLogs(tx, s, t.Derived)
 	conversations.Revise(tx, s, func(c *Conversation) bool {
-		if mentions(c.Title) {
+		if c.Title != imported && t.Derived(c.Title) {
 			c.Title = ""
 		}
-		c.Summary = strings.Join(slices.DeleteFunc(strings.Split(c.Summary, "\n"), mentions), "\n")
+		if t.Holds(c.Summary) {
+			c.dropSummary()
+		}
 		c.Learned = nil
 		return true
 	})
 	dropIndex(tx, s)
+}
+
+func (e Entry) remarks() [5]string {
+	return [5]string{e.Speaker, e.Context, e.SourceID, e.Recalled, e.Shared}
+}
+
+func forgetLogs(tx *store.Tx, s scope.ID, doomed func(string) bool) (changed bool) {
+	var keys []string
+	for key, line := range logs.Scan(tx, s, "", "") {
+		if doomed(clip.Join(" ", line.Speaker, line.Text)) {
+			keys = append(keys, key)
+		}
+	}
+	for _, key := range keys {
+		logs.Delete(tx, s, key)
+		index.DropVector(tx, s, logRef+key)
+	}
+	return len(keys) > 0
+}
+
+// ForgetCopies removes from a scope the copies that brolly made of something that another
+// person had shared. What was said in the scope's own conversations stays.
+func ForgetCopies(tx *store.Tx, s scope.ID, isCopy func(string) bool) {
+	entries.Revise(tx, s, func(e *Entry) bool {
+		before, echoed := e.remarks(), e.Echo && isCopy(e.Text)
+		if echoed {
+			e.Text = forgotten
+		}
+		e.Recalled, e.Shared = withoutLines(e.Recalled, isCopy), withoutLines(e.Shared, isCopy)
+		return echoed || before != e.remarks()
+	})
+	if forgetLogs(tx, s, isCopy) {
+		dropIndex(tx, s)
+	}
+}
+
+// doomedLines calls found for each line of a scope's MEMORY.md or USER.md that someone wrote and that is doomed.
+func doomedLines(lines []string, doomed func(Fact) bool, found func(line int, fact Fact)) {
+	starter := strings.Split(brolly.Starter(factsFile), "\n")
+	for i, line := range lines {
+		if fact := parseFact(line); fact.Text != "" && !slices.Contains(starter, strings.TrimSpace(line)) && doomed(fact) {
+			found(i, fact)
+		}
+	}
+}
+
+// Doomed lists the lines that Forget would remove.
+func (f *Facts) Doomed(s scope.ID, doomed func(Fact) bool) (texts []string, err error) {
+	for _, name := range []string{factsFile, profileFile} {
+		text, err := textfile.Read(filepath.Join(s.Dir(f.home), name))
+		if err != nil {
+			return nil, err
+		}
+		doomedLines(strings.Split(text, "\n"), doomed, func(_ int, fact Fact) { texts = append(texts, fact.Text) })
+	}
+	return texts, nil
+}
+
+// Forget removes the doomed lines of a scope's MEMORY.md and USER.md.
+func (f *Facts) Forget(s scope.ID, doomed func(Fact) bool) error {
+	for _, name := range []string{factsFile, profileFile} {
+		if err := f.edit(s, name, func(lines []string) (kept []string) {
+			gone := map[int]bool{}
+			doomedLines(lines, doomed, func(line int, _ Fact) { gone[line] = true })
+			for i, line := range lines {
+				if !gone[i] {
+					kept = append(kept, line)
+				}
+			}
+			return kept
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

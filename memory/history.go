@@ -38,6 +38,8 @@ type Conversation struct {
 	// From is the first entry in view, and Summary stands for those before it.
 	From    uint64 `json:"from,omitempty"`
 	Summary string `json:"summary,omitempty"`
+	// SummaryFrom is the first entry that went into the summary.
+	SummaryFrom uint64 `json:"summary_from,omitempty"`
 	// Trimmed is the first entry whose tool result is shown whole.
 	Trimmed uint64 `json:"trimmed,omitempty"`
 	// Cleared is the first entry whose outside content is shown.
@@ -68,16 +70,20 @@ type Entry struct {
 	ID      uint64    `json:"id"`
 	At      time.Time `json:"at"`
 	Speaker string    `json:"speaker,omitempty"`
-	// Outside is true if Text and Calls are, or were written in sight of, outside content.
-	Outside bool `json:"outside,omitempty"`
-
-	// Stamp, Context, Foreign and Recalled go with a user's Text: when and by
-	// whom it was sent, what it refers to, the outside content that came with it,
-	// and what it brought to mind.
+	// Own is true if Text and Calls are a person's own words, or were written in sight of
+	// nothing else. Without it they are outside content.
+	Own bool `json:"own,omitempty"`
+	// Stamp, Context and Recalled go with a user's Text: when and by whom it was
+	// sent, what it refers to, and what it brought to mind. None is outside content.
 	Stamp    string `json:"stamp,omitempty"`
 	Context  string `json:"context,omitempty"`
-	Foreign  string `json:"foreign,omitempty"`
 	Recalled string `json:"recalled,omitempty"`
+	// Attached is the outside content that came with a user's Text, and Shared holds
+	// the facts on its subject that others have shared.
+	Attached string `json:"foreign,omitempty"`
+	Shared   string `json:"shared,omitempty"`
+	// File is the workspace's copy of a message that was too long to be shown whole.
+	File string `json:"file,omitempty"`
 	// Pictures are paths in the workspace.
 	Pictures []string `json:"pictures,omitempty"`
 	// SourceID is the platform's id for the message, or the one it was imported with.
@@ -89,12 +95,16 @@ type Entry struct {
 	// Linkable is true if a person, a page or a search gave the links in it, as
 	// opposed to a model. Those that a person typed count in any case.
 	Linkable bool `json:"linkable,omitempty"`
+	// Searched is true if a search provider chose those links, and not a page's author.
+	Searched bool `json:"searched,omitempty"`
 	// Echo is true for a result that only repeats what is stored elsewhere.
 	Echo bool `json:"echo,omitempty"`
 }
 
-// hasOutside reports whether any part of the entry is outside content.
-func (e Entry) hasOutside() bool { return e.Outside || e.Foreign != "" || len(e.Pictures) > 0 }
+// HasOutside reports whether any part of the entry is outside content.
+func (e Entry) HasOutside() bool {
+	return !e.Own || e.Attached != "" || e.Shared != "" || len(e.Pictures) > 0
+}
 
 // Begin starts a conversation that belongs to no chat. Save stores it.
 func Begin(tx *store.Tx, s scope.ID) Conversation {
@@ -193,9 +203,22 @@ func (c Conversation) Backward(tx *store.Tx) iter.Seq[Entry] {
 	}
 }
 
-// Marked reports whether outside content is shown among the entries.
-func (c Conversation) Marked(view []Entry) bool {
-	return slices.ContainsFunc(view, func(e Entry) bool { return e.ID >= c.Cleared && e.hasOutside() })
+// Own reports whether the entries, as they are shown, are free of outside content.
+func (c Conversation) Own(view []Entry) bool {
+	return !slices.ContainsFunc(view, func(e Entry) bool { return e.ID >= c.Cleared && e.HasOutside() })
+}
+
+// dropSummary discards the summary, and puts the latest of the entries that it stood for back
+// in view, from which the next one is made.
+func (c *Conversation) dropSummary() {
+	const restored = 200
+	c.From -= min(c.From, restored)
+	c.Summary, c.SummaryFrom = "", c.From
+}
+
+// summarises reports whether the summary was made from an entry.
+func (c Conversation) summarises(id uint64) bool {
+	return c.Summary != "" && c.SummaryFrom <= id && id < c.From
 }
 
 // Assistant is the Speaker of what brolly says.

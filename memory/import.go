@@ -154,6 +154,7 @@ func parseImported(line []byte, loc *time.Location) (Entry, error) {
 	}
 	return Entry{
 		Message:  llm.Message{Role: llm.User, Text: record.Text},
+		Own:      true,
 		At:       at,
 		Speaker:  record.Speaker,
 		SourceID: id,

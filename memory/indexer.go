@@ -150,8 +150,8 @@ func (e Entry) searchable() string {
 		return ""
 	case e.Role == llm.ToolResult:
 		return clip.Head(e.Text, maxResultBytes)
-	case e.Foreign != "":
-		return e.Text + "\n" + e.Foreign
+	case e.Attached != "":
+		return e.Text + "\n" + e.Attached
 	}
 	return e.Text
 }

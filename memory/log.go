@@ -47,6 +47,16 @@ func LogOf(tx *store.Tx, s scope.ID, day time.Time) []Logged {
 	return logs.List(tx, s, day.Format(time.DateOnly))
 }
 
+// Delivered reports whether the log shows, from a time on, a delivery that holds some text.
+func Delivered(tx *store.Tx, s scope.ID, since time.Time, text string) bool {
+	for _, line := range logs.Scan(tx, s, "", since.AddDate(0, 0, -1).Format(time.DateOnly)) {
+		if line.What == Delivering && !line.At.Before(since) && strings.Contains(line.Text, text) {
+			return true
+		}
+	}
+	return false
+}
+
 // In words the line for a reader.
 func (l Logged) In(lang say.Lang) string {
 	what := map[Happening]say.Phrase{

@@ -32,7 +32,7 @@ type Memory struct {
 // New returns the memory of a home. Run keeps its indexes current.
 func New(db *store.DB, home string, embedder Embedder, log *slog.Logger) *Memory {
 	return &Memory{
-		Facts:    newFacts(home),
+		Facts:    NewFacts(home),
 		db:       db,
 		log:      log,
 		embedder: embedder,

@@ -28,12 +28,12 @@ func Note(tx *store.Tx, c chat.Caller, e Entry) {
 }
 
 // NoteSent is Note for something that brolly itself sent.
-func NoteSent(tx *store.Tx, c chat.Caller, at time.Time, text string, outside bool) {
+func NoteSent(tx *store.Tx, c chat.Caller, at time.Time, text string, own bool) {
 	Note(tx, c, Entry{
 		Message:  llm.Message{Text: text},
 		Speaker:  Assistant,
-		Outside:  outside,
-		Linkable: !outside,
+		Own:      own,
+		Linkable: own,
 		Stamp:    Stamp(at, "you sent this to the chat"),
 	})
 }

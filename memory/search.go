@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +15,17 @@ import (
 	"brolly/internal/llm"
 	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/textfile"
 )
 
 const (
 	// PromptFactBytes is how much of a scope's facts goes into every prompt.
 	PromptFactBytes = 6000
-	unaskedHits     = 3
-	embedPatience   = 5 * time.Second
+	// PromptProfileBytes is that for its USER.md.
+	PromptProfileBytes = 4 << 10
+	unaskedHits        = 3
+	unaskedFacts       = 8
+	embedPatience      = 5 * time.Second
 )
 
 // Hit is something remembered.
@@ -29,9 +34,14 @@ type Hit struct {
 	Time    time.Time `json:"time"`
 	Speaker string    `json:"speaker"`
 	Text    string    `json:"text"`
-	Outside bool      `json:"-"`
-	result  bool
+	// Own is false for outside content, and for a fact that another person has shared.
+	Own bool `json:"-"`
+	// Result is true for what a tool returned.
+	Result bool `json:"-"`
 }
+
+// IsFact reports whether it is a saved fact, and not a message or a line of a log.
+func (h Hit) IsFact() bool { return strings.HasPrefix(h.ID, "fact:") }
 
 // Line words the hit, cut to a number of characters.
 func (h Hit) Line(chars int) string {
@@ -56,7 +66,7 @@ type Query struct {
 func load(tx *store.Tx, s scope.ID, ref string) (Hit, bool) {
 	if key, ok := strings.CutPrefix(ref, logRef); ok {
 		line, found := logs.Get(tx, s, key)
-		return Hit{ID: ref, Time: line.At, Speaker: "log, " + string(line.What), Text: line.Text}, found
+		return Hit{ID: ref, Time: line.At, Speaker: "log, " + string(line.What), Text: line.Text, Own: true}, found
 	}
 	e, found := entries.Get(tx, s, strings.TrimPrefix(ref, historyRef))
 	hit := Hit{
@@ -64,8 +74,8 @@ func load(tx *store.Tx, s scope.ID, ref string) (Hit, bool) {
 		Time:    e.At,
 		Speaker: e.Speaker,
 		Text:    e.searchable(),
-		Outside: e.hasOutside(),
-		result:  e.Role == llm.ToolResult,
+		Own:     e.Own && e.Attached == "",
+		Result:  e.Role == llm.ToolResult,
 	}
 	if e.Stamp == imported {
 		hit.ID = e.SourceID
@@ -75,7 +85,7 @@ func load(tx *store.Tx, s scope.ID, ref string) (Hit, bool) {
 
 // Search returns the best matches among facts, history and logs.
 func (m *Memory) Search(ctx context.Context, q Query) ([]Hit, error) {
-	facts, err := m.searchFacts(q, 0)
+	facts, err := m.searchFacts(q)
 	if err != nil {
 		return nil, err
 	}
@@ -126,47 +136,94 @@ func (m *Memory) searchPast(ctx context.Context, q Query, vector []float32) (hit
 	return hits, err
 }
 
-// searchFacts ranks the facts. If some bytes of each file are shown already, it
-// returns only strong matches among the rest.
-func (m *Memory) searchFacts(q Query, shown int) (hits []Hit, err error) {
+func factHit(q Query, source scope.ID, n int, fact Fact) Hit {
+	at, _ := time.ParseInLocation(time.DateOnly, fact.Date, q.Now.Location())
+	hit := Hit{ID: fmt.Sprintf("fact:%s:%d", source, n+1), Time: at, Speaker: "saved fact", Text: fact.Text, Own: true}
+	if source == scope.Household {
+		hit.Speaker, hit.Own = "household fact", fact.OwnFor(q.Scope)
+	}
+	return hit
+}
+
+func (q Query) sources() []scope.ID {
+	if q.Household {
+		return []scope.ID{q.Scope, scope.Household}
+	}
+	return []scope.ID{q.Scope}
+}
+
+// searchFacts ranks the facts.
+func (m *Memory) searchFacts(q Query) (hits []Hit, err error) {
 	var all []Hit
 	var texts []string
-	sources := []scope.ID{q.Scope}
-	if q.Household {
-		sources = append(sources, scope.Household)
-	}
-	for _, s := range sources {
+	for _, s := range q.sources() {
 		facts, err := m.Facts.List(s)
 		if err != nil {
 			return nil, err
 		}
-		speaker := "saved fact"
-		if s == scope.Household {
-			speaker = "household fact"
-		}
-		_, facts = Newest(facts, shown)
 		for i, fact := range facts {
-			at, _ := time.ParseInLocation(time.DateOnly, fact.Date, q.Now.Location())
-			all = append(all, Hit{ID: fmt.Sprintf("fact:%s:%d", s, i+1), Time: at, Speaker: speaker, Text: fact.Text})
-			texts = append(texts, fact.Text)
+			all, texts = append(all, factHit(q, s, i, fact)), append(texts, fact.Text)
 		}
-	}
-	if len(texts) == 0 {
-		return nil, nil
 	}
 	for _, found := range index.Rank(texts, q.Text) {
-		if i, err := strconv.Atoi(found.Ref); err == nil && (found.Strong || shown == 0) {
+		if i, err := strconv.Atoi(found.Ref); err == nil {
 			hits = append(hits, all[i])
 		}
 	}
 	return hits, nil
 }
 
-// Unasked returns the few strong matches that go with a message by themselves:
-// none that is in the prompt or in conv's view, and no outside content. It
+// Known is the facts of one file as a scope's prompt has them.
+type Known struct {
+	// Shown are in the prompt. Older did not fit, and Others were shared by other people.
+	Shown, Older, Others []Fact
+}
+
+// Known sorts a source's facts for a scope's prompt, leaving out those with the texts in except.
+func (f *Facts) Known(source, reader scope.ID, except []string) (k Known, err error) {
+	facts, err := f.List(source)
+	for _, fact := range facts {
+		switch {
+		case source == scope.Household && !fact.OwnFor(reader):
+			k.Others = append(k.Others, fact)
+		case !slices.Contains(except, fact.Text):
+			k.Shown = append(k.Shown, fact)
+		}
+	}
+	k.Shown, k.Older = Newest(k.Shown, PromptFactBytes)
+	return k, err
+}
+
+// OnSubject returns the facts that are not in the prompt and that share a subject with the query.
+func (m *Memory) OnSubject(q Query) (hits []Hit) {
+	pick := func(source scope.ID, facts []Fact, loosely bool) {
+		texts := make([]string, len(facts))
+		for i, fact := range facts {
+			texts[i] = fact.Unsigned()
+		}
+		found := index.About(texts, q.Text, loosely)
+		for _, i := range found[:min(len(found), unaskedFacts)] {
+			hits = append(hits, factHit(q, source, i, facts[i]))
+		}
+	}
+	for _, source := range q.sources() {
+		known, _ := m.Facts.Known(source, q.Scope, nil) // the prompt names a file that cannot be read
+		pick(source, known.Older, true)
+		// Another person's fact is outside content, so it takes more to bring one in.
+		pick(source, known.Others, false)
+	}
+	if profile, _ := textfile.Read(filepath.Join(q.Scope.Dir(m.Facts.home), profileFile)); len(profile) > PromptProfileBytes {
+		var lines []Fact
+		factLines(strings.Split(profile, "\n"), func(_ int, fact Fact) { lines = append(lines, fact) })
+		pick(q.Scope, lines, true)
+	}
+	return hits
+}
+
+// Unasked returns the few strong matches in the past that go with a message by
+// themselves: none that is in conv's view, and no outside content. It
 // waits for nothing, and a failure only leaves it with less.
-func (m *Memory) Unasked(q Query, conv Conversation) []Hit {
-	hits, _ := m.searchFacts(q, PromptFactBytes) // the prompt names a file that cannot be read
+func (m *Memory) Unasked(q Query, conv Conversation) (hits []Hit) {
 	first := historyRef + conv.key(conv.From)
 	last := historyRef + conv.key(conv.Last)
 	inView := func(ref string) bool { return ref >= first && ref <= last }
@@ -184,7 +241,7 @@ func (m *Memory) Unasked(q Query, conv Conversation) []Hit {
 			}
 			hit, ok := load(tx, q.Scope, f.Ref)
 			repeated := hit.Text == q.Text || slices.ContainsFunc(hits, func(h Hit) bool { return h.Text == hit.Text })
-			if ok && !hit.Outside && !hit.result && !repeated {
+			if ok && hit.Own && !hit.Result && !repeated {
 				hits = append(hits, hit)
 			}
 		}

@@ -50,14 +50,13 @@ func (s *Scheduler) Draft(ctx context.Context, prefs people.Prefs, w Wish) (j Jo
 	return j, err
 }
 
-// ReadTime reads the time phrase in text by a zone's clock. With no zone, it
-// takes only a phrase that means the same everywhere, such as "in 10m".
-func ReadTime(text, zone string) (when.Reading, error) {
+// ReadTime reads the time phrase in text, written at a time, by a zone's clock.
+// With no zone, it takes only a phrase that means the same everywhere, such as "in 10m".
+func ReadTime(text, zone string, now time.Time) (when.Reading, error) {
 	location, err := when.Zone(cmp.Or(zone, "UTC"))
 	if err != nil {
 		return when.Reading{}, err
 	}
-	now := time.Now()
 	reading, err := when.Parse(text, now.In(location))
 	if zone != "" || err != nil && !say.WhenPast.Is(err) {
 		return reading, err

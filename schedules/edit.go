@@ -1,6 +1,7 @@
 package schedules
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -8,7 +9,9 @@ import (
 	"unicode/utf8"
 
 	"brolly/internal/chat"
+	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -36,7 +39,7 @@ func (j Job) Check() error {
 	return j.Rule.Check()
 }
 
-// Add stores a new job for j.Caller. One made in the terminal goes to the
+// Add stores a new job for j.Caller, first due at j.Next if that is set. One made in the terminal goes to the
 // owner's latest private chat, if there is one.
 func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
 	if err := j.Check(); err != nil {
@@ -54,7 +57,7 @@ func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
 	j.ID, _ = lastID.Get(tx, j.Caller.Scope, "")
 	j.ID++
 	lastID.Put(tx, j.Caller.Scope, "", j.ID)
-	j.Next = firstSlot(j.Rule)
+	j.Next = cmp.Or(j.Next, firstSlot(j.Rule))
 	stored := j
 	if j.Kind == Watch && j.URL != "" {
 		s.run(tx, &stored, time.Now(), 0) // the first look is what later ones are compared with
@@ -94,7 +97,10 @@ func (s *Scheduler) Change(tx *store.Tx, by chat.Caller, id uint64, edit func(*J
 		after.Rule.Zone != before.Rule.Zone || !after.Rule.At.Equal(before.Rule.At)
 	if moved || before.Paused && !after.Paused {
 		after.Next = firstSlot(after.Rule)
-		after.Again = time.Time{}
+		after.Again, after.Stranded = time.Time{}, false
+		if after.Moved.Equal(before.Moved) {
+			after.Moved = time.Time{}
+		}
 		after.Failures = 0
 	}
 	if before.over() && !after.over() && len(List(tx, by.Scope)) >= s.MaxJobs {
@@ -107,7 +113,7 @@ func (s *Scheduler) Change(tx *store.Tx, by chat.Caller, id uint64, edit func(*J
 // changeable returns a job of the caller's scope, unless a guest asks for another's.
 func changeable(tx *store.Tx, by chat.Caller, id uint64) (Job, error) {
 	j, err := Get(tx, by.Scope, id)
-	if err == nil && !by.Trusted() && !by.Is(j.Caller) {
+	if err == nil && !by.Is(j.Caller) && !people.Seat(tx, by).May(rights.ChangeOthersJobs) {
 		err = say.JobNotYours.Err(id)
 	}
 	return j, err
@@ -162,8 +168,11 @@ func (s *Scheduler) Undo(tx *store.Tx, by chat.Caller, arg string) (string, erro
 	} else if len(List(tx, by.Scope)) >= s.MaxJobs {
 		return "", say.JobTooMany.Err(s.MaxJobs)
 	}
-	if !j.Next.IsZero() {
+	if !j.Next.IsZero() && j.Next.Before(time.Now()) {
 		j.Next = firstSlot(j.Rule)
+	}
+	if j.Moved.Before(time.Now()) {
+		j.Moved = time.Time{}
 	}
 	s.save(tx, now, j)
 	return s.Receipt(j, by, s.People.For(tx, by)), nil
@@ -185,7 +194,7 @@ func (s *Scheduler) RunNow(tx *store.Tx, by chat.Caller, id uint64) (Job, error)
 }
 
 // Erase removes all of a scope's jobs.
-func (s *Scheduler) Erase(tx *store.Tx, in scope.ID) {
+func Erase(tx *store.Tx, in scope.ID) {
 	found, _ := all(tx, in)
 	for _, j := range found {
 		remove(tx, in, j.ID)
@@ -202,26 +211,27 @@ func (s *Scheduler) Expire() error {
 	})
 }
 
-// Forget removes a scope's jobs that mention something, and such parts of the others.
-func (s *Scheduler) Forget(tx *store.Tx, in scope.ID, mentions func(string) bool) {
+// Forget removes a scope's jobs that are a target, and such parts of the others.
+// A damaged job goes too, since there is no telling what it says.
+func Forget(tx *store.Tx, in scope.ID, t memory.Target) {
 	found, damaged := all(tx, in)
 	for _, j := range found {
-		if j.Mentions(mentions) {
+		if j.Mentions(t.Holds) {
 			damaged = append(damaged, j.ID)
-		} else if mentions(j.Report) {
+		} else if t.Derived(j.Report) {
 			j.Report = ""
-			s.save(tx, j, j)
+			put(tx, j, j)
 		}
 	}
 	for _, id := range damaged {
 		remove(tx, in, id)
 	}
 	runs.Revise(tx, in, func(r *Run) bool {
-		if !mentions(r.Note) {
+		if !t.Derived(r.Note) {
 			return false
 		}
 		r.Note = ""
 		return true
 	})
-	sightings.DeleteIf(tx, in, func(seen sighting) bool { return mentions(seen.Text) })
+	sightings.DeleteIf(tx, in, func(seen sighting) bool { return t.Holds(seen.Text) })
 }

@@ -75,12 +75,10 @@ func (s *Scheduler) acceptHook(tx *store.Tx, hook config.Hook, key, body string)
 	item := queue.Item{
 		Kind:   queue.Errand,
 		Caller: owner,
-		Task:   queue.Task{Title: say.HookTitle.In(owner.Lang, hook.Name), Prompt: hook.Task, Outside: body},
+		Task:   queue.Task{Title: say.HookTitle.In(owner.Lang, hook.Name), Prompt: hook.Task, Own: true, Attached: body},
 	}
 	if hook.Task == "" {
-		m := queue.Text(item.Task.Title, body)
-		m.Outside = true
-		s.Deliver(tx, item, m)
+		s.Deliver(tx, item, queue.Text(item.Task.Title, body))
 	} else {
 		s.Inbox.Add(tx, queue.SideLane(owner, "hook"+hook.Name), item)
 	}

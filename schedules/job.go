@@ -56,8 +56,8 @@ type Job struct {
 	Caller chat.Caller `json:"caller"`
 	// Source is the platform's id for the command that made it, if one did.
 	Source string `json:"source,omitempty"`
-	// Marked is true if it was made in sight of outside content.
-	Marked bool `json:"marked,omitempty"`
+	// Own is true if its Text and URL are the person's own words.
+	Own bool `json:"own,omitempty"`
 
 	// Ping lists whom a reminder in a group is for. Nag repeats it until it is done.
 	Ping []chat.User `json:"ping,omitempty"`
@@ -71,10 +71,16 @@ type Job struct {
 	Model string    `json:"model,omitempty"`
 	// Grants lists the outward actions that it may take without asking.
 	Grants []string `json:"grants,omitempty"`
+	// Checklist is a digest of the checklist that a heartbeat last followed, and so of what its grants are for.
+	Checklist string `json:"checklist,omitempty"`
 
 	// Next is the slot that has no run yet. It is zero once the job is over.
 	Next   time.Time `json:"next,omitzero"`
 	Paused bool      `json:"paused,omitempty"`
+	// Stranded is true while it is paused only because its chat takes no messages.
+	Stranded bool `json:"stranded,omitempty"`
+	// Moved is the new time of one occurrence, which Next has passed over.
+	Moved time.Time `json:"moved,omitzero"`
 	// Again is when a snoozed or nagging reminder comes back.
 	Again time.Time `json:"again,omitzero"`
 	Nags  int       `json:"nags,omitempty"`
@@ -82,26 +88,43 @@ type Job struct {
 	Runs     uint64    `json:"runs,omitempty"`
 	Fired    time.Time `json:"fired,omitzero"`
 	Failures int       `json:"failures,omitempty"`
-	// Report is what a task said last, and ReportOutside its mark.
-	Report        string `json:"report,omitempty"`
-	ReportOutside bool   `json:"report_outside,omitempty"`
+	// Report is what a task said last, and ReportOwn whether that is free of outside content.
+	Report    string `json:"report,omitempty"`
+	ReportOwn bool   `json:"report_own,omitempty"`
 }
 
 // over reports whether the job will never fire again. It is kept for a while,
 // so that its buttons work.
-func (j Job) over() bool { return j.Next.IsZero() && j.Again.IsZero() }
+func (j Job) over() bool { return j.Next.IsZero() && j.Again.IsZero() && j.Moved.IsZero() }
+
+// AllOwn reports whether its title is free of outside content.
+func (j Job) AllOwn() bool { return j.Own && j.Place.Own() }
 
 func (j Job) keepsQuietHours() bool { return j.Kind == Watch || j.Kind == Heartbeat }
 
 // Due is when the job next speaks, or zero if it is paused or over.
 func (j Job) Due() time.Time {
-	switch {
-	case j.Paused:
+	times := slices.DeleteFunc([]time.Time{j.Next, j.Moved, j.Again}, time.Time.IsZero)
+	if j.Paused || len(times) == 0 {
 		return time.Time{}
-	case j.Next.IsZero() || !j.Again.IsZero() && j.Again.Before(j.Next):
-		return j.Again
 	}
-	return j.Next
+	return slices.MinFunc(times, time.Time.Compare)
+}
+
+// JustRang reports whether the job fired so lately that a new time may mean that occurrence again, and not the next.
+func (j Job) JustRang() bool { return time.Since(j.Fired) < 2*time.Hour }
+
+// Move gives the job a new rule. A single time moves only the next occurrence of a job that repeats.
+func (j *Job) Move(rule when.Rule) {
+	if rule.Repeats() || !j.Rule.Repeats() || j.Next.IsZero() {
+		j.Rule = rule
+		return
+	}
+	repeat := j.JustRang() && rule.At.Sub(j.Fired) < j.Next.Sub(rule.At)
+	if j.Moved.IsZero() && !repeat {
+		j.Next, _ = j.Rule.Next(j.Next)
+	}
+	j.Moved = rule.At
 }
 
 // Zone is the job's own.
@@ -159,16 +182,24 @@ func parseDue(p chat.Platform, key string) dueEntry {
 	return dueEntry{key, time.UnixMilli(millis), scope.ID(rest[2*width:]), rest[width : 2*width]}
 }
 
-// save stores a job that was stored as before, and keeps the due index in step.
+// save stores a job that was stored as before.
 func (s *Scheduler) save(tx *store.Tx, before, j Job) {
+	put(tx, before, j)
+	if before.dueKey() != j.dueKey() {
+		tx.OnCommit(s.wake)
+	}
+}
+
+// put keeps the due index in step with the job.
+func put(tx *store.Tx, before, j Job) {
 	jobs.Put(tx, j.Caller.Scope, j.key(), j)
+	noteClock(tx)
 	if was, now := before.dueKey(), j.dueKey(); was != now {
 		if was != "" {
 			due.Delete(tx, scope.System, was)
 		}
 		if now != "" {
 			due.Put(tx, scope.System, now, []byte{1})
-			tx.OnCommit(s.wake)
 		}
 	}
 }

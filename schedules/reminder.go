@@ -38,7 +38,7 @@ func (s *Scheduler) remind(tx *store.Tx, j *Job, to chat.Caller, r Run, wording 
 	m.Offer.Shared = to.Address.Group
 	m.Ping = j.Ping
 	m.Keep = true
-	m.Outside = j.Marked
+	m.Own = j.Own
 	r.State = Done
 	r.Message = s.Deliver(tx, queue.Item{Caller: to, Task: queue.Task{Run: queue.Run{Job: j.ID}}}, m)
 	record(tx, j, r)

@@ -3,6 +3,7 @@ package schedules
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"brolly/internal/clip"
@@ -94,6 +95,8 @@ func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message ui
 	}
 	j, lang := before, item.Caller.Lang
 	switch {
+	case say.Stopped.Is(o.Err):
+		r.State, r.Note = Skipped, say.Why(lang, o.Err)
 	case o.Err != nil:
 		j.Failures++
 		r.State, r.Note = Failed, clip.Line(say.Why(lang, o.Err), 300)
@@ -104,7 +107,7 @@ func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message ui
 		j.Failures, r.State = 0, Done
 		if !item.Task.Silent && j.Kind == Task {
 			j.Report = clip.Head(o.Message.Words(), maxReportBytes)
-			j.ReportOutside = o.Message.Outside
+			j.ReportOwn = o.Message.Own
 		}
 	default:
 		j.Failures, r.State = 0, Quiet
@@ -143,30 +146,40 @@ func failureNotice(j *Job, lang say.Lang, title, cause string) string {
 // Deliver sends a message for background work, and tells the chat's history and
 // the daily log.
 func (s *Scheduler) Deliver(tx *store.Tx, item queue.Item, m queue.Message) uint64 {
-	to, text, outside := item.Caller, m.Words(), m.Outside
+	to, text := item.Caller, m.Words()
 	now := s.People.Prefs(tx, to.Scope).Now()
-	memory.NoteSent(tx, to, now, text, outside)
-	if job := item.Task.Run.Job; outside && job != 0 {
+	memory.NoteSent(tx, to, now, text, m.Own)
+	switch job := item.Task.Run.Job; {
+	case m.Own:
+	case job != 0:
 		text = fmt.Sprintf("#%d", job)
-	} else if outside {
+	case item.Task.Own:
 		text = item.Task.Title
+	default:
+		text = say.LogReport.In(to.Lang)
 	}
 	memory.Log(tx, to.Scope, memory.Logged{At: now, What: memory.Delivering, Text: text})
 	return s.Outbox.Post(tx, to, m)
 }
 
-// Allows reports whether a job has been granted an action for good.
-func Allows(tx *store.Tx, run queue.Run, grant string) bool {
-	if run.Job == 0 {
-		return false
+// grantee returns a task's job, unless the job's instruction has changed since the task began.
+func grantee(tx *store.Tx, task queue.Task) (Job, bool) {
+	if task.Run.Job == 0 {
+		return Job{}, false
 	}
-	j, _ := Get(tx, run.Scope, run.Job)
-	return slices.Contains(j.Grants, grant)
+	j, err := Get(tx, task.Run.Scope, task.Run.Job)
+	return j, err == nil && strings.Contains(task.Prompt, j.Text)
 }
 
-// Grant lets a job take an action without asking again.
-func (s *Scheduler) Grant(tx *store.Tx, run queue.Run, grant string) {
-	if j, err := Get(tx, run.Scope, run.Job); err == nil && !slices.Contains(j.Grants, grant) {
+// Allows reports whether a task's job has been granted an action for good.
+func Allows(tx *store.Tx, task queue.Task, grant string) bool {
+	j, same := grantee(tx, task)
+	return same && slices.Contains(j.Grants, grant)
+}
+
+// Grant lets a task's job take an action without asking again.
+func (s *Scheduler) Grant(tx *store.Tx, task queue.Task, grant string) {
+	if j, same := grantee(tx, task); same && !slices.Contains(j.Grants, grant) {
 		j.Grants = append(j.Grants, grant)
 		s.save(tx, j, j)
 	}
@@ -182,4 +195,30 @@ func (j Job) Undelivered(tx *store.Tx) bool {
 	r, _ := runs.Get(tx, j.Caller.Scope, runKey(j.ID, j.Runs))
 	d, ended := queue.DeliveryOf(tx, j.Caller.Scope, r.Message)
 	return r.Message != 0 && (!ended || d.Failure != "")
+}
+
+// RanCleanly reports whether the job's latest run met no failure, whose cause could be outside content.
+func (j Job) RanCleanly(tx *store.Tx) bool {
+	r, _ := runs.Get(tx, j.Caller.Scope, runKey(j.ID, j.Runs))
+	d, _ := queue.DeliveryOf(tx, j.Caller.Scope, r.Message)
+	return r.State != Failed && d.Failure == ""
+}
+
+// Repeats reports whether a run belongs to a job that fires again.
+func Repeats(tx *store.Tx, run queue.Run) bool {
+	if run.Job == 0 {
+		return false
+	}
+	j, err := Get(tx, run.Scope, run.Job)
+	return err == nil && j.Rule.Repeats()
+}
+
+// Withdrawn reports whether the job of a run that had to wait has been paused or deleted meanwhile.
+func Withdrawn(tx *store.Tx, run queue.Run) bool {
+	if run.Job == 0 {
+		return false
+	}
+	j, _ := Get(tx, run.Scope, run.Job)
+	r, found := runs.Get(tx, run.Scope, runKey(run.Job, run.ID))
+	return !found || j.Paused && !r.ByHand
 }

@@ -2,6 +2,7 @@ package schedules
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"sync/atomic"
@@ -96,26 +97,56 @@ func (s *Scheduler) Ticked() time.Time { return time.Unix(0, s.ticked.Load()) }
 func (s *Scheduler) Tick() (next time.Time, err error) {
 	for delayed := 0; ; {
 		var entries []dueEntry
-		if err := s.DB.View(func(tx *store.Tx) error { entries, next = s.dueNow(tx); return nil }); err != nil {
-			return next, err
-		}
-		if len(entries) == 0 {
-			return next, nil
-		}
-		if err := s.DB.Write(func(tx *store.Tx) {
-			for _, entry := range entries {
-				if j, ok := s.claim(tx, entry); ok {
-					var delay time.Duration
-					if j.Kind != Reminder && time.Since(entry.at) > lateAfter {
-						delay, delayed = time.Duration(delayed)*stagger, delayed+1
-					}
-					s.fire(tx, j, time.Now(), delay)
-				}
-			}
+		var wentBack bool
+		if err := s.DB.View(func(tx *store.Tx) error {
+			entries, next = s.dueNow(tx)
+			wentBack = clockWentBack(tx)
+			return nil
 		}); err != nil {
 			return next, err
 		}
+		switch {
+		case wentBack:
+			err = s.DB.Write(s.followClock)
+		case len(entries) == 0:
+			return next, nil
+		default:
+			err = s.fireAll(entries, &delayed)
+		}
+		if err != nil {
+			return next, err
+		}
 	}
+}
+
+// fireAll fires some due jobs in one transaction, and counts those that it delays.
+// If one of them panics, that one is found and set aside.
+func (s *Scheduler) fireAll(entries []dueEntry, delayed *int) error {
+	err := s.DB.Write(func(tx *store.Tx) {
+		for _, entry := range entries {
+			if j, ok := s.claim(tx, entry); ok {
+				var delay time.Duration
+				if j.Kind != Reminder && time.Since(entry.at) > lateAfter {
+					delay, *delayed = time.Duration(*delayed)*stagger, *delayed+1
+				}
+				s.fire(tx, j, time.Now(), delay)
+			}
+		}
+	})
+	switch half := len(entries) / 2; {
+	case !errors.Is(err, store.ErrPanicked):
+		return err
+	case half > 0:
+		return errors.Join(s.fireAll(entries[:half], delayed), s.fireAll(entries[half:], delayed))
+	}
+	return s.DB.Write(func(tx *store.Tx) { s.setAside(tx, entries[0], err) })
+}
+
+func (s *Scheduler) setAside(tx *store.Tx, entry dueEntry, cause error) {
+	s.Log.Error("set a damaged job aside; /reminders names it", "scope", entry.scope, "job", entry.job, "error", cause)
+	due.Delete(tx, scope.System, entry.key)
+	jobs.MoveTo(tx, entry.scope, entry.job, setAside)
+	jobs.NoteDamage(tx)
 }
 
 func (s *Scheduler) dueNow(tx *store.Tx) (entries []dueEntry, next time.Time) {
@@ -148,8 +179,7 @@ func (s *Scheduler) claim(tx *store.Tx, entry dueEntry) (Job, bool) {
 	}
 	due.Delete(tx, scope.System, entry.key)
 	if err != nil && raw != nil {
-		s.Log.Error("set a damaged job aside; /reminders names it", "scope", entry.scope, "job", entry.job, "error", err)
-		jobs.MoveTo(tx, entry.scope, entry.job, setAside)
+		s.setAside(tx, entry, err)
 	}
 	return j, false
 }
@@ -162,6 +192,9 @@ func (s *Scheduler) fire(tx *store.Tx, before Job, now time.Time, delay time.Dur
 	case !s.People.StillAllowed(tx, j.Caller):
 		j.Paused = true
 		record(tx, &j, Run{Slot: before.Due(), State: Skipped, Note: say.JobNoAccess.In(j.Caller.Lang)})
+	case !j.Moved.IsZero() && !j.Moved.After(now):
+		j.Moved = time.Time{}
+		s.run(tx, &j, before.Moved, delay)
 	case j.Next.IsZero() || j.Next.After(now):
 		s.remindAgain(tx, &j)
 	case !j.Until.IsZero() && now.After(j.Until):
@@ -242,13 +275,13 @@ func (s *Scheduler) start(tx *store.Tx, j *Job, r Run, delay time.Duration) {
 	}
 	r.State = Running
 	r = record(tx, j, r)
-	item := queue.Item{Kind: queue.Check, Caller: to, NotBefore: time.Now().Add(delay), Task: queue.Task{
-		Run: queue.Run{Scope: to.Scope, Job: j.ID, ID: r.ID}, Title: j.Title(to.Lang), Marked: j.Marked, Model: j.Model,
+	item := queue.Item{Kind: queue.Check, Caller: to, Rest: queue.RestUntil(time.Now().Add(delay)), Task: queue.Task{
+		Run: queue.Run{Scope: to.Scope, Job: j.ID, ID: r.ID}, Title: j.Title(to.Lang), Own: j.AllOwn(), Model: j.Model,
 	}}
 	if j.Kind == Task {
 		item.Kind, item.Task.Prompt = queue.Errand, j.Text
-		if j.ReportOutside && j.Report != "" {
-			item.Task.Outside = "What you reported last time:\n" + j.Report
+		if !j.ReportOwn && j.Report != "" {
+			item.Task.Attached = "What you reported last time:\n" + j.Report
 		} else if j.Report != "" {
 			item.Task.Prompt += "\n\nWhat you reported last time:\n" + j.Report
 		}

@@ -52,7 +52,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if err == nil {
 		now, err = s.Web.Watch(ctx, j.URL)
 	}
-	found.Err, found.Message.Outside = err, true
+	found.Err = err
 	if err != nil {
 		return found
 	}
@@ -74,7 +74,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if j.Text != "" {
 		task.Silent = true
 		task.Prompt = "The watched address " + j.URL + " has changed, as shown below. The person wants: " + j.Text
-		task.Outside, found.task = clip.Head(strings.Join(news, "\n"), 8000), &task
+		task.Attached, found.task = clip.Head(strings.Join(news, "\n"), 8000), &task
 		return found
 	}
 	if more := len(news) - maxNews; more > 0 {
@@ -98,7 +98,6 @@ func (s *Scheduler) watchMail(ctx context.Context, j Job, lang say.Lang) (found 
 		found.keep = keeping(j, sighting{Text: cursor})
 		found.Message = queue.Text(news)
 	}
-	found.Message.Outside = true
 	return found
 }
 
@@ -151,6 +150,7 @@ func (s *Scheduler) watchRain(ctx context.Context, j Job, prefs people.Prefs) (f
 	if soon && spell.From.After(last.RainEnds) {
 		found.keep = keeping(j, sighting{RainEnds: spell.To})
 		found.Message = queue.Text(weather.RainAlert(j.Place, spell, prefs.Weather()), weather.Credit(prefs.Lang))
+		found.Message.Own = j.Place.Own()
 	}
 	return found
 }

@@ -33,7 +33,7 @@ func (j Job) title(lang say.Lang, chars int) string {
 
 // safeTitle is the title, or only the number if the words may be outside content.
 func (j Job) safeTitle() string {
-	if j.Marked {
+	if !j.AllOwn() {
 		return fmt.Sprintf("#%d", j.ID)
 	}
 	return j.Title(j.Caller.Lang)
@@ -51,6 +51,9 @@ func (j Job) Timing(prefs people.Prefs) string {
 		parts = append(parts, say.JobOnce.In(lang, j.Rule.Describe(prefs.Times()), zone))
 	default:
 		parts = append(parts, say.JobOnce.In(lang, moment(j.Due()), zone))
+	}
+	if !j.Moved.IsZero() {
+		parts = append(parts, say.JobMovedOnce.In(lang, moment(j.Moved), moment(j.Next)))
 	}
 	for _, flag := range []struct {
 		set    bool
@@ -71,7 +74,7 @@ func (s *Scheduler) Receipt(j Job, asker chat.Caller, prefs people.Prefs) string
 	lang := prefs.Lang
 	lines := []string{"✓ " + j.title(lang, 300), j.Timing(prefs)}
 	if j.Rule.Repeats() && !j.Paused && (j.Kind == Task || j.Kind == Heartbeat) {
-		lines = append(lines, say.JobCosts.In(lang, runsPerMonth(j.Rule)))
+		lines = append(lines, say.JobCosts.In(lang, RunsPerMonth(j.Rule)))
 	}
 	if j.Kind == Watch && j.URL != "" && j.Text != "" && !strings.HasPrefix(j.URL, MailScheme) {
 		lines = append(lines, say.WatchCosts.In(lang))
@@ -114,9 +117,10 @@ func Remarks(reading when.Reading, lang say.Lang) (text string) {
 	return text
 }
 
-func runsPerMonth(rule when.Rule) (count int) {
-	first, _ := rule.Next(time.Now())
-	for at, ok := first, true; ok && at.Sub(first) < 30*24*time.Hour; at, ok = rule.Next(at) {
+// RunsPerMonth counts a rule's firings in the thirty days from its next.
+func RunsPerMonth(rule when.Rule) (count int) {
+	first, ok := rule.Next(time.Now())
+	for at := first; ok && at.Sub(first) < 30*24*time.Hour; at, ok = rule.Next(at) {
 		count++
 	}
 	return count

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"brolly/internal/llm"
+	"brolly/internal/rights"
 )
 
 // Box is all the tools that turns can have, some of which come and go.
@@ -28,7 +29,7 @@ func Join(families ...[]Tool) Set {
 // For returns those that a turn may call.
 func (s Set) For(call Call) Set {
 	return slices.DeleteFunc(slices.Clone(s), func(t Tool) bool {
-		return t.Offered != nil && !t.Offered(call) || !call.MayUse(t.Name)
+		return !call.May(rights.Tool(t.Name)) || !call.MayUse(t.Name) || t.Offered != nil && !t.Offered(call)
 	})
 }
 

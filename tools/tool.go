@@ -6,12 +6,8 @@ import (
 	"cmp"
 	"context"
 	"reflect"
-	"slices"
 
-	"brolly/internal/chat"
-	"brolly/internal/config"
 	"brolly/internal/llm"
-	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 )
@@ -19,56 +15,41 @@ import (
 // Risk says what could come of a call. docs/security.md has the table.
 type Risk int
 
-// The risks, from the least.
+// The risks. A tool that states none is treated as Grave.
 const (
 	// Read changes nothing and tells nobody anything new.
-	Read Risk = iota
-	// Local changes only this chat's reminders, lists and workspace.
+	Read Risk = iota + 1
+	// Local changes something in this chat that can be taken back, and instructs no later turn.
 	Local
-	// Lasting changes what later turns are told or will do.
+	// Lasting changes what later turns are told or will do, or cannot be taken back.
 	Lasting
 	// Outward sends something that the model composed to another party.
 	Outward
-	// Grave cannot be taken back, or leaves the sandbox.
+	// Grave is for what must be seen first even when the person has asked for it.
 	Grave
 )
 
-// Call is the setting in which a tool runs. Nothing in it comes from the model.
-type Call struct {
-	Caller chat.Caller
-	Prefs  people.Prefs
-	// Marked is true if the model wrote the call in sight of outside content.
-	Marked bool
-	// Task is zero in a conversation.
-	Task queue.Task
-	// Mentions lists the people whom the turn's messages named.
-	Mentions []chat.User
-	// Given reports whether a person or a result gave a URL, exactly.
-	Given func(url string) bool
-	// Agents holds the chat's named agent and then the task's. Each limits the tools and skills.
-	Agents []config.Agent
-	// Found names the tools that a search has brought into the conversation.
-	Found []string
-}
+// Effect is a kind of thing of which a turn may do only so many unasked.
+type Effect string
 
-// MayUse reports whether the named agents allow a tool.
-func (c Call) MayUse(tool string) bool {
-	return !slices.ContainsFunc(c.Agents, func(a config.Agent) bool { return !config.Matches(a.Tools, tool) })
-}
-
-// MayLoad reports whether the named agents allow a skill.
-func (c Call) MayLoad(skill string) bool {
-	return !slices.ContainsFunc(c.Agents, func(a config.Agent) bool { return !config.Matches(a.Skills, skill) })
-}
-
-// Background reports whether nobody is typing for the call's turn.
-func (c Call) Background() bool { return c.Task.Exists() }
+// The effects. A call that is not Read and names none counts as a Change.
+const (
+	Change     Effect = "change"
+	NewJob     Effect = "job"
+	Send       Effect = "send"
+	SubAgent   Effect = "sub-agent"
+	PageLink   Effect = "page link"
+	SearchLink Effect = "search link"
+)
 
 // Result is what a call came to.
 type Result struct {
 	Text string
-	// Outside, Linkable and Echo are as in memory.Entry.
-	Outside, Linkable, Echo bool
+	// Own vouches that the result, with its receipt and any error beside it, is made only of own
+	// words, the call's arguments, names and numbers. Without it, the result is outside content.
+	Own bool
+	// Linkable, Searched and Echo are as in memory.Entry.
+	Linkable, Searched, Echo bool
 	// Receipt reaches the person even if the call fails.
 	Receipt queue.Receipt
 	// Shown is for a terminal, such as the diff of an edit.
@@ -88,7 +69,10 @@ type Result struct {
 
 // Action is one call as the agent's permission check sees it.
 type Action struct {
-	Risk Risk
+	Risk   Risk
+	Effect Effect
+	// Why says why the person is asked, if that is for more than outside content being in view.
+	Why string
 	// Exact is what an approval shows. It is the call's arguments if left empty.
 	Exact string
 	// Grant names what a wider approval would cover, such as a host. It is the
@@ -105,12 +89,15 @@ type Action struct {
 type Spec[Args any] struct {
 	Name, Description string
 	Risk              Risk
-	// Assess, if set, replaces Risk for a tool whose risk depends on the call.
+	Effect            Effect
+	// Assess, if set, replaces Risk and Effect for a tool whose risk depends on the call.
 	Assess func(Call, Args) (Action, error)
+	// OwnErrors vouches for all the tool's errors, as Result.Own does for one.
+	OwnErrors bool
 	// Replayable is true if running it again after a crash does no harm. A tool
 	// that writes only through Commit is.
 	Replayable bool
-	// Offered, if set, limits the tool to some turns.
+	// Offered, if set, leaves the tool out where it is of no use. Who may call it is for the table of rights.
 	Offered func(Call) bool
 	Run     func(context.Context, Call, Args) (Result, error)
 }
@@ -119,15 +106,16 @@ type Spec[Args any] struct {
 type Tool struct {
 	llm.Tool
 	Offered func(Call) bool
-	// Prepare checks a call's arguments without doing anything.
+	// Prepare checks a call's arguments without doing anything. Even with an error, OwnErrors is set.
 	Prepare func(call Call, arguments string) (Prepared, error)
 }
 
 // Prepared is a valid call that has not run.
 type Prepared struct {
 	Action
-	Replayable bool
-	Run        func(context.Context) (Result, error)
+	Replayable, OwnErrors bool
+	// Run is told whether the person has approved Exact.
+	Run func(ctx context.Context, approved bool) (Result, error)
 }
 
 // New makes a tool of a spec.
@@ -136,18 +124,24 @@ func New[Args any](spec Spec[Args]) Tool {
 	prepare := func(call Call, arguments string) (Prepared, error) {
 		var args Args
 		exact, err := shape.decode(arguments, &args)
-		action := Action{Risk: spec.Risk}
-		if err == nil && spec.Assess != nil {
+		if err != nil {
+			return Prepared{OwnErrors: true}, err
+		}
+		action := Action{Risk: spec.Risk, Effect: spec.Effect}
+		if spec.Assess != nil {
 			action, err = spec.Assess(call, args)
 		}
+		action.Risk = cmp.Or(action.Risk, Grave)
 		action.Exact = cmp.Or(action.Exact, exact)
 		action.Grant = cmp.Or(action.Grant, spec.Name)
-		run := func(ctx context.Context) (Result, error) { return spec.Run(ctx, call, args) }
-		return Prepared{Action: action, Replayable: spec.Replayable || action.Risk == Read, Run: run}, err
+		run := func(ctx context.Context, approved bool) (Result, error) {
+			if approved {
+				call.approved = action.Exact
+			}
+			return spec.Run(ctx, call, args)
+		}
+		return Prepared{Action: action, Replayable: spec.Replayable || action.Risk == Read, OwnErrors: spec.OwnErrors, Run: run}, err
 	}
 	described := llm.Tool{Name: spec.Name, Description: spec.Description, Schema: shape.schema}
 	return Tool{Tool: described, Offered: spec.Offered, Prepare: prepare}
 }
-
-// InConversation is an Offered for tools that scheduled work must not have.
-func InConversation(c Call) bool { return !c.Background() }

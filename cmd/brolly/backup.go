@@ -13,6 +13,7 @@ import (
 
 	"brolly/internal/backup"
 	"brolly/internal/control"
+	"brolly/internal/daemon"
 	"brolly/internal/store"
 )
 
@@ -70,7 +71,7 @@ func (c *cli) restore() *cobra.Command {
 		if used && !*force && !confirmed(c.home+" has been used. Move what it holds aside and restore?") {
 			return fmt.Errorf("%s has been used, and is unchanged; add --force to move what it holds aside, or choose another with --home", c.home)
 		}
-		aside, err := backup.Restore(args[0], c.home, used)
+		aside, err := backup.Restore(args[0], c.home, used, daemon.CatchUp)
 		switch {
 		case errors.Is(err, store.ErrLocked):
 			return running

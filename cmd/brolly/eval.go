@@ -82,7 +82,7 @@ func (c *cli) plan(f evalFlags, files []string) (p eval.Plan, err error) {
 		return p, err
 	}
 	limits := p.Config.Limits
-	p.Runs, p.Progress = f.runs, os.Stderr
+	p.Runs, p.Progress, p.Meter = f.runs, os.Stderr, c.meter
 	p.Limit = budget.Cost{
 		Tokens: cmp.Or(f.limit.Tokens, int64(limits.DailyTokens)),
 		Money:  cmp.Or(f.limit.Money, limits.DailyMoney),

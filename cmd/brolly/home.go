@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"brolly/internal/control"
+	"brolly/internal/crash"
 	"brolly/internal/daemon"
 	"brolly/internal/pause"
 	"brolly/internal/store"
@@ -25,7 +26,8 @@ const (
 // held is a home that this process has open and serves the socket of.
 type held struct {
 	*daemon.Host
-	server *control.Server
+	server  *control.Server
+	witness *crash.Witness
 }
 
 // reach returns the home opened by this process, or else the process that holds it.
@@ -50,13 +52,18 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 		if err == nil && (passing || !holder.Passing || time.Since(began) > lockPatience) {
 			return nil, holder, nil
 		}
+		witness := crash.Watch(c.home)
+		options.Crashed = witness.Crashed
 		d, err := daemon.Open(options)
-		if err == nil {
+		if err != nil {
+			witness.Leave()
+		} else {
+			witness.Clear()
 			server, err := control.Serve(c.home, d)
 			if err != nil {
 				return nil, holder, errors.Join(err, d.Close(c.hurry))
 			}
-			return &held{d, server}, holder, nil
+			return &held{d, server, witness}, holder, nil
 		}
 		if !errors.Is(err, store.ErrLocked) {
 			return nil, holder, err
@@ -73,6 +80,7 @@ func (h *held) release(hurry context.Context) error {
 		return nil
 	}
 	h.Drain(hurry)
+	h.witness.Leave()
 	err := errors.Join(h.server.Close(hurry), h.Close(hurry))
 	if h.Yielded() {
 		pause.For(hurry, handover)
@@ -98,4 +106,9 @@ func (c *cli) connected(ctx context.Context, use func(control.Client) error) err
 func call[In, Out any](ctx context.Context, c *cli, route control.Route[In, Out], in In) (out Out, err error) {
 	err = c.connected(ctx, func(client control.Client) (err error) { out, err = route.Call(ctx, client, in); return err })
 	return out, err
+}
+
+// meter is a control.Meter.
+func (c *cli) meter(ctx context.Context, s control.Spending) (string, error) {
+	return call(ctx, c, control.Spend, s)
 }

@@ -144,6 +144,11 @@ func (c *cli) offerSetup(ctx context.Context, console *readline.Instance) (forCh
 
 // finishSetup gives a running daemon the new settings and shows how to claim the bot.
 func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart bool) error {
+	for _, spent := range s.Spent {
+		if _, err := c.meter(ctx, spent); err != nil {
+			return err
+		}
+	}
 	cfg, err := c.config()
 	if err != nil {
 		return err

@@ -76,7 +76,7 @@ func (c *cli) doctor() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		var all []doctor.Finding
 		var failed error
-		doctor.Examine(cmd.Context(), c.home, version(), func(f doctor.Finding) {
+		doctor.Examine(cmd.Context(), c.home, version(), c.meter, func(f doctor.Finding) {
 			all = append(all, f)
 			if f.Verdict == doctor.Fail {
 				failed = errReported

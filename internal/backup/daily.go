@@ -1,8 +1,10 @@
 package backup
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +13,8 @@ import (
 	"time"
 
 	"brolly/internal/clip"
+	"brolly/internal/say"
+	"brolly/internal/store"
 )
 
 const dailyLayout = "brolly-20060102-150405.tar.gz"
@@ -24,15 +28,60 @@ func (s Source) Daily(ctx context.Context, keep int) error {
 	if err != nil || slices.ContainsFunc(whole, isRecent) {
 		return err
 	}
-	path := filepath.Join(s.dir(), time.Now().UTC().Format(dailyLayout))
-	if err := Save(path, func(to io.Writer) error { return s.Write(ctx, to, path) }); err != nil {
+	if err := s.fresh(ctx); err != nil {
 		return err
 	}
 	surplus := max(len(whole)+1-keep, 0)
+	// The backups from before some damage are the way back from it.
+	if damage, err := store.Read(s.DB, store.KnownDamage); err != nil || damage.Exists() {
+		surplus = 0
+	}
 	for _, name := range slices.Concat(unfinished, whole[:surplus]) {
 		err = errors.Join(err, os.Remove(filepath.Join(s.dir(), name)))
 	}
 	return err
+}
+
+func (s Source) fresh(ctx context.Context) error {
+	path := filepath.Join(s.dir(), time.Now().UTC().Format(dailyLayout))
+	return Save(path, func(to io.Writer) error { return s.Write(ctx, to, path) })
+}
+
+// WayBack says how to get back the home as it was before a time.
+func (s Source) WayBack(before time.Time) error {
+	whole, _, _ := s.dailies() // there may be no such folder
+	for _, name := range slices.Backward(whole) {
+		if made, _ := time.Parse(dailyLayout, name); made.Before(before) {
+			return say.RestoreThis.Err(shellWord(filepath.Join(s.dir(), name)), shellWord(s.Home))
+		}
+	}
+	return say.RestoreYours.Err()
+}
+
+func shellWord(path string) string {
+	if !strings.ContainsAny(path, " '\"$`\\&;|<>()*?[]#!") {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// Explain words some damage with the way back from it. It is nil if there is none.
+func (s Source) Explain(d store.Damage) error {
+	switch way := s.WayBack(cmp.Or(d.At, time.Now())); {
+	case d.Lost:
+		return say.DatabaseLost.Err(way)
+	case d.Exists():
+		return say.RecordsDamaged.Err(d.Records, say.List(d.Tables), way)
+	}
+	return nil
+}
+
+// Advise adds the way back to an error that is store.ErrDamaged, and returns any other as it is.
+func (s Source) Advise(err error) error {
+	if !errors.Is(err, store.ErrDamaged) {
+		return err
+	}
+	return fmt.Errorf("%w. %s To start afresh instead, move that file away", err, s.WayBack(time.Now()).Error())
 }
 
 // dailies names the folder's daily backups, the oldest first, and those that a kill cut short.

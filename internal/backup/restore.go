@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"brolly"
+	"brolly/internal/crash"
+	"brolly/internal/queue"
 	"brolly/internal/store"
 )
 
@@ -79,7 +81,7 @@ func Used(home string) bool {
 	err := fs.WalkDir(os.DirFS(home), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(home, name)
 		switch {
-		case err != nil || entry.IsDir() || entry.Type()&fs.ModeSocket != 0 || isBackup(name):
+		case err != nil || entry.IsDir() || entry.Type()&fs.ModeSocket != 0 || isBackup(name) || name == crash.File:
 			return err
 		case name == dbName:
 			used = !isEmpty(path)
@@ -109,13 +111,14 @@ func isEmpty(path string) bool {
 		return false
 	}
 	defer db.Close()
-	records, err := db.Verify()
-	return err == nil && records == 0
+	report, err := db.Verify()
+	return err == nil && report.Records == 0
 }
 
 // Restore makes a home what a verified backup holds. With keep, what was there moves
 // to a folder inside it, whose path is returned. The error is store.ErrLocked if the home is open.
-func Restore(path, home string, keep bool) (aside string, err error) {
+// If the home's own database can be read, catchUp is given the restored one and that one.
+func Restore(path, home string, keep bool, catchUp func(restored, later *store.Tx)) (aside string, err error) {
 	release, err := store.Lock(store.Path(home))
 	if err != nil {
 		return "", err
@@ -138,9 +141,16 @@ func Restore(path, home string, keep bool) (aside string, err error) {
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}
 	defer db.Close()
+	for _, path := range store.UpgradeCopies(fresh) {
+		os.Remove(path) // the backup itself is that copy
+	}
 	if _, err := db.Verify(); err != nil {
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}
+	if err := db.Write(queue.RetireButtons); err != nil {
+		return "", err
+	}
+	learnFrom(home, db, catchUp)
 	if aside, err = os.MkdirTemp(home, asidePrefix+time.Now().Format("20060102-")); err != nil {
 		return "", err
 	}
@@ -151,6 +161,30 @@ func Restore(path, home string, keep bool) (aside string, err error) {
 		return "", os.RemoveAll(aside)
 	}
 	return aside, nil
+}
+
+// learnFrom reads a copy of the home's database, since the home is locked and must stay as it is.
+// If that is missing or damaged, which is often why it is restored, there is nothing to learn.
+func learnFrom(home string, restored *store.DB, catchUp func(restored, later *store.Tx)) {
+	scratch, err := os.MkdirTemp(home, scratchPrefix)
+	if err != nil {
+		return
+	}
+	defer os.RemoveAll(scratch)
+	original, err := os.Open(store.Path(home))
+	if err != nil {
+		return
+	}
+	defer original.Close()
+	if Save(store.Path(scratch), func(to io.Writer) error { _, err := io.Copy(to, original); return err }) != nil {
+		return
+	}
+	later, err := store.Open(store.Path(scratch), 0)
+	if err != nil {
+		return
+	}
+	defer later.Close()
+	_ = later.View(func(its *store.Tx) error { return restored.Write(func(tx *store.Tx) { catchUp(tx, its) }) })
 }
 
 func swap(home, fresh, aside string) error {

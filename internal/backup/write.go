@@ -42,6 +42,8 @@ type Source struct {
 	Home string
 	// Dir holds the daily backups. It is from the home if it is relative.
 	Dir string
+	// still is true if nothing can change it meanwhile.
+	still bool
 }
 
 func (s Source) dir() string {
@@ -51,8 +53,11 @@ func (s Source) dir() string {
 	return filepath.Join(s.Home, s.Dir)
 }
 
-// transient is true for what lies at the top of a home and belongs in no backup.
+// transient is true for what belongs in no backup.
 func transient(name string) bool {
+	if filepath.Base(name) == filepath.Base(scope.Owner.Undo("")) && !inWorkspace(name) && !strings.HasPrefix(name, "skills") {
+		return true
+	}
 	return strings.HasPrefix(name, dbName) || strings.HasPrefix(name, ".brolly-") ||
 		strings.HasPrefix(name, asidePrefix) || name == "mcp" || name == "cache"
 }
@@ -102,8 +107,10 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 	}); err != nil {
 		return err
 	}
-	if err := markLater(snapshot, home, later); err != nil {
-		return err
+	if !s.still {
+		if err := markLater(snapshot, home, later); err != nil {
+			return err
+		}
 	}
 	if err := a.file(dbName, snapshot, false); err != nil {
 		return err

@@ -2,14 +2,12 @@
 package budget
 
 import (
-	"cmp"
 	"fmt"
 	"sync"
 	"time"
 
 	"brolly/internal/config"
 	"brolly/internal/llm"
-	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
@@ -17,12 +15,18 @@ import (
 const (
 	warnAt      = 0.8
 	monthLayout = "2006-01"
+	// A day is never shorter than the one on which the clocks go forward, and a wrong clock cannot make it long.
+	shortestDay, longestDay = 23 * time.Hour, 48 * time.Hour
+	teamLife                = 7 * 24 * time.Hour
 )
 
 var (
-	// Both tables are in the System scope, so that erasing a scope refunds nothing.
+	// These are in the System scope, so that erasing a scope refunds nothing.
 	days   = store.NewTable[Day]("spend_days")
 	months = store.NewTable[Cost]("spend_months")
+	todays = store.NewTable[today]("spend_today")
+
+	teams = store.NewTable[team]("spend_teams")
 )
 
 // Cost is what was spent. In Tokens, a cached input token counts a tenth.
@@ -33,6 +37,8 @@ type Cost struct {
 
 // Plus adds two costs.
 func (c Cost) Plus(d Cost) Cost { return Cost{c.Tokens + d.Tokens, c.Money + d.Money} }
+
+func (c Cost) minus(d Cost) Cost { return Cost{c.Tokens - d.Tokens, c.Money - d.Money} }
 
 // costOf prices a call.
 func costOf(u llm.Usage, price config.Price) Cost {
@@ -59,6 +65,54 @@ type Day struct {
 
 func dayKey(date string, s scope.ID) string { return date + string(s) }
 
+// today is what counts against a scope's daily cap. Its end is fixed by its first call,
+// so that a change of time zone cannot bring a new day early.
+type today struct {
+	Cost
+	Ends time.Time `json:"ends"`
+}
+
+func todayOf(tx *store.Tx, s scope.ID, now time.Time) today {
+	t, found := todays.Get(tx, scope.System, string(s))
+	if t.Ends.Sub(now) > longestDay {
+		t.Ends = time.Time{}
+	} else if now.Before(t.Ends) {
+		return t
+	}
+	fresh := today{Ends: time.Date(now.Year(), now.Month(), now.Day()+1, 0, 0, 0, 0, now.Location())}
+	if earliest := t.Ends.Add(shortestDay); fresh.Ends.Before(earliest) && earliest.After(now) {
+		fresh.Ends = earliest
+	}
+	if !found {
+		day, _ := days.Get(tx, scope.System, dayKey(now.Format(time.DateOnly), s))
+		fresh.Cost = day.Cost
+	}
+	return fresh
+}
+
+// team is what a turn and its sub-agents have spent together.
+type team struct {
+	Cost
+	Began time.Time `json:"began"`
+}
+
+// BeginTeam has the sub-agents of a turn share its cap, of which it has spent some already.
+func BeginTeam(tx *store.Tx, s scope.ID, turn uint64, spent Cost) {
+	teams.Put(tx, s, store.Key(turn), team{spent, time.Now()})
+}
+
+// Expire removes the records of teams that have long ended.
+func Expire(db *store.DB) error {
+	return teams.Expire(db, func(t team) bool { return time.Since(t.Began) > teamLife })
+}
+
+// CatchUp gives a restored database what was spent in the one that it replaces.
+func CatchUp(tx, later *store.Tx) {
+	for _, b := range []store.Bucket{days.Bucket, months.Bucket, todays.Bucket} {
+		b.CopyFrom(tx, later)
+	}
+}
+
 // Ledger checks calls against the caps. It is safe for concurrent use.
 type Ledger struct {
 	db     *store.DB
@@ -67,33 +121,13 @@ type Ledger struct {
 
 	mu    sync.Mutex
 	holds map[*Hold]struct{}
+	// changed is closed, and replaced, whenever a hold changes.
+	changed chan struct{}
 }
 
 // New returns a ledger whose months are those of a zone.
 func New(db *store.DB, limits config.Limits, zone *time.Location) *Ledger {
-	return &Ledger{db: db, limits: limits, zone: zone, holds: map[*Hold]struct{}{}}
-}
-
-// Call describes a model call that is about to be made.
-type Call struct {
-	Scope scope.ID
-	// Now is in the scope's zone.
-	Now time.Time
-	Job uint64
-	// Turn is what its turn has cost so far.
-	Turn Cost
-	// Share is the part of a turn's cap that its turn may spend; all of it if zero.
-	Share float64
-	Price config.Price
-	// Input is an estimate, in tokens.
-	Input int
-}
-
-// Hold counts a call against the caps until its cost is stored.
-type Hold struct {
-	ledger *Ledger
-	call   Call
-	usage  llm.Usage
+	return &Ledger{db: db, limits: limits, zone: zone, holds: map[*Hold]struct{}{}, changed: make(chan struct{})}
 }
 
 // Cap is a limit and how much of it is used.
@@ -112,73 +146,40 @@ func (c Cap) Share() float64 {
 
 // Caps returns a scope's cap for the day that now is in, and the month's for everyone.
 func (l *Ledger) Caps(tx *store.Tx, s scope.ID, now time.Time) (day, month Cap) {
-	today, _ := days.Get(tx, scope.System, dayKey(now.Format(time.DateOnly), s))
 	overall, _ := months.Get(tx, scope.System, now.In(l.zone).Format(monthLayout))
-	return Cap{today.Cost, Cost{int64(l.limits.DailyTokens), l.limits.DailyMoney}},
+	return Cap{todayOf(tx, s, now).Cost, Cost{int64(l.limits.DailyTokens), l.limits.DailyMoney}},
 		Cap{overall, Cost{int64(l.limits.MonthlyTokens), l.limits.MonthlyMoney}}
 }
 
 // TurnLimit is the most that one turn may cost.
 func (l *Ledger) TurnLimit() Cost { return Cost{int64(l.limits.TurnTokens), l.limits.TurnMoney} }
 
-// Reserve lets a call start while the spend, with the calls in flight, is under
-// every cap. Settle or Release must follow.
-func (l *Ledger) Reserve(call Call) (*Hold, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	var day, month Cap
-	if err := l.db.View(func(tx *store.Tx) error { day, month = l.Caps(tx, call.Scope, call.Now); return nil }); err != nil {
-		return nil, err
-	}
-	for h := range l.holds {
-		cost := costOf(h.usage, h.call.Price)
-		month.Spent = month.Spent.Plus(cost)
-		if h.call.Scope == call.Scope {
-			day.Spent = day.Spent.Plus(cost)
-		}
-	}
-	whole, share := l.TurnLimit(), cmp.Or(call.Share, 1)
-	switch turn := (Cap{call.Turn, Cost{max(int64(float64(whole.Tokens)*share), 1), whole.Money * share}}); {
-	case month.Share() >= 1:
-		return nil, say.BudgetMonth.Err(l.Amount(month.Limit))
-	case day.Share() >= 1:
-		return nil, say.BudgetDay.Err(l.Amount(day.Limit))
-	case turn.Share() >= 1:
-		return nil, say.BudgetTurn.Err(l.Amount(turn.Limit))
-	}
-	h := &Hold{l, call, llm.Usage{Input: call.Input}}
-	l.holds[h] = struct{}{}
-	return h, nil
-}
+// Warnings says which caps a call took past 80%.
+type Warnings struct{ Day, Month bool }
 
-// Used replaces the estimate with what the call took, and returns its cost.
-func (h *Hold) Used(usage llm.Usage) Cost {
-	h.ledger.mu.Lock()
-	defer h.ledger.mu.Unlock()
-	h.usage = usage
-	return costOf(usage, h.call.Price)
-}
-
-// Release ends a hold without charging for it.
-func (h *Hold) Release() {
-	h.ledger.mu.Lock()
-	defer h.ledger.mu.Unlock()
-	delete(h.ledger.holds, h)
-}
-
-// Settle stores the call's cost. It reports which caps the call took past 80%.
-func (h *Hold) Settle(tx *store.Tx) (dayWarning, monthWarning bool) {
-	l, call, cost := h.ledger, h.call, costOf(h.usage, h.call.Price)
+// book stores the part of a call's usage that has not been stored yet.
+func (h *Hold) book(tx *store.Tx, usage llm.Usage, calls int) Warnings {
+	l, call := h.ledger, h.call
+	cost := h.cost(usage).minus(h.cost(h.stored))
 	dayCap, monthCap := l.Caps(tx, call.Scope, call.Now)
+	t := todayOf(tx, call.Scope, call.Now)
+	t.Cost = t.Plus(cost)
+	todays.Put(tx, scope.System, string(call.Scope), t)
+	months.Put(tx, scope.System, call.Now.In(l.zone).Format(monthLayout), monthCap.Spent.Plus(cost))
+	if call.Team != 0 {
+		shared, _ := teams.Get(tx, call.Scope, store.Key(call.Team))
+		teams.Put(tx, call.Scope, store.Key(call.Team), team{shared.Plus(cost), time.Now()})
+	}
+
 	date := call.Now.Format(time.DateOnly)
 	day, _ := days.Get(tx, scope.System, dayKey(date, call.Scope))
 	day.Date = date
 	day.Scope = call.Scope
 	day.Cost = day.Plus(cost)
-	day.Calls++
-	day.Input += int64(h.usage.Input)
-	day.Cached += int64(h.usage.Cached)
-	day.Output += int64(h.usage.Output)
+	day.Calls += calls
+	day.Input += int64(usage.Input - h.stored.Input)
+	day.Cached += int64(usage.Cached)
+	day.Output += int64(usage.Output - h.stored.Output)
 	if call.Job != 0 {
 		if day.Jobs == nil {
 			day.Jobs = map[uint64]Cost{}
@@ -186,24 +187,13 @@ func (h *Hold) Settle(tx *store.Tx) (dayWarning, monthWarning bool) {
 		day.Jobs[call.Job] = day.Jobs[call.Job].Plus(cost)
 	}
 	days.Put(tx, scope.System, dayKey(date, call.Scope), day)
-	months.Put(tx, scope.System, call.Now.In(l.zone).Format(monthLayout), monthCap.Spent.Plus(cost))
-	tx.OnCommit(h.Release)
-	crosses := func(c Cap) bool { return c.Share() < warnAt && Cap{c.Spent.Plus(cost), c.Limit}.Share() >= warnAt }
-	return crosses(dayCap), crosses(monthCap)
-}
 
-// Charge runs a side call, such as a transcription, under the caps and stores
-// its estimated cost if it succeeds.
-func (l *Ledger) Charge(call Call, do func() error) error {
-	hold, err := l.Reserve(call)
-	if err != nil {
-		return err
+	// Checkpoints warn nobody, so the whole call is what crosses.
+	crosses := func(c Cap) bool {
+		before, after := Cap{c.Spent.minus(h.cost(h.stored)), c.Limit}, Cap{c.Spent.Plus(cost), c.Limit}
+		return before.Share() < warnAt && after.Share() >= warnAt
 	}
-	defer hold.Release()
-	if err := do(); err != nil {
-		return err
-	}
-	return l.db.Write(func(tx *store.Tx) { hold.Settle(tx) })
+	return Warnings{Day: crosses(dayCap), Month: crosses(monthCap)}
 }
 
 // Amount words a cost as a number of tokens, with its money if it has any.

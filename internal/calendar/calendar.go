@@ -62,7 +62,7 @@ func New(c config.Calendar, client *http.Client, home string) *Calendar {
 		Calendar: c,
 		http:     client,
 		busy:     make(chan struct{}, 1),
-		file:     filepath.Join(home, "cache", fmt.Sprintf("calendar-%.8x.json", identity)),
+		file:     filepath.Join(cacheDir(home), fmt.Sprintf("calendar-%.8x.json", identity)),
 	}
 }
 

@@ -8,10 +8,12 @@ import (
 // Role says how far a person is trusted.
 type Role string
 
-// The roles. Someone with none is a stranger.
+// The roles.
 const (
-	Owner  Role = "owner"
-	Member Role = "member"
+	// Stranger is anyone without access.
+	Stranger Role = ""
+	Owner    Role = "owner"
+	Member   Role = "member"
 	// Guest is anyone else in a group that the owner has opened. A guest has
 	// no scope, and their words are outside content.
 	Guest Role = "guest"

@@ -114,9 +114,9 @@ type Part struct {
 
 // File is an upload. Kind is Photo, Voice (Ogg Opus) or Document.
 type File struct {
-	Kind MediaKind `json:"kind"`
-	Name string    `json:"name"`
-	Data []byte    `json:"data"`
+	Kind MediaKind
+	Name string
+	Data []byte
 }
 
 // Button is a choice under a message. Data is at most 64 bytes. A message has

@@ -119,3 +119,12 @@ type Location struct {
 	Longitude float64 `json:"longitude"`
 	Name      string  `json:"name,omitempty"`
 }
+
+// AsOf is the moment from which the times in a message are read: when it was written, if it has been held up.
+// Otherwise it is now, which is more exact than a platform's whole seconds.
+func AsOf(written time.Time) time.Time {
+	if written.IsZero() || time.Since(written) < 30*time.Second {
+		return time.Now()
+	}
+	return written
+}

@@ -41,8 +41,10 @@ func (NoPreview) Close()         {}
 // Session is how a chat's turns stand.
 type Session struct {
 	Working, AwaitsApproval bool
-	// Marked is true while outside content is in view.
-	Marked bool
+	// Delayed is true while the message in hand waits for a model or a budget.
+	Delayed bool
+	// Outside is true while outside content is in view.
+	Outside bool
 	// Waiting counts the messages behind the one in hand.
 	Waiting int
 	// Model is empty if none is configured.

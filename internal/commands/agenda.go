@@ -14,7 +14,7 @@ import (
 
 func (s *Set) agenda(r *bot.Request) error {
 	word, rest := firstWord(narrow(r.Text))
-	first, days := agenda.Midnight(r.Prefs.Now(), 0), 1
+	first, days := agenda.Midnight(r.Now(), 0), 1
 	switch date, err := time.Parse("2006-1-2", word); {
 	case isAny(word, "alerts", "alert", "提醒"):
 		return s.eventAlerts(r, rest)
@@ -63,8 +63,6 @@ func (s *Set) eventAlerts(r *bot.Request, text string) error {
 	lead, err := when.Duration(text)
 	reply := say.AlertsOn.In(r.Lang, when.Span(lead, r.Lang))
 	switch {
-	case !r.Caller.Trusted():
-		return say.MembersOnly.Err("agenda alerts")
 	case isOff(text):
 		lead, reply = 0, say.AlertsOff.In(r.Lang)
 	case len(s.Agenda.Of(r.Caller)) == 0:

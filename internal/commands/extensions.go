@@ -69,7 +69,7 @@ func (s *Set) background(r *bot.Request) error {
 		s.Inbox.Add(tx, queue.SideLane(r.Caller, "bg"+strconv.FormatUint(r.ID, 10)), queue.Item{
 			Kind:   queue.Errand,
 			Caller: r.Caller,
-			Task:   queue.Task{Title: clip.Line(r.Text, 60), Prompt: r.Text, Model: r.Event.Model, Asked: true},
+			Task:   queue.Task{Title: clip.Line(r.Text, 60), Prompt: r.Text, Own: true, Model: r.Event.Model, Asked: true},
 		})
 		m := queue.Text(say.BackgroundBegun.In(r.Lang))
 		if s.Scheduler.Passing {

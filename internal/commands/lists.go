@@ -9,6 +9,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/lists"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/tools/keeping"
@@ -85,7 +86,7 @@ func (s *Set) list(r *bot.Request) error {
 			verb == "clear" && len(l.Items(tx)) == 0:
 			return keeping.Show(tx, l, page, r.Lang), nil
 		case verb == "add":
-			done, err = keeping.AddTo(tx, r.Caller, l, splitItems(items), false)
+			done, err = keeping.AddTo(tx, r.Caller, l, splitItems(items), func(string) bool { return r.Prefs.Seat.May(rights.BeBelieved) })
 		case verb == "done":
 			if ticked, err = keeping.Matching(tx, l, splitItems(items), r.Lang); err == nil {
 				done, err = keeping.TickOff(tx, l, ticked, r.Lang)

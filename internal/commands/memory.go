@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -23,12 +23,8 @@ const factsPerPage = 15
 
 // memory lists the facts, the newest first. Each button holds the change that deletes one.
 func (s *Set) memory(r *bot.Request) error {
-	household, err := store.Read(s.DB, func(tx *store.Tx) bool { return s.People.ReadsHousehold(tx, r.Caller) })
-	if err != nil {
-		return err
-	}
 	sources := []scope.ID{r.Caller.Scope}
-	if household {
+	if r.Prefs.Seat.May(rights.ReadHousehold) {
 		sources = append(sources, scope.Household)
 	}
 	var all []memory.Change
@@ -68,7 +64,7 @@ func factsPage(r *bot.Request, all []memory.Change, page int) queue.Message {
 	}
 	m := queue.Text(say.FactsTitle.In(r.Lang, from+1, to, len(all)), strings.Join(lines, "\n"))
 	m.Offer = &queue.Offer{}
-	if r.Caller.Trusted() {
+	if r.Prefs.Seat.May(rights.Button(string(memory.UndoAction))) {
 		m.Offer.Rows = slices.Collect(slices.Chunk(choices, 4))
 	}
 	if to < len(all) {
@@ -77,8 +73,10 @@ func factsPage(r *bot.Request, all []memory.Change, page int) queue.Message {
 	return m
 }
 
+// signed names who shares a text, with their role, since anyone can take any name.
 func signed(text string, by chat.Caller, lang say.Lang) string {
-	return say.FactAuthor.In(lang, text, clip.Line(cmp.Or(by.User.Name, say.RoleOwner.In(lang)), 40))
+	who := slices.DeleteFunc(say.List{by.User.Called(), roles[by.Role].In(lang)}, func(part string) bool { return part == "" })
+	return say.FactAuthor.In(lang, text, who)
 }
 
 // remember is /remember and /share.
@@ -98,6 +96,9 @@ func (s *Set) remember(r *bot.Request) error {
 	if change.Added, err = memory.NewFact(text, r.Prefs.Now()); err != nil {
 		return err
 	}
+	if change.Scope == scope.Household {
+		change.Added.Author = r.Caller.Person
+	}
 	saved, err := s.Memory.Facts.Remember(change, r.Lang)
 	if err != nil {
 		return say.FactNotSaved.Err(err)
@@ -112,9 +113,7 @@ func (s *Set) changeFact(r *bot.Request) error {
 		return err
 	}
 	gone := change.Removed.Text
-	wrote := strings.HasSuffix(gone, signed("", r.Caller, say.English)) ||
-		strings.HasSuffix(gone, signed("", r.Caller, say.Chinese))
-	if change.Scope == scope.Household && gone != "" && r.Caller.Role != chat.Owner && !wrote {
+	if change.Scope == scope.Household && gone != "" && change.Removed.Author != r.Caller.Person && !r.Prefs.Seat.May(rights.DropOthersFacts) {
 		return say.FactNotYours.Err()
 	}
 	if change.Added.Text != "" {
@@ -134,7 +133,7 @@ func (s *Set) changeFact(r *bot.Request) error {
 }
 
 func (s *Set) log(r *bot.Request) error {
-	day, err := memory.Day(narrow(r.Text), r.Prefs.Now())
+	day, err := memory.Day(narrow(r.Text), r.Now())
 	if err != nil {
 		return err
 	}
@@ -152,11 +151,11 @@ func (s *Set) log(r *bot.Request) error {
 }
 
 func (s *Set) askToForget(r *bot.Request) error {
-	question, err := s.Eraser.Ask(r.Caller, r.Text)
+	question, err := s.Eraser.Ask(r.Caller, r.Prefs.Seat, r.Text)
 	if err != nil {
 		return err
 	}
 	return r.Say(question)
 }
 
-func (s *Set) forget(r *bot.Request) error { return s.Eraser.Do(r.Item, r.Text) }
+func (s *Set) forget(r *bot.Request) error { return s.Eraser.Do(r.Ctx, r.Item, r.Text) }

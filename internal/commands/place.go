@@ -50,9 +50,6 @@ func (s *Set) city(r *bot.Request) error {
 }
 
 func (s *Set) askAboutPlace(r *bot.Request) error {
-	if !r.Caller.Trusted() {
-		return say.MembersOnly.Err("city")
-	}
 	place, err := s.Weather.Locate(r.Ctx, r.Event.Location.Latitude, r.Event.Location.Longitude)
 	if err != nil {
 		return err

@@ -32,13 +32,13 @@ func (s *Set) records(r *bot.Request) error {
 	if e, isEntry := records.Parse(spaceAmount(rest)); isEntry {
 		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 			e.Book = book
-			e.At = time.Now()
+			e.At, e.Own = r.Now(), true
 			e.Unit = cmp.Or(e.Unit, records.LastUnit(tx, r.Caller.Scope, book))
 			done, err := keeping.Record(tx, r.Caller, r.Prefs, e)
 			return receipt(r, done), err
 		})
 	}
-	now, period := r.Prefs.Now(), strings.ToLower(rest)
+	now, period := r.Now(), strings.ToLower(rest)
 	q := keeping.Query{Book: book}
 	export := isAny(period, "export", "csv", "导出")
 	switch {
@@ -61,7 +61,7 @@ func (s *Set) records(r *bot.Request) error {
 		m, err = s.Keeping.Export(r.Caller, r.Prefs, summary)
 		m = m.WithText(summary.Text)
 	}
-	m.Outside = summary.Outside
+	m.Own = summary.Own
 	if err != nil {
 		return err
 	}

@@ -3,15 +3,18 @@ package commands
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/when"
@@ -34,6 +37,7 @@ var jobVerbs = map[string]string{
 	"改时间":  "move",
 	"改期":   "move",
 	"撤销授权": "revoke",
+	"移到这里": "here",
 }
 
 func (s *Set) reminders(r *bot.Request) error {
@@ -47,7 +51,7 @@ func (s *Set) reminders(r *bot.Request) error {
 	}
 	word, rest := firstWord(rest)
 	id, err := strconv.ParseUint(strings.TrimPrefix(word, "#"), 10, 32)
-	if err != nil && verb != "" && verb != "travel" {
+	if err != nil && verb != "" && verb != "travel" && verb != "here" {
 		return say.JobsHow.Err()
 	}
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
@@ -64,6 +68,8 @@ func (s *Set) reminders(r *bot.Request) error {
 			return s.moveJob(tx, r, id, rest)
 		case "travel":
 			return s.travel(tx, r)
+		case "here":
+			return queue.Text(say.JobsAdopted.In(r.Lang, s.Scheduler.Adopt(tx, r.Caller))), r.Prefs.Seat.Check(rights.ChangeOthersJobs, "/reminders here")
 		case "run":
 			job, err := s.Scheduler.RunNow(tx, r.Caller, id)
 			return queue.Text(s.Scheduler.Started(job, r.Caller, r.Lang)), err
@@ -120,7 +126,6 @@ func listJobs(tx *store.Tx, r *bot.Request, page int) queue.Message {
 	var numbers []queue.Choice
 	for _, j := range shown {
 		m = m.WithText(describeJob(tx, r, j))
-		m.Outside = m.Outside || j.Marked
 		m.Offer.Rows = append(m.Offer.Rows, jobButtons(r, j, fmt.Sprint(" ", j.ID)))
 		numbers = append(numbers, queue.Typed(fmt.Sprint("#", j.ID), fmt.Sprint("/reminders ", j.ID)))
 	}
@@ -135,7 +140,6 @@ func listJobs(tx *store.Tx, r *bot.Request, page int) queue.Message {
 	for _, j := range schedules.Ended(tx, r.Caller.Scope) {
 		if j.Undelivered(tx) {
 			m = m.WithText(say.JobsEnded.In(r.Lang) + "\n" + j.Title(r.Lang) + "\n" + j.LastRun(tx, r.Prefs))
-			m.Outside = m.Outside || j.Marked
 		}
 	}
 	for _, id := range schedules.Damaged(tx, r.Caller.Scope) {
@@ -157,7 +161,6 @@ func showJob(tx *store.Tx, r *bot.Request, id uint64) (queue.Message, error) {
 	}
 	m := queue.Text(strings.Join(lines, "\n"))
 	m.Offer = &queue.Offer{Rows: [][]queue.Choice{jobButtons(r, j, "")}, Shared: true}
-	m.Outside = j.Marked
 	return m, nil
 }
 
@@ -169,48 +172,76 @@ func (s *Set) changeJob(tx *store.Tx, r *bot.Request, id uint64, edit func(*sche
 	return jobReceipt(tx, r, s.Scheduler.Receipt(after, r.Caller, r.Prefs), after, before), nil
 }
 
+// always matches the word that makes a new time of day a repeating job's for good.
+var always = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(always|from now on|for good)\b|(以后|今后|永久|总是)都?`)
+})
+
+// moveJob moves one occurrence of a repeating job, unless the phrase repeats or says "always".
 func (s *Set) moveJob(tx *store.Tx, r *bot.Request, id uint64, phrase string) (queue.Message, error) {
 	if phrase == "" {
 		return askWhereToMove(tx, r, id)
 	}
-	return s.changeJob(tx, r, id, func(j *schedules.Job) error {
-		if at, err := time.Parse(time.RFC3339, phrase); err == nil {
-			j.Rule, err = when.Once(at, time.Now().In(j.Zone()))
-			return err
-		}
-		zone := either(j.Rule.FollowsClock(), j.Rule.Zone, r.Prefs.Zone)
-		reading, err := schedules.ReadTime(phrase, zone)
-		// A time of day alone leaves a repeating job its days.
-		daily, _ := readDaily(phrase, zone)
-		if (err != nil || !reading.Rules[0].Repeats()) && len(daily.Rules) == 1 && daily.Rules[0].Repeats() && daily.Text == "" {
-			clock, _ := daily.Rules[0].Next(time.Now())
-			if moved, ok := j.Rule.AtClock(clock); ok {
-				j.Rule = moved
-				return nil
-			}
-		}
-		if err == nil && reading.Text != "" {
-			err = when.ErrNotUnderstood
-		}
+	var once bool
+	m, err := s.changeJob(tx, r, id, func(j *schedules.Job) error {
+		rule, err := newRule(r, *j, phrase)
 		if err == nil {
-			j.Rule, err = schedules.TheRule(reading, r.Prefs.Times())
+			j.Move(rule)
 		}
+		_, hasClock := j.Rule.AtClock(rule.At)
+		once = hasClock && !rule.Repeats()
 		return err
 	})
+	if j, _ := schedules.Get(tx, r.Caller.Scope, id); err == nil && once {
+		line := fmt.Sprintf("/reminders move %d always %s", id, j.Moved.In(j.Zone()).Format("3:04pm"))
+		m.Offer.Rows[0] = append(m.Offer.Rows[0], queue.Typed(say.JobAlways.In(r.Lang), line))
+	}
+	return m, err
+}
+
+// newRule reads the time to which a job is moved.
+func newRule(r *bot.Request, j schedules.Job, phrase string) (when.Rule, error) {
+	now := r.Now().In(j.Zone())
+	if at, err := time.Parse(time.RFC3339, phrase); err == nil {
+		return when.Once(at, now)
+	}
+	// In "三天以后", the word is part of the time.
+	forGood := always().MatchString(phrase) && !regexp.MustCompile(`[天周月时钟]以后`).MatchString(phrase)
+	if forGood {
+		phrase = strings.TrimSpace(always().ReplaceAllString(phrase, ""))
+	}
+	zone := either(j.Rule.FollowsClock(), j.Rule.Zone, r.Prefs.Zone)
+	reading, err := schedules.ReadTime(phrase, zone, now)
+	// A time of day alone leaves a repeating job its days.
+	daily, _ := readDaily(phrase, zone, now)
+	if j.Rule.Repeats() && (err != nil || !reading.Rules[0].Repeats()) && len(daily.Rules) == 1 && daily.Rules[0].Repeats() && daily.Text == "" {
+		clock, _ := daily.Rules[0].Next(now)
+		if series, ok := j.Rule.AtClock(clock); ok && forGood {
+			return series, nil
+		}
+		day := cmp.Or(j.Moved, j.Next).In(clock.Location())
+		if sameDay := time.Date(day.Year(), day.Month(), day.Day(), clock.Hour(), clock.Minute(), 0, 0, day.Location()); !forGood && sameDay.After(now) && !j.JustRang() {
+			return when.Once(sameDay, now)
+		}
+	}
+	if err == nil && (reading.Text != "" || forGood && j.Rule.Repeats() && !reading.Rules[0].Repeats()) {
+		err = say.JobMoveHow.Err(j.ID)
+	}
+	if err != nil {
+		return when.Rule{}, err
+	}
+	return schedules.TheRule(reading, r.Prefs.Times())
 }
 
 func askWhereToMove(tx *store.Tx, r *bot.Request, id uint64) (queue.Message, error) {
 	j, err := schedules.Get(tx, r.Caller.Scope, id)
 	m := queue.Text(say.JobMoveHow.In(r.Lang, id))
-	if _, hasClock := j.Rule.AtClock(j.Next); err != nil || j.Due().IsZero() || j.Rule.Repeats() && !hasClock {
+	if err != nil || j.Due().IsZero() {
 		return m, err
 	}
-	at, layout := j.Due().In(j.Zone()), time.RFC3339
-	if j.Rule.Repeats() {
-		at, layout = j.Next.In(j.Zone()), "3:04pm"
-	}
+	at := j.Due().In(j.Zone())
 	to := func(label say.Phrase, at time.Time) queue.Choice {
-		return queue.Typed(label.In(r.Lang), fmt.Sprintf("/reminders move %d %s", id, at.Format(layout)))
+		return queue.Typed(label.In(r.Lang), fmt.Sprintf("/reminders move %d %s", id, at.Format(time.RFC3339)))
 	}
 	m.Offer = queue.Ask(to(say.JobEarlier, at.Add(-time.Hour)), to(say.JobLater, at.Add(time.Hour)))
 	if !j.Rule.Repeats() {

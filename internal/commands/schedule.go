@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/when"
@@ -42,7 +44,7 @@ func (s *Set) remind(r *bot.Request) error {
 			return err
 		}
 	}
-	reading, err := schedules.ReadTime(text, r.Prefs.Zone)
+	reading, err := schedules.ReadTime(text, r.Prefs.Zone, r.Now())
 	if errors.Is(err, when.ErrNotUnderstood) && len(s.Config.Models) > 0 {
 		const remark = "brolly could not read the time in this command. Schedule it, or ask what is unclear."
 		return r.Requeue(queue.Said, "/"+r.Name+" "+r.Text, remark)
@@ -93,9 +95,10 @@ type chosenJob struct {
 func (s *Set) add(r *bot.Request, job schedules.Job, reading when.Reading) error {
 	job.Caller = r.Caller
 	job.Source = r.Event.MessageID
-	job.Marked = !r.Caller.Trusted()
+	job.Own = r.Prefs.Seat.May(rights.BeBelieved) || job.Text+job.URL == ""
 	var choices []queue.Choice
 	for _, job.Rule = range reading.Rules {
+		job.Next, _ = job.Rule.Next(r.Now())
 		chosen := chosenJob{job, schedules.Remarks(reading, r.Lang)}
 		if len(reading.Rules) == 1 {
 			return s.store(r, chosen)
@@ -116,11 +119,8 @@ func (s *Set) addChosenJob(r *bot.Request) error {
 	if err := json.Unmarshal([]byte(r.Text), &chosen); err != nil {
 		return err
 	}
-	if rule := chosen.Job.Rule; !rule.Repeats() {
-		if _, err := when.Once(rule.At, r.Prefs.Now()); err != nil {
-			return err
-		}
-	}
+	// A single time that has passed since the question comes at once, marked late.
+	chosen.Job.Next = time.Time{}
 	return s.store(r, chosen)
 }
 
@@ -151,8 +151,8 @@ func (s *Set) removeCorrected(tx *store.Tx, r *bot.Request, source string) (stri
 
 // jobReceipt also tells the chat's history, so that "make it 8 instead" is understood.
 func jobReceipt(tx *store.Tx, r *bot.Request, text string, job, before schedules.Job) queue.Message {
-	memory.NoteSent(tx, r.Caller, r.Prefs.Now(), text, job.Marked)
+	memory.NoteSent(tx, r.Caller, r.Prefs.Now(), text, job.AllOwn())
 	m := receipt(r, queue.Receipt{Text: text, Undo: schedules.UndoChoice(job.ID, before)})
-	m.Outside = job.Marked
+	m.Own = job.AllOwn()
 	return m
 }

@@ -35,7 +35,9 @@ func (s *Set) sessionStatus(tx *store.Tx, r *bot.Request) []string {
 	session := s.Turns.State(tx, r.Caller)
 	unset := say.SettingUnset.In(r.Lang)
 	state := say.StatusIdle.In(r.Lang)
-	if session.Working {
+	if session.Delayed {
+		state = say.StatusDelayed.In(r.Lang)
+	} else if session.Working {
 		state = either(session.Waiting == 0, say.StatusBusy.In(r.Lang), say.StatusWorking.In(r.Lang, session.Waiting))
 	} else if session.AwaitsApproval {
 		state = say.StatusApproval.In(r.Lang)
@@ -43,7 +45,7 @@ func (s *Set) sessionStatus(tx *store.Tx, r *bot.Request) []string {
 	today, _ := s.Ledger.Caps(tx, r.Caller.Scope, r.Prefs.Now())
 	return []string{
 		state,
-		either(session.Marked, say.StatusMarked.In(r.Lang), say.StatusUnmarked.In(r.Lang)),
+		either(session.Outside, say.StatusOutside.In(r.Lang), say.StatusOwn.In(r.Lang)),
 		say.SettingIs.In(r.Lang, say.SettingModel, cmp.Or(session.Model, unset)),
 		say.BudgetToday.In(r.Lang, s.Ledger.Amount(today.Spent), s.Ledger.Amount(today.Limit)),
 		say.SettingIs.In(r.Lang, say.SettingZone, cmp.Or(r.Prefs.Zone, unset)),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"brolly/bot"
+	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -49,12 +50,14 @@ func (s *Set) decide(r *bot.Request) error {
 	})
 }
 
-func (s *Set) undoFile(r *bot.Request) error {
-	text, err := s.Files.Undo(r.Caller, r.Text)
-	if err != nil {
-		return err
+func undoFiles(undo func(by chat.Caller, arg string) (string, error)) bot.Handler {
+	return func(r *bot.Request) error {
+		text, err := undo(r.Caller, r.Text)
+		if err != nil {
+			return err
+		}
+		return r.Say(queue.Text(text))
 	}
-	return r.Say(queue.Text(text))
 }
 
 func (s *Set) sessions(r *bot.Request) error {

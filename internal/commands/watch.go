@@ -40,7 +40,7 @@ func (s *Set) watch(r *bot.Request) error {
 	default:
 		return say.WatchHow.Err()
 	}
-	reading, err := schedules.ReadTime(text, r.Prefs.Zone)
+	reading, err := schedules.ReadTime(text, r.Prefs.Zone, r.Now())
 	if errors.Is(err, when.ErrNotUnderstood) {
 		reading = when.Reading{Rules: make([]when.Rule, 1), Text: text}
 		reading.Rules[0], err = when.Every(usual, r.Prefs.Now())
@@ -60,7 +60,7 @@ func (s *Set) watch(r *bot.Request) error {
 }
 
 func (s *Set) heartbeat(r *bot.Request) error {
-	reading, err := schedules.ReadTime(r.Text, r.Prefs.Zone)
+	reading, err := schedules.ReadTime(r.Text, r.Prefs.Zone, r.Now())
 	switch {
 	case len(s.Config.Models) == 0:
 		return s.noModel(r)

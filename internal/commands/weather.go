@@ -47,13 +47,15 @@ func (s *Set) weather(r *bot.Request) error {
 			return err
 		}
 	}
-	return r.Say(queue.Text(weather.Outlook(days, r.Prefs.Weather()), weather.Credit(r.Lang)))
+	m := queue.Text(weather.Outlook(days, r.Prefs.Weather()), weather.Credit(r.Lang))
+	m.Own = place.Own()
+	return r.Say(m)
 }
 
 func (s *Set) brief(r *bot.Request) error {
 	text, onlyIfWet := option(r.Text, "umbrella", "带伞")
 	text, weekdays := option(text, "weekdays", "工作日")
-	reading, err := readDaily(text, cmp.Or(r.Prefs.Zone, "UTC"))
+	reading, err := readDaily(text, cmp.Or(r.Prefs.Zone, "UTC"), r.Now())
 	if errors.Is(err, when.ErrNotUnderstood) {
 		if onlyIfWet || weekdays || strings.ContainsAny(text, "0123456789点") {
 			return say.BriefHow.Err()
@@ -69,7 +71,7 @@ func (s *Set) brief(r *bot.Request) error {
 	if err != nil {
 		return askForPlace(err, "/brief 07:30")
 	}
-	if reading, err = readDaily(text, cmp.Or(r.Prefs.Zone, job.Place.Zone)); err != nil {
+	if reading, err = readDaily(text, cmp.Or(r.Prefs.Zone, job.Place.Zone), r.Now()); err != nil {
 		return err
 	}
 	for i := 0; weekdays && i < len(reading.Rules); i++ {
@@ -83,8 +85,8 @@ func (s *Set) brief(r *bot.Request) error {
 }
 
 // readDaily takes a time of day with no day, before or after the rest, to mean every day.
-func readDaily(text, zone string) (when.Reading, error) {
-	reading, err := schedules.ReadTime(text, zone)
+func readDaily(text, zone string, now time.Time) (when.Reading, error) {
+	reading, err := schedules.ReadTime(text, zone, now)
 	if err == nil && reading.Rules[0].Repeats() {
 		return reading, nil
 	}
@@ -92,7 +94,7 @@ func readDaily(text, zone string) (when.Reading, error) {
 		text = strings.Replace(text, reading.Text, "", 1) + " " + reading.Text
 	}
 	for _, daily := range []string{"every day ", "every day at ", "每天"} {
-		if repeating, err := schedules.ReadTime(daily+strings.TrimSpace(text), zone); err == nil && !repeating.AssumedClock {
+		if repeating, err := schedules.ReadTime(daily+strings.TrimSpace(text), zone, now); err == nil && !repeating.AssumedClock {
 			return repeating, nil
 		}
 	}

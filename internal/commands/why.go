@@ -23,9 +23,7 @@ func (s *Set) why(r *bot.Request) error {
 		if len(found) == 0 {
 			return queue.Message{}, say.WhyNone.Err(s.Config.TraceDays)
 		}
-		m := queue.Text(s.Explain(tx, r.Caller, found[0]))
-		m.Outside = found[0].Marked
-		return m, nil
+		return queue.Text(s.Explain(tx, r.Caller, found[0])), nil
 	})
 }
 
@@ -37,8 +35,8 @@ func (s *Set) Explain(tx *store.Tx, by chat.Caller, t trace.Trace) string {
 	for _, step := range t.Steps {
 		lines = append(lines, "• "+explainStep(step, lang))
 	}
-	if t.Marked {
-		lines = append(lines, say.WhyMarked.In(lang))
+	if t.Outside {
+		lines = append(lines, say.WhyOutside.In(lang))
 	}
 	if t.Failure != "" {
 		lines = append(lines, say.WhyEnded.In(lang, t.Failure))

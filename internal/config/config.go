@@ -38,8 +38,8 @@ type Config struct {
 	Mail      []Mail           `key:"mail"`
 	HTTP      HTTP             `key:"http"`
 	TraceDays int              `key:"trace_days"`
-	MediaDays int              `key:"media_days"`
-	// HistoryDays is zero to keep history for ever.
+	// MediaDays and HistoryDays are zero to keep files and history for ever.
+	MediaDays   int    `key:"media_days" is:"optional"`
 	HistoryDays int    `key:"history_days" is:"optional"`
 	Backup      Backup `key:"backup"`
 	// PingURL is fetched every few minutes while all is well.
@@ -232,7 +232,6 @@ func defaults() *Config {
 			WorkingTokens: 24_000, JobsPerScope: 200, WorkspaceMB: 200,
 		},
 		TraceDays: 14,
-		MediaDays: 90,
 		Backup:    Backup{Dir: "backups"},
 		LogLevel:  "info",
 	}

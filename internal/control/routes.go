@@ -1,11 +1,17 @@
 package control
 
 import (
+	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
+	"brolly/internal/config"
+	"brolly/internal/llm"
 	"brolly/internal/openclaw"
+	"brolly/internal/store"
 	"brolly/internal/trace"
 	"brolly/memory"
 )
@@ -36,19 +42,41 @@ const (
 	Status Route[None, State] = "status"
 	Reload Route[None, None]  = "reload"
 	// Verify reads the whole database and counts its records.
-	Verify Route[None, int] = "verify"
+	Verify Route[None, store.Report] = "verify"
 	// Backup leaves out the file that it is being saved as.
 	Backup     Route[string, []byte]      = "backup"
 	ImportJobs Route[Arrivals, []Arrived] = "jobs/import"
 	// ClaimCode is empty once the bot has an owner.
 	ClaimCode Route[None, string] = "claim"
 
-	Usage  Route[int, Listing[budget.Day]]         = "usage"
+	Usage Route[int, Listing[budget.Day]] = "usage"
+	// Spend returns why the owner's caps allow no further call, if they do not.
+	Spend  Route[Spending, string]                 = "spend"
 	Traces Route[TraceQuery, Listing[trace.Trace]] = "traces"
 )
 
 // None stands for no argument or no result.
 type None struct{}
+
+// Spending is what a model call that a command made by itself has cost. It may be nothing.
+type Spending struct {
+	Price config.Price `json:"price"`
+	Usage llm.Usage    `json:"usage"`
+}
+
+// Meter puts such calls in the owner's ledger, through Spend.
+type Meter func(context.Context, Spending) (refusal string, err error)
+
+// Run makes some calls if the caps allow, and stores what they cost.
+func (m Meter) Run(ctx context.Context, price config.Price, calls func() llm.Usage) error {
+	if refusal, err := m(ctx, Spending{}); err != nil {
+		return fmt.Errorf("no model was called, because its cost could not be counted: %w", err)
+	} else if refusal != "" {
+		return errors.New(refusal)
+	}
+	_, err := m(context.WithoutCancel(ctx), Spending{price, calls()})
+	return err
+}
 
 // Holder is the process that holds the home.
 type Holder struct {

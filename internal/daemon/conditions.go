@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"brolly/internal/health"
-	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/when"
@@ -53,7 +52,7 @@ func (d *Daemon) conditions() (all []health.Condition) {
 	all = append(all, scheduler, outbox, health.Condition{
 		Name:    "storage",
 		Kind:    health.Storage,
-		Problem: d.DB.Problem(),
+		Problem: d.backups().Advise(d.DB.Problem()),
 		Vital:   true,
 	})
 	return append(all, d.optionalParts()...)
@@ -85,15 +84,4 @@ func (d *Daemon) optionalParts() (all []health.Condition) {
 func (d *Daemon) oldestUnsent(tx *store.Tx) time.Time {
 	_, oldest := d.Outbox.Backlog(tx)
 	return oldest
-}
-
-// TellOwner logs a problem and sends it to the owner.
-func (d *Daemon) TellOwner(problem error) {
-	d.Log.Error(problem.Error())
-	if err := d.DB.Write(func(tx *store.Tx) {
-		owner := d.People.Contact(tx)
-		d.Outbox.Post(tx, owner, queue.Text("⚠ "+say.Why(owner.Lang, problem)))
-	}); err != nil {
-		d.Log.Error("cannot tell the owner", "error", err)
-	}
 }

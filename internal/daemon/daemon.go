@@ -17,6 +17,7 @@ import (
 	"brolly/internal/config"
 	"brolly/internal/health"
 	"brolly/internal/outbound"
+	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
@@ -39,6 +40,8 @@ type Options struct {
 	// Passing is for a command that finds no daemon. It serves only the terminal,
 	// and only once one attaches.
 	Passing bool
+	// Crashed is true if the last process to serve the home brought itself down.
+	Crashed bool
 	// Command and Version describe the process to whoever asks.
 	Command, Version string
 
@@ -89,6 +92,9 @@ func (d *Daemon) run() error {
 		return err
 	}
 	d.serveHTTP()
+	if err := d.Files.Settle(); err != nil {
+		d.Log.Error("cannot tell what an interrupted command changed", "error", err)
+	}
 	// A command may be gone before the scheduler's goroutine has had its first look.
 	if d.options.Passing {
 		if _, err := d.Scheduler.Tick(); err != nil {
@@ -103,21 +109,37 @@ func (d *Daemon) run() error {
 	}
 	works := []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse}
 	if !d.options.Passing {
-		works = append(works, d.monitor.Run, d.backUpDaily, d.Agenda.Alert)
+		works = append(works, d.monitor.Run, d.backUpDaily, d.Agenda.Alert, d.lookForLosses)
 	}
 	for _, work := range works {
-		d.background.Go(func() { work(d.intake) })
+		d.background.Go(func() { d.keepAt(d.intake, work) })
 	}
 	for _, server := range d.Servers {
-		d.background.Go(func() { server.Run(d.turns) })
+		d.background.Go(func() { d.keepAt(d.turns, server.Run) })
 	}
 	return nil
 }
 
+// keepAt runs work that lasts until ctx ends, and starts it again if it panics.
+func (d *Daemon) keepAt(ctx context.Context, work func(context.Context)) {
+	for {
+		err := pause.Guard(func() error { work(ctx); return nil })
+		if err == nil {
+			return
+		}
+		d.Log.Error("work in the background failed", "error", err)
+		if !pause.For(ctx, time.Minute) {
+			return
+		}
+	}
+}
+
 func (d *Daemon) handle(ctx context.Context, item *queue.Item) error {
 	switch item.Kind {
-	case queue.Command:
+	case queue.Command, queue.Revert:
 		return d.Handle(ctx, item)
+	case queue.Skipped:
+		return d.TellSkipped(*item)
 	case queue.Check:
 		return d.Scheduler.Check(ctx, *item)
 	}

@@ -43,7 +43,10 @@ func Open(o Options) (*Host, error) {
 	}
 	db, err := store.Open(store.Path(o.Home), 0)
 	if err != nil {
-		return nil, err
+		return nil, backup.Source{Home: o.Home, Dir: o.Config.Backup.Dir}.Advise(err)
+	}
+	if err := pickUp(db, o.Crashed); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	backup.Tidy(o.Home)
 	db.AfterCommit = o.AfterCommit
@@ -113,6 +116,7 @@ func (h *Host) prepareReload() (apply func() (done <-chan struct{}), err error) 
 		return nil, say.ReloadRefused.Err(err)
 	}
 	return func() <-chan struct{} {
+		old.warnOfRemoval(cfg)
 		old.intake.end()
 		old.Inbox.Close()
 		done := make(chan struct{})

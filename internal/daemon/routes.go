@@ -62,7 +62,11 @@ func (d *Daemon) routes() http.Handler {
 	control.Reload.Answer(mux, func(context.Context, control.None) (control.None, error) {
 		return control.None{}, d.host.Reload()
 	})
-	control.Verify.Answer(mux, func(context.Context, control.None) (int, error) { return d.DB.Verify() })
+	control.Verify.Answer(mux, func(context.Context, control.None) (store.Report, error) {
+		report, err := d.DB.Verify()
+		return report, d.backups().Advise(err)
+	})
+	control.Spend.Answer(mux, d.spend)
 	control.Backup.Serve(mux, d.backUp)
 	control.ImportJobs.Answer(mux, d.importJobs)
 	return mux

@@ -24,7 +24,7 @@ func (d *Daemon) importJobs(_ context.Context, in control.Arrivals) (outcomes []
 			if outcomes[i].Known || in.DryRun {
 				continue
 			}
-			j.Caller = d.callerAt(tx, j.To)
+			j.Caller, j.Own = d.callerAt(tx, j.To), true
 			if _, err := d.Scheduler.Add(tx, j.Job); err != nil {
 				outcomes[i].Refusal = err.Error()
 			} else {

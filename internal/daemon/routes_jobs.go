@@ -72,7 +72,7 @@ func (d *Daemon) draftJob(ctx context.Context, o owner, n control.NewJob) (job s
 	default:
 		return job, reading, errors.New("--kind must be reminder, task, brief, watch or heartbeat")
 	}
-	reading, err = schedules.ReadTime(n.Words, zone)
+	reading, err = schedules.ReadTime(n.Words, zone, time.Now())
 	if say.JobNoZone.Is(err) {
 		err = errors.New("your time zone is not known; pass --timezone Asia/Shanghai, or set timezone in config.yaml")
 	}
@@ -82,12 +82,12 @@ func (d *Daemon) draftJob(ctx context.Context, o owner, n control.NewJob) (job s
 	wish := schedules.Wish{Kind: kind, Text: reading.Text + " " + n.Text, Location: n.Location, URL: n.URL, Model: n.Model}
 	job, err = d.Scheduler.Draft(ctx, o.Prefs, wish)
 	if err == nil && kind == schedules.Brief {
-		reading, err = schedules.ReadTime(n.Words, cmp.Or(n.Zone, o.Zone, job.Place.Zone))
+		reading, err = schedules.ReadTime(n.Words, cmp.Or(n.Zone, o.Zone, job.Place.Zone), time.Now())
 	}
 	if err != nil {
 		return job, reading, err
 	}
-	job.Caller = o.Caller
+	job.Caller, job.Own = o.Caller, true
 	job.Nag = n.Nag && kind == schedules.Reminder
 	job.OnlyIfWet = n.OnlyIfWet && kind == schedules.Brief
 	job.Rule, err = schedules.TheRule(reading, when.Style{})

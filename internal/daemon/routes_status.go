@@ -38,6 +38,9 @@ func (d *Daemon) status(context.Context, control.None) (control.State, error) {
 	}
 	err := d.DB.View(func(tx *store.Tx) error {
 		o := d.owner(tx)
+		if damage := d.backups().Explain(store.KnownDamage(tx)); damage != nil {
+			state.Failures = append(state.Failures, damage.Error())
+		}
 		state.Inbox = d.Inbox.Backlog(tx)
 		state.Outbox, _ = d.Outbox.Backlog(tx)
 		state.NextJobs = append(state.NextJobs, nextJobs(tx, o, listed)...)

@@ -3,7 +3,10 @@ package daemon
 import (
 	"bytes"
 	"context"
+	"errors"
 	"time"
+
+	"brolly/internal/control"
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
@@ -17,12 +20,12 @@ import (
 )
 
 // charge runs a side call under a scope's caps. Such endpoints report no tokens, so they are estimated.
-func (d *Daemon) charge(s scope.ID, tokens int, call func() error) error {
+func (d *Daemon) charge(ctx context.Context, s scope.ID, tokens int, call func() error) error {
 	now, err := store.Read(d.DB, func(tx *store.Tx) time.Time { return d.People.Prefs(tx, s).Now() })
 	if err != nil {
 		return err
 	}
-	return d.Ledger.Charge(budget.Call{Scope: s, Now: now, Input: tokens}, call)
+	return d.Ledger.Charge(ctx, budget.Call{Scope: s, Now: now, Input: tokens}, call)
 }
 
 // soundBytesPerToken makes a second of a voice note about ten tokens.
@@ -42,7 +45,7 @@ func (d *Daemon) transcriber() func(context.Context, chat.Caller, string, []byte
 		return nil
 	}
 	return func(ctx context.Context, by chat.Caller, name string, sound []byte) (words string, err error) {
-		err = d.charge(by.Scope, len(sound)/soundBytesPerToken, func() (err error) {
+		err = d.charge(ctx, by.Scope, len(sound)/soundBytesPerToken, func() (err error) {
 			words, err = client.Transcribe(ctx, name, bytes.NewReader(sound))
 			return err
 		})
@@ -57,7 +60,7 @@ func (d *Daemon) speaker() func(context.Context, scope.ID, string) ([]byte, erro
 	}
 	return func(ctx context.Context, s scope.ID, text string) (sound []byte, err error) {
 		text = clip.Head(text, audio.MaxSpeechChars)
-		err = d.charge(s, len(text)/llm.BytesPerToken, func() (err error) {
+		err = d.charge(ctx, s, len(text)/llm.BytesPerToken, func() (err error) {
 			sound, err = client.Speak(ctx, d.Config.Voice.SpeechVoice, text)
 			return err
 		})
@@ -80,11 +83,29 @@ func (d *Daemon) embedder() memory.Embedder {
 				clean[i] = d.Secrets.Clean(text)
 			}
 			// An embedding costs a small fraction of a chat's input, so it counts as a cached token does.
-			err = d.charge(s, size/llm.BytesPerToken/10, func() (err error) {
+			err = d.charge(ctx, s, size/llm.BytesPerToken/10, func() (err error) {
 				vectors, err = client.Embed(ctx, clean)
 				return err
 			})
 			return vectors, err
 		},
 	}
+}
+
+func (d *Daemon) spend(ctx context.Context, s control.Spending) (refusal string, err error) {
+	o, err := store.Read(d.DB, d.owner)
+	if err != nil {
+		return "", err
+	}
+	call := budget.Call{Scope: scope.Owner, Now: o.Now(), Price: s.Price}
+	if s.Usage != (llm.Usage{}) {
+		if err := d.DB.Write(func(tx *store.Tx) { d.Ledger.Spend(tx, call, s.Usage) }); err != nil {
+			return "", err
+		}
+	}
+	err = d.Ledger.Check(ctx, call)
+	if _, spent := errors.AsType[budget.Exhausted](err); spent {
+		return err.Error(), nil
+	}
+	return "", err
 }

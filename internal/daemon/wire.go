@@ -61,8 +61,8 @@ func (d *Daemon) wire(db *store.DB) error {
 	pages := cmp.Or(o.Web, web.New(web.Options{AllowHosts: cfg.Web.AllowHosts, Proxy: outbound.Proxy(cfg.Proxy, ""), Dial: o.Dial}))
 	d.Memory = memory.New(db, d.Home, d.embedder(), d.Log)
 	d.wireScheduler(pages)
-	d.wireAgent()
 	d.wireEveryday()
+	d.wireAgent()
 	if err := d.wireServers(); err != nil {
 		return err
 	}
@@ -102,15 +102,18 @@ func (d *Daemon) wireBot(db *store.DB) error {
 	secrets := secret.NewRedactor(d.Config.Secrets())
 	log := slog.New(slog.NewTextHandler(secrets.Writer(d.options.Log), &slog.HandlerOptions{Level: level}))
 	d.Bot = bot.New(bot.Options{
-		DB:      db,
-		Inbox:   queue.NewInbox(db, log),
-		Outbox:  queue.NewOutbox(db, log, secrets),
-		People:  people.New(d.Config),
-		Secrets: secrets,
-		Log:     log,
-		Empty:   d.isEmpty,
-		Speak:   d.speaker(),
+		DB:        db,
+		Inbox:     queue.NewInbox(db, log),
+		Outbox:    queue.NewOutbox(db, log, secrets),
+		People:    people.New(d.Config),
+		Secrets:   secrets,
+		Log:       log,
+		Empty:     d.isEmpty,
+		Speak:     d.speaker(),
+		ChatLost:  func(tx *store.Tx, c chat.Caller) { d.Scheduler.ChatLost(tx, c) },
+		ChatFound: func(tx *store.Tx, c chat.Caller) { d.Scheduler.ChatFound(tx, c) },
 	})
+	d.Files.Outbox = d.Outbox
 	d.addChannels()
 	return nil
 }
@@ -150,7 +153,7 @@ func (d *Daemon) wireAgent() {
 		Scheduler:     d.Scheduler,
 		Ledger:        d.Ledger,
 		Files:         d.Files,
-		Media:         media.Reader{DB: d.DB, Download: d.Download, Transcribe: d.transcriber()},
+		Media:         media.Reader{Download: d.Download, Transcribe: d.transcriber()},
 		Secrets:       d.Secrets,
 		Log:           d.Log,
 		Home:          d.Home,
@@ -161,15 +164,18 @@ func (d *Daemon) wireAgent() {
 		Preview:       d.Preview,
 	})
 	d.Turns = d.agent
+	holding := func(part func(*store.Tx, scope.ID, func(string) bool)) forget.Part {
+		return func(tx *store.Tx, s scope.ID, t memory.Target) { part(tx, s, t.Holds) }
+	}
 	d.Eraser = &forget.Eraser{
-		DB:        d.DB,
-		Home:      d.Home,
-		Inbox:     d.Inbox,
-		Outbox:    d.Outbox,
-		Memory:    d.Memory,
-		Scheduler: d.Scheduler,
-		Hold:      d.agent.Hold,
-		Parts:     []forget.Part{d.agent.Forget},
+		DB:     d.DB,
+		Inbox:  d.Inbox,
+		Outbox: d.Outbox,
+		Memory: d.Memory,
+		Hold:   d.agent.Hold,
+		Parts:  []forget.Part{d.agent.Forget, holding(bot.Forget), holding(files.Forget)},
+		Caches: d.Agenda.Forget,
+		Copies: d.backups().Forget,
 	}
 }
 
@@ -203,7 +209,7 @@ func (d *Daemon) wireTools(pages *web.Client) (err error) {
 	}
 	d.agent.Tools = extensions.New(d.Files, d.Servers,
 		everyday.Tools(d.Weather),
-		remembering.Family{DB: d.DB, Memory: d.Memory, People: d.People, Eraser: d.Eraser}.Tools(),
+		remembering.Family{DB: d.DB, Memory: d.Memory, Eraser: d.Eraser}.Tools(),
 		jobs.Family{Scheduler: d.Scheduler}.Tools(),
 		d.Files.Tools(),
 		browse.Tools(pages, searcher),
@@ -216,7 +222,7 @@ func (d *Daemon) wireTools(pages *web.Client) (err error) {
 }
 
 func (d *Daemon) wireEveryday() {
-	d.Keeping = keeping.Family{People: d.People, Files: d.Files}
+	d.Keeping = keeping.Family{Files: d.Files}
 	d.Agenda = agenda.Family{Scheduler: d.Scheduler, Files: d.Files}
 	d.Mailbox = mailbox.Family{Scheduler: d.Scheduler, Files: d.Files}
 	for _, c := range d.Config.Calendars {

@@ -3,6 +3,7 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,12 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
 	"brolly"
+	"brolly/internal/backup"
 	"brolly/internal/config"
 	"brolly/internal/control"
 	"brolly/internal/mcp"
@@ -59,11 +62,19 @@ type exam struct {
 	control control.Client
 	// state is the running daemon's, if there is one.
 	state control.State
+	meter control.Meter
+	// opening lets one check at a time take the database's lock.
+	opening sync.Mutex
 }
 
 // Examine runs the checks side by side and reports them in order.
-func Examine(ctx context.Context, home, version string, report func(Finding)) {
+func Examine(ctx context.Context, home, version string, meter control.Meter, report func(Finding)) {
 	e := &exam{home: home, control: control.NewClient(home)}
+	e.meter = func(ctx context.Context, s control.Spending) (string, error) {
+		e.opening.Lock()
+		defer e.opening.Unlock()
+		return meter(ctx, s)
+	}
 	asking, cancel := context.WithTimeout(ctx, probeTime)
 	e.state, _ = control.Status.Call(asking, e.control, control.None{}) // no daemon may be running
 	cancel()
@@ -163,18 +174,28 @@ func (e *exam) disk(context.Context) (string, error) {
 }
 
 func (e *exam) database(ctx context.Context) (string, error) {
-	if _, err := os.Stat(store.Path(e.home)); errors.Is(err, os.ErrNotExist) {
+	e.opening.Lock()
+	defer e.opening.Unlock()
+	if !store.Expected(e.home) {
 		return "not made yet", nil
 	}
-	var records int
+	var report store.Report
 	db, err := store.Open(store.Path(e.home), 0)
 	if errors.Is(err, store.ErrLocked) {
-		records, err = control.Verify.Call(ctx, e.control, control.None{})
+		report, err = control.Verify.Call(ctx, e.control, control.None{})
 	} else if err == nil {
-		records, err = db.Verify()
+		report, err = db.Verify()
 		err = errors.Join(err, db.Close())
 	}
-	return fmt.Sprintf("sound; records: %d", records), err
+	backups := backup.Source{Home: e.home, Dir: "backups"}
+	if e.cfg != nil {
+		backups.Dir = e.cfg.Backup.Dir
+	}
+	damage := backups.Explain(report.Damage)
+	if damage != nil && report.Damage.Told {
+		damage = warning{damage}
+	}
+	return fmt.Sprintf("sound; records: %d", report.Records), cmp.Or(backups.Advise(err), damage)
 }
 
 func checkSandbox(ctx context.Context) (string, error) {

@@ -20,6 +20,7 @@ import (
 	"brolly/internal/channels"
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/control"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
 	"brolly/internal/mail"
@@ -60,7 +61,9 @@ func (e *exam) outside() []check {
 	for _, m := range cfg.Models {
 		checks = append(checks, check{
 			"model " + m.Name,
-			func(ctx context.Context) (string, error) { return "called a tool and answered", Model(ctx, cfg, m) },
+			func(ctx context.Context) (string, error) {
+				return "called a tool and answered", Model(ctx, cfg, m, e.meter)
+			},
 		})
 	}
 	checks = append(checks, check{"weather", e.weather})
@@ -70,7 +73,7 @@ func (e *exam) outside() []check {
 	if cfg.Voice.TranscriptionModel != "" {
 		checks = append(checks, check{
 			"voice",
-			func(ctx context.Context) (string, error) { return "transcribes", Voice(ctx, cfg) },
+			func(ctx context.Context) (string, error) { return "transcribes", Voice(ctx, cfg, e.meter) },
 		})
 	}
 	for _, c := range cfg.Calendars {
@@ -164,7 +167,19 @@ func (e *exam) channel(ctx context.Context, platform chat.Platform) (string, err
 }
 
 // Model has a model call a tool and answer after its result, which costs about 200 tokens.
-func Model(ctx context.Context, cfg *config.Config, m config.Model) error {
+func Model(ctx context.Context, cfg *config.Config, m config.Model, meter control.Meter) error {
+	return metered(ctx, meter, m.Price, func() (llm.Usage, error) { return tryModel(ctx, cfg, m) })
+}
+
+// metered runs a probe that costs something, under the owner's caps.
+func metered(ctx context.Context, meter control.Meter, price config.Price, probe func() (llm.Usage, error)) (problem error) {
+	if err := meter.Run(ctx, price, func() (used llm.Usage) { used, problem = probe(); return used }); err != nil && problem == nil {
+		return warning{err}
+	}
+	return problem
+}
+
+func tryModel(ctx context.Context, cfg *config.Config, m config.Model) (used llm.Usage, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, modelTime)
 	defer cancel()
 	model := agent.NewModel(m, client(cfg, m.Proxy))
@@ -178,22 +193,24 @@ func Model(ctx context.Context, cfg *config.Config, m config.Model) error {
 		}},
 	}
 	reply, err := model.Client.Complete(ctx, req, nil)
+	used = reply.Usage
 	if err == nil && len(reply.Message.Calls) == 0 {
-		return warn("%s answers but called no tool, so it may not set reminders; choose a model that supports tools", m.Name)
+		return used, warn("%s answers but called no tool, so it may not set reminders; choose a model that supports tools", m.Name)
 	} else if err == nil {
 		req.Messages = append(req.Messages, reply.Message)
 		for _, call := range reply.Message.Calls {
 			req.Messages = append(req.Messages, llm.Message{Role: llm.ToolResult, CallID: call.ID, Text: "Rain."})
 		}
-		_, err = model.Client.Complete(ctx, req, nil)
+		reply, err = model.Client.Complete(ctx, req, nil)
+		used = used.Plus(reply.Usage)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
+		return used, fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
 	}
 	if err = model.Explain(err); say.ModelDown.Is(err) {
-		return say.ModelCheckRoute.Err(err)
+		return used, say.ModelCheckRoute.Err(err)
 	}
-	return err
+	return used, err
 }
 
 // Mild reports whether a probe's error is only a warning.
@@ -236,7 +253,12 @@ func Search(ctx context.Context, cfg *config.Config) error {
 }
 
 // Voice has a second of silence transcribed.
-func Voice(ctx context.Context, cfg *config.Config) error {
+func Voice(ctx context.Context, cfg *config.Config, meter control.Meter) error {
+	const tokensPerSecond = 10
+	return metered(ctx, meter, config.Price{}, func() (llm.Usage, error) { return llm.Usage{Input: tokensPerSecond}, tryVoice(ctx, cfg) })
+}
+
+func tryVoice(ctx context.Context, cfg *config.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, modelTime)
 	defer cancel()
 	const rate, size = 16000, 2 * 16000

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -10,6 +11,8 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/config"
+	"brolly/internal/control"
+	"brolly/internal/llm"
 )
 
 // maxTroubles is how many runs in a row a model may be out of order for.
@@ -25,6 +28,8 @@ type Plan struct {
 	// Limit ends the whole plan once that much is spent.
 	Limit    budget.Cost
 	Progress io.Writer
+	// Meter counts each run against the owner's caps.
+	Meter control.Meter
 }
 
 // Score is how one model did.
@@ -58,12 +63,15 @@ func (p Plan) Run(ctx context.Context) (scores []Score, err error) {
 				return scores, fmt.Errorf("stopped after spending %d tokens, which reaches the limit; raise --max-tokens or --max-money to go further", spend.Spent.Tokens)
 			}
 			c := p.Cases[run%len(p.Cases)]
-			var trouble error
-			if err := c.play(ctx, p.Config, model, p.Soul, func(o outcome) {
-				trouble = o.trouble
-				spend.Spent = spend.Spent.Plus(score.add(c, o, p.Progress))
-			}); err != nil {
-				return scores, err
+			var trouble, failure error
+			if err := p.Meter.Run(ctx, model.Price, func() (used llm.Usage) {
+				used, failure = c.play(ctx, p.Config, model, p.Soul, func(o outcome) {
+					trouble = o.trouble
+					spend.Spent = spend.Spent.Plus(score.add(c, o, p.Progress))
+				})
+				return used
+			}); failure != nil || err != nil {
+				return scores, errors.Join(failure, err)
 			}
 			troubles++
 			if trouble == nil {

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"brolly/bot/terminal"
+	"brolly/internal/budget"
 	"brolly/internal/config"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakemeteo"
@@ -118,11 +119,11 @@ type outcome struct {
 	trouble error
 }
 
-// play runs the case on one model and passes judge what came of it.
-func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, judge func(outcome)) error {
+// play runs the case on one model and passes judge what came of it. It returns what the model used, however it ends.
+func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, judge func(outcome)) (used llm.Usage, _ error) {
 	home, err := os.MkdirTemp("", "brolly-eval")
 	if err != nil {
-		return err
+		return used, err
 	}
 	defer os.RemoveAll(home)
 	options := daemon.Options{
@@ -141,15 +142,15 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	}
 	world, err := c.serveWorld(&options)
 	if err != nil {
-		return err
+		return used, err
 	}
 	defer world.Close()
 	if err := c.furnish(home, soul); err != nil {
-		return err
+		return used, err
 	}
 	host, err := daemon.Open(options)
 	if err != nil {
-		return err
+		return used, err
 	}
 	d, o := host.Current(), outcome{home: home, started: time.Now()}
 	if err = c.converse(ctx, d); err == nil {
@@ -160,7 +161,12 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	if err == nil {
 		judge(o)
 	}
-	return errors.Join(err, host.Close(ctx))
+	host.Drain(ctx)
+	days, unread := store.Read(d.DB, func(tx *store.Tx) []budget.Day { return budget.Since(tx, time.Time{}) })
+	for _, day := range days {
+		used = used.Plus(llm.Usage{Input: int(day.Input), Cached: int(day.Cached), Output: int(day.Output)})
+	}
+	return used, errors.Join(err, unread, host.Close(ctx))
 }
 
 // converse says the case's lines one after another, and denies whatever needs an approval.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/say"
 	"brolly/internal/scope"
@@ -32,8 +33,18 @@ type Item struct {
 	List string `json:"list"`
 	Text string `json:"text"`
 	By   string `json:"by,omitempty"`
-	// Outside is true if it was written in sight of outside content.
-	Outside bool `json:"outside,omitempty"`
+	// Author added it, and Own is true if it is their own words.
+	Author scope.ID `json:"author,omitempty"`
+	Own    bool     `json:"own,omitempty"`
+}
+
+// OwnFor reports whether all that the list shows in a scope's chat is own words there.
+// On a shared list, only the reader's own items are.
+func (l List) OwnFor(tx *store.Tx, reader scope.ID) bool {
+	isShared := l.Scope == scope.Household
+	return (!isShared || chat.IsName(l.Name)) && !slices.ContainsFunc(l.Items(tx), func(i Item) bool {
+		return !i.Own || isShared && i.Author != reader
+	})
 }
 
 func (i Item) key() string { return i.List + "\x00" + store.Key(i.ID) }
@@ -168,19 +179,17 @@ func (l List) Share(tx *store.Tx) error {
 	return err
 }
 
-func (i Item) words() string { return i.List + ": " + i.Text }
+// Words is the item with the name of its list.
+func (i Item) Words() string { return i.List + ": " + i.Text }
 
-// Mentioning words the items that Forget would remove.
-func Mentioning(tx *store.Tx, s scope.ID, mentions func(string) bool) (found []string) {
-	for _, item := range items.Scan(tx, s, "", "") {
-		if mentions(item.words()) {
-			found = append(found, item.words())
-		}
-	}
-	return found
-}
+// Everything returns the items of all a scope's lists.
+func Everything(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
 
-// Forget removes a scope's items that mention something.
-func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	items.DeleteIf(tx, s, func(i Item) bool { return mentions(i.words()) })
+// Forget removes a scope's items that are doomed.
+func Forget(tx *store.Tx, s scope.ID, doomed func(Item) bool) { items.DeleteIf(tx, s, doomed) }
+
+// ShownIn reports whether a text shows the item together with the name of its list, as listings and receipts do.
+func (i Item) ShownIn(text string) bool {
+	l := List{Name: i.List}
+	return strings.Contains(text, i.Text) && (strings.Contains(text, l.Called(say.English)) || strings.Contains(text, l.Called(say.Chinese)))
 }

@@ -90,3 +90,8 @@ type Usage struct {
 	Input, Cached, Output int
 	CacheWrite            int
 }
+
+// Plus adds two usages.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{Input: u.Input + v.Input, Cached: u.Cached + v.Cached, Output: u.Output + v.Output, CacheWrite: u.CacheWrite + v.CacheWrite}
+}

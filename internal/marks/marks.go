@@ -1,11 +1,16 @@
-// Package marks records which files of a workspace hold outside content, so that
-// reading one marks a session as the content itself did.
+// Package marks records which files and folders of a workspace are outside content, by
+// their names or by what they hold. Whatever has no mark was put there by a person, or
+// written in sight of own words only.
 package marks
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +20,9 @@ import (
 
 // everything stands for all of a workspace's files while a command runs in it.
 const everything = "*"
+
+// Inbox is the folder for what people send. Its name is brolly's own.
+const Inbox = "inbox"
 
 // marked is keyed by a Folder and a path in it.
 var marked = store.NewBucket("marks")
@@ -30,56 +38,93 @@ type Files struct {
 
 func (f Files) prefix() string { return f.Folder + "\x00" }
 
-// key follows links, so that a second name for a file does not hide its mark.
-// It ignores case, as some disks do.
-func (f Files) key(path string) string {
+// key ignores case, as some disks do.
+func (f Files) key(path string) string { return f.prefix() + strings.ToLower(path) }
+
+// Resolve returns the path that another leads to through links. Its end need not exist yet.
+func (f Files) Resolve(path string) string {
 	root, err := filepath.EvalSymlinks(f.Dir)
 	if err != nil {
-		return f.prefix() + strings.ToLower(path)
+		return path
 	}
-	for existing, rest := filepath.Join(root, path), ""; existing != filepath.Dir(existing); {
-		if target, err := filepath.EvalSymlinks(existing); err == nil {
-			path, _ = filepath.Rel(root, filepath.Join(target, rest))
-			break
+	full := filepath.Join(root, path)
+	for range 8 { // a link whose target does not exist yet
+		if link, err := os.Readlink(full); err == nil && !filepath.IsAbs(link) {
+			full = filepath.Join(resolved(filepath.Dir(full)), link)
 		}
-		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
 	}
-	return f.prefix() + strings.ToLower(path)
+	path, _ = filepath.Rel(root, resolved(full))
+	return path
 }
 
-// Add marks files, which need not exist yet.
-func (f Files) Add(tx *store.Tx, paths ...string) {
+// resolved follows the links in as much of a path as exists.
+func resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	} else if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+}
+
+func (f Files) put(tx *store.Tx, path string) { marked.Put(tx, f.Scope, f.key(path), []byte(path)) }
+
+func (f Files) has(tx *store.Tx, path string) bool {
+	return marked.Get(tx, f.Scope, f.key(path)) != nil
+}
+
+// Add marks a file that is about to be written, and the folders that will be made for it.
+func (f Files) Add(tx *store.Tx, path string) {
+	path = f.Resolve(path)
+	f.put(tx, path)
+	for dir := filepath.Dir(path); filepath.IsLocal(dir) && dir != "." && dir != Inbox; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(f.Dir, dir)); err != nil {
+			f.put(tx, dir)
+		}
+	}
+}
+
+// Remove unmarks a file whose name and whole content are own words.
+func (f Files) Remove(tx *store.Tx, path string) { marked.Delete(tx, f.Scope, f.key(f.Resolve(path))) }
+
+// Own reports whether none of the files is marked, by any of its names.
+func (f Files) Own(tx *store.Tx, paths ...string) bool {
+	return !f.has(tx, everything) && !slices.ContainsFunc(paths, func(path string) bool {
+		place := filepath.Join(f.Resolve(filepath.Dir(path)), filepath.Base(path))
+		return f.has(tx, place) || f.has(tx, f.Resolve(path))
+	})
+}
+
+// OwnName is Own for a path of a Listing, which leads through no link.
+func (f Files) OwnName(tx *store.Tx, path string) bool {
+	return !f.has(tx, everything) && !f.has(tx, path)
+}
+
+// OwnPaths is Own for the files and all the folders on the way to them.
+func (f Files) OwnPaths(tx *store.Tx, paths ...string) bool {
+	all := map[string]bool{}
 	for _, path := range paths {
-		marked.Put(tx, f.Scope, f.key(path), []byte(path))
-	}
-}
-
-// Remove unmarks a file whose whole content has been replaced.
-func (f Files) Remove(tx *store.Tx, path string) { marked.Delete(tx, f.Scope, f.key(path)) }
-
-// Has reports whether any of the files is marked.
-func (f Files) Has(tx *store.Tx, paths ...string) bool {
-	for _, path := range append(paths, everything) {
-		if marked.Get(tx, f.Scope, f.key(path)) != nil {
-			return true
+		for ; filepath.IsLocal(path) && path != "."; path = filepath.Dir(path) {
+			all[path] = true
 		}
 	}
-	return false
+	return f.AllOwn(tx) || f.Own(tx, slices.Collect(maps.Keys(all))...)
 }
 
-// Named reports whether text, such as a listing, holds the name of a marked file.
-func (f Files) Named(tx *store.Tx, text string) bool {
+// AllOwn reports whether nothing that still exists is marked.
+func (f Files) AllOwn(tx *store.Tx) bool {
 	for _, path := range marked.Scan(tx, f.Scope, f.prefix(), "") {
-		if string(path) == everything || strings.Contains(text, filepath.Base(string(path))) {
-			return true
+		if _, err := os.Lstat(filepath.Join(f.Dir, string(path))); !errors.Is(err, fs.ErrNotExist) || string(path) == everything {
+			return false
 		}
 	}
-	return false
+	return true
 }
 
-// Listing is a workspace's files at one moment.
+// Listing is a workspace's files and folders at one moment.
 type Listing map[string]version
 
+// version is zero for a folder, of which only the name counts.
 type version struct {
 	size     int64
 	modified time.Time
@@ -87,71 +132,66 @@ type version struct {
 	changed int64
 }
 
-// List reads the workspace.
+// IsFolder reports whether a path of the listing is one.
+func (l Listing) IsFolder(path string) bool { return l[path] == version{} }
+
+// List reads the workspace. A folder that cannot be read counts as a file, since it hides what it holds.
 func (f Files) List() Listing {
 	listing := Listing{}
-	// What cannot be listed cannot be read by a tool either.
-	_ = filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && !entry.IsDir() {
-			if info, err := entry.Info(); err == nil {
-				path, _ = filepath.Rel(f.Dir, path)
-				listing[path] = version{info.Size(), info.ModTime(), changeTime(info)}
-			}
+	_ = filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, unreadable error) error {
+		if path, _ = filepath.Rel(f.Dir, path); entry == nil || path == "." {
+			return nil
+		}
+		listing[path] = version{}
+		if info, err := entry.Info(); err == nil && (!entry.IsDir() || unreadable != nil) {
+			listing[path] = version{info.Size(), info.ModTime(), changeTime(info)}
 		}
 		return nil
-	})
+	}) // the function returns no error
 	return listing
-}
-
-// Any reports whether any file that still exists is marked.
-func (f Files) Any(tx *store.Tx) bool {
-	for _, path := range marked.Scan(tx, f.Scope, f.prefix(), "") {
-		if _, err := filepath.EvalSymlinks(filepath.Join(f.Dir, string(path))); err == nil || string(path) == everything {
-			return true
-		}
-	}
-	return false
 }
 
 // Open marks everything until Close, so that a crash in between errs on the safe
 // side. If it reports false an earlier Open was never closed, and Close should
 // be given no listing from before.
 func (f Files) Open(tx *store.Tx) bool {
-	fresh := marked.Get(tx, f.Scope, f.key(everything)) == nil
-	f.Add(tx, everything)
+	fresh := !f.has(tx, everything)
+	f.put(tx, everything)
 	return fresh
 }
 
-// Close marks the files that differ between two listings.
+// Close marks what differs between two listings.
 func (f Files) Close(tx *store.Tx, before, after Listing) {
+	marked.Delete(tx, f.Scope, f.key(everything))
 	for path, now := range after {
 		if was, existed := before[path]; !existed || was != now {
-			f.Add(tx, path)
+			f.put(tx, path)
 		}
 	}
-	marked.Delete(tx, f.Scope, f.key(everything))
 }
 
-// Forget drops the marks whose paths mention something. The files stay, so the
-// whole workspace is marked in their place.
+// Forget drops the marks whose paths mention something. If such a file is still
+// there, the whole workspace is marked in its place.
 func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	var keys []string
+	doomed := map[string]string{}
 	for key, path := range marked.Scan(tx, s, "", "") {
 		if mentions(string(path)) {
-			keys = append(keys, key)
+			doomed[key] = string(path)
 		}
 	}
-	for _, key := range keys {
+	for key, path := range doomed {
 		folder, _, _ := strings.Cut(key, "\x00")
 		marked.Delete(tx, s, key)
-		marked.Put(tx, s, Files{Folder: folder}.prefix()+everything, []byte(everything))
+		if _, err := os.Lstat(filepath.Join(cmp.Or(folder, s.Workspace(tx.Home())), path)); err == nil {
+			Files{Scope: s, Folder: folder}.put(tx, everything)
+		}
 	}
 }
 
 // Distrust marks the whole of a workspace whose marks were lost, unless it is empty.
-func Distrust(tx *store.Tx, s scope.ID, dir string) {
-	if found, _ := os.ReadDir(dir); len(found) > 0 {
-		Files{Scope: s, Dir: dir}.Add(tx, everything)
+func Distrust(tx *store.Tx, s scope.ID) {
+	if found, _ := os.ReadDir(s.Workspace(tx.Home())); len(found) > 0 {
+		Files{Scope: s}.put(tx, everything)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/llm"
@@ -22,7 +23,6 @@ import (
 	"brolly/internal/pdftext"
 	"brolly/internal/say"
 	"brolly/internal/scope"
-	"brolly/internal/store"
 	"brolly/internal/workspace"
 )
 
@@ -32,13 +32,12 @@ const (
 	maxPictureMB = 5
 	// excerptBytes of a document go with the message. The rest is read on demand.
 	excerptBytes = 6000
-	folder       = "inbox"
+	folder       = marks.Inbox
 	downloadTime = 3 * time.Minute
 )
 
 // Reader reads attachments.
 type Reader struct {
-	DB       *store.DB
 	Download func(context.Context, chat.Platform, chat.Attachment) (io.ReadCloser, error)
 	// Transcribe is nil where voice is not set up.
 	Transcribe func(ctx context.Context, by chat.Caller, name string, sound []byte) (string, error)
@@ -46,16 +45,16 @@ type Reader struct {
 
 // Content is what an attachment came to.
 type Content struct {
-	// Speech is a voice note's words.
+	// Speech is the words of a voice note that the sender recorded.
 	Speech string
-	// About describes a saved file and quotes its start. It is outside content.
+	// About describes a saved file and quotes its start, or gives the words of any other sound. It is outside content.
 	About string
 	// Picture is a path in the workspace.
 	Picture string
 }
 
-// Read downloads an attachment and keeps it, marked, in a workspace. Its errors are for the sender.
-func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir workspace.Dir, marked marks.Files) (Content, error) {
+// Read downloads an attachment and keeps it in a workspace. Its errors are for the sender.
+func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir workspace.Dir) (Content, error) {
 	label := clip.Line(cmp.Or(a.Name, string(a.Kind)), 60)
 	limit := maxFileMB
 	switch {
@@ -79,10 +78,13 @@ func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir
 	var content Content
 	if err == nil && a.Kind == chat.Voice {
 		content.Speech, err = r.transcribe(ctx, by, a, data)
+		if !a.Own {
+			content = Content{About: "The words of a recording:\n" + content.Speech}
+		}
 	} else if err == nil {
-		content, err = Keeper{DB: r.DB, Dir: dir, Marks: marked}.Keep(ctx, a, data)
+		content, err = Keeper{dir}.Keep(ctx, a, data)
 	}
-	if err != nil && !say.MediaUnread.Is(err) {
+	if _, spent := errors.AsType[budget.Exhausted](err); err != nil && !spent && !say.MediaUnread.Is(err) {
 		err = say.MediaDamaged.Err(label, err)
 	}
 	return content, err
@@ -107,21 +109,12 @@ func (r Reader) transcribe(ctx context.Context, by chat.Caller, a chat.Attachmen
 	return words, err
 }
 
-// Keeper saves files that came from outside in a workspace, marked.
-type Keeper struct {
-	DB    *store.DB
-	Dir   workspace.Dir
-	Marks marks.Files
-}
+// Keeper saves files that came from outside in a workspace.
+type Keeper struct{ Dir workspace.Dir }
 
 // Save stores a file as it is and returns its path.
 func (k Keeper) Save(name string, data []byte) (string, error) {
-	saved, err := k.Dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name),
-		bytes.NewReader(data), int64(len(data))+1)
-	if err != nil {
-		return "", err
-	}
-	return saved, k.DB.Write(func(tx *store.Tx) { k.Marks.Add(tx, saved) })
+	return k.Dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name), bytes.NewReader(data), int64(len(data))+1)
 }
 
 var pictureTypes = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
@@ -167,7 +160,8 @@ func Load(dir workspace.Dir, name string) (llm.Image, bool) {
 }
 
 // Expire deletes what people sent, in every workspace of a home, once it is older than life.
-func Expire(home string, life time.Duration) (err error) {
+// It returns how many files went.
+func Expire(home string, life time.Duration) (deleted int, err error) {
 	for _, s := range scope.InHome(home) {
 		// A command could have made the folder a link to anywhere, so the walk stays within the workspace.
 		root, openErr := os.OpenRoot(s.Workspace(home))
@@ -181,9 +175,10 @@ func Expire(home string, life time.Duration) (err error) {
 		for _, file := range files {
 			if info, statErr := file.Info(); statErr == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) > life {
 				err = errors.Join(err, root.Remove(path.Join(folder, file.Name())))
+				deleted++
 			}
 		}
 		root.Close()
 	}
-	return err
+	return deleted, err
 }

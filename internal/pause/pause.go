@@ -1,8 +1,10 @@
-// Package pause waits between attempts.
+// Package pause waits between attempts, and keeps an attempt that panics from ending the process.
 package pause
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"time"
 )
 
@@ -25,4 +27,14 @@ func For(ctx context.Context, d time.Duration) bool {
 // doubling up to most. It takes the count because counts are what is stored.
 func Backoff(failures int, first, most time.Duration) time.Duration {
 	return min(first<<min(max(failures-1, 0), 20), most)
+}
+
+// Guard turns a panic into an error, so that one message cannot stop the daemon.
+func Guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
+		}
+	}()
+	return f()
 }

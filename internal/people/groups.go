@@ -7,6 +7,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -107,14 +108,18 @@ func (d *Directory) Groups(tx *store.Tx) []Group {
 	return slices.DeleteFunc(groups.List(tx, scope.System, ""), func(g Group) bool { return !g.Enabled && !d.GroupConfigured(g) })
 }
 
-// ReadsHousehold reports whether the caller's chat may see what the household shares.
-func (d *Directory) ReadsHousehold(tx *store.Tx, c chat.Caller) bool {
-	if !c.Address.Group {
-		return c.Trusted()
+// Seat is where a caller stands, in conversation, in the table of rights.
+func Seat(tx *store.Tx, c chat.Caller) rights.Seat {
+	place := rights.Private
+	if c.Address.Group {
+		g, _ := groups.Get(tx, scope.System, c.Address.WholeChat().String())
+		place = rights.GroupPlace(g.Open, g.Household)
 	}
-	g, _ := d.Group(tx, c.Address)
-	return g.Household
+	return rights.Seat{Role: c.Role, Place: place | rights.Conversation}
 }
+
+// ReadsHousehold reports whether the caller, in their chat, may see what the household shares.
+func ReadsHousehold(tx *store.Tx, c chat.Caller) bool { return Seat(tx, c).May(rights.ReadHousehold) }
 
 // Named finds the person in a group whom a name or @handle stands for, among
 // those whom a message mentioned and those who have access.
@@ -146,13 +151,16 @@ func Speaker(g Group, e chat.Event, a Account, known bool) chat.Caller {
 }
 
 // Serves reports whether something that the config gives to the owner, the household, or the
-// person or group with an id, is a chat's.
+// person or group with an id, is for a caller to use in their chat.
 func (d *Directory) Serves(tx *store.Tx, whose string, c chat.Caller) bool {
+	if !Seat(tx, c).May(rights.UseAccounts) {
+		return false
+	}
 	switch whose {
 	case "", string(scope.Owner):
 		return c.Scope == scope.Owner
 	case string(scope.Household):
-		return d.ReadsHousehold(tx, c)
+		return ReadsHousehold(tx, c)
 	}
 	return slices.ContainsFunc(d.cfg.Channels(), func(channel config.Channel) bool {
 		platform := channel.Platform

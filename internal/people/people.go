@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/config"
 	"brolly/internal/say"
 	"brolly/internal/scope"
@@ -33,7 +32,9 @@ type Account struct {
 func (a Account) Key() string { return accountKey(a.Platform, a.User.ID) }
 
 // Name is what to call the account in a message.
-func (a Account) Name() string { return clip.Line(cmp.Or(a.User.Name, a.User.Handle, a.User.ID), 40) }
+func (a Account) Name() string {
+	return cmp.Or(a.User.Called(), chat.ShortName(a.User.Handle), a.User.ID)
+}
 
 func accountKey(platform chat.Platform, id string) string { return string(platform) + ":" + id }
 
@@ -211,19 +212,19 @@ func (d *Directory) Reach(tx *store.Tx) chat.Caller {
 	return d.AtTerminal(tx)
 }
 
-// Contact is Reach for news that should not wait at a terminal. It tries an
-// account of the owner's even if they have not written from it yet.
+// Contact is Reach for news that should not wait at a terminal, or go where the bot is blocked.
+// It tries an account of the owner's even if they have not written from it yet.
 func (d *Directory) Contact(tx *store.Tx) chat.Caller {
 	reached := d.Reach(tx)
-	if reached.Address.Platform != chat.Terminal {
+	if reached.Address.Platform != chat.Terminal && !Unreachable(tx, reached) {
 		return reached
 	}
-	for _, a := range d.Accounts(tx) {
-		if a.Person == scope.Owner && d.access[a.Platform].On() {
-			return d.InPrivate(tx, a)
+	for _, owner := range d.Chats(tx, scope.Owner) {
+		if !Unreachable(tx, owner) {
+			return owner
 		}
 	}
-	return reached
+	return d.AtTerminal(tx)
 }
 
 // AtTerminal is the owner as a caller in the ordinary terminal chat.
@@ -241,4 +242,12 @@ func (d *Directory) StillAllowed(tx *store.Tx, c chat.Caller) bool {
 	}
 	a, ok := d.find(tx, c.Address.Platform, c.User.ID)
 	return ok && a.Person == c.Person
+}
+
+// KeepScopesApart makes sure that nobody new is given a scope which has a folder, after the database was lost.
+func KeepScopesApart(tx *store.Tx, used []scope.ID) {
+	for _, s := range used {
+		accounts.SkipIDs(tx, s.Number())
+		groups.SkipIDs(tx, s.Number())
+	}
 }

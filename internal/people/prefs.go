@@ -9,6 +9,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -70,6 +71,8 @@ type Prefs struct {
 	Quiet Hours
 	// Agent is the chat's named agent. It is zero for the ordinary one.
 	Agent config.Agent
+	// Seat is the caller's, for the table of rights. Only For sets it.
+	Seat rights.Seat
 }
 
 // Prefs returns the preferences of a person or a group.
@@ -94,6 +97,7 @@ func (d *Directory) Prefs(tx *store.Tx, s scope.ID) Prefs {
 func (d *Directory) For(tx *store.Tx, c chat.Caller) Prefs {
 	p := d.Prefs(tx, c.Scope)
 	p.Lang = cmp.Or(c.Lang, p.Lang)
+	p.Seat = Seat(tx, c)
 	if len(d.cfg.Agents) > 0 {
 		own, _ := bindings.Get(tx, c.Scope, c.Address.String())
 		inherited, _ := bindings.Get(tx, c.Scope, c.Address.WholeChat().String())
@@ -144,9 +148,9 @@ func Change(tx *store.Tx, s scope.ID, edit func(*Profile)) {
 // language to answer in. A command or a lone Latin word says nothing about it.
 func (d *Directory) Hear(tx *store.Tx, c chat.Caller, e chat.Event) say.Lang {
 	var heard say.Lang
-	if e.ForwardedFrom == "" && say.Guess(e.Text, "") == say.Chinese {
+	if e.Own && say.Guess(e.Text, "") == say.Chinese {
 		heard = say.Chinese
-	} else if e.ForwardedFrom == "" && !strings.HasPrefix(e.Text, "/") && len(strings.Fields(e.Text)) > 2 {
+	} else if e.Own && !strings.HasPrefix(e.Text, "/") && len(strings.Fields(e.Text)) > 2 {
 		heard = say.English
 	}
 	app := cmp.Or(say.Lang(d.cfg.Language), say.Guess("", e.From.Language))

@@ -29,13 +29,13 @@ type Delivery struct {
 	Resent  int    `json:"resent,omitempty"`
 	Trace   uint64 `json:"trace,omitempty"`
 	Keep    bool   `json:"keep,omitempty"`
-	Outside bool   `json:"outside,omitempty"`
+	Own     bool   `json:"own,omitempty"`
 }
 
 // Finish removes a message and records its delivery, or the failure that ended it.
 func (out *Outbox) Finish(tx *store.Tx, m Message, failure string) {
-	messages.Delete(tx, m.Scope, m.lane().key(m.ID))
-	d := Delivery{m.Scope, m.To, time.Now(), m.Sent, out.secrets.Clean(failure), m.Resent, m.Trace, m.Keep, m.Outside}
+	Drop(tx, m)
+	d := Delivery{m.Scope, m.To, time.Now(), m.Sent, out.secrets.Clean(failure), m.Resent, m.Trace, m.Keep, m.Own}
 	deliveries.Put(tx, m.Scope, store.Key(m.ID), d)
 	if failure != "" {
 		failures.Put(tx, scope.System, store.Key(m.ID), d)

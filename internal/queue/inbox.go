@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/pause"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
 
 const (
-	maxStarts    = 3
+	maxFailures  = 3
 	inboxWorkers = 1024
 )
 
@@ -28,30 +29,31 @@ type Inbox struct {
 	*runner
 	db  *store.DB
 	log *slog.Logger
+	// trial is full while a suspect runs.
+	trial chan struct{}
 }
 
 // NewInbox returns an inbox that stores items at once and runs them after Start.
 func NewInbox(db *store.DB, log *slog.Logger) *Inbox {
-	return &Inbox{newRunner(inboxWorkers), db, log}
+	return &Inbox{newRunner(inboxWorkers), db, log, make(chan struct{}, 1)}
 }
 
-// Start runs the items for the platforms until ctx ends. It calls retire, in
-// the transaction that drops it, for an item that has failed three starts.
+// Start runs the items for the platforms until ctx ends. It calls retire, in the
+// transaction that drops it, for an item that keeps failing or crashing the process.
 func (in *Inbox) Start(ctx context.Context, platforms []chat.Platform, handle Handler, retire func(*store.Tx, Item)) error {
+	started := time.Now()
 	return in.start(ctx, in.db, items.Bucket, platforms, func(ctx context.Context, lane Lane) (time.Time, bool) {
-		item, err := head(in.db, items, lane, in.log)
+		item, resting, err := in.next(lane, started)
 		switch {
 		case err != nil:
 		case item == nil:
 			return time.Time{}, false
-		case item.NotBefore.After(time.Now()):
+		case resting:
 			return item.NotBefore, true
-		case item.Starts >= maxStarts:
-			in.log.Error("gave up on an item", "scope", lane.Scope, "kind", item.Kind, "id", item.ID)
-			err = in.db.Write(func(tx *store.Tx) {
-				in.Done(tx, *item)
-				retire(tx, *item)
-			})
+		case item.Failures >= maxFailures || item.Crashes >= maxCrashes:
+			err = in.giveUp(*item, retire)
+		case item.Suspect:
+			err = in.tryAlone(ctx, handle, item)
 		default:
 			err = in.attempt(ctx, handle, item)
 		}
@@ -59,24 +61,55 @@ func (in *Inbox) Start(ctx context.Context, platforms []chat.Platform, handle Ha
 			in.log.Error("cannot update the inbox", "error", err)
 			return time.Now().Add(storageRetry), true
 		}
-		return time.Time{}, true
+		return time.Time{}, ctx.Err() == nil
 	})
 }
 
+// next returns a lane's first item, or nil. One that was delayed is tried again at
+// once after a restart, and when something new comes behind it.
+func (in *Inbox) next(lane Lane, started time.Time) (first *Item, resting bool, err error) {
+	err = in.db.View(func(tx *store.Tx) error {
+		for _, item := range items.Scan(tx, lane.Scope, lane.prefix(), "") {
+			first, resting = &item, item.resting()
+			break
+		}
+		if resting && first.Delayed {
+			for _, last := range items.Backward(tx, lane.Scope, lane.prefix()) {
+				resting = !started.After(first.Since) && !last.Queued.After(first.Since)
+				break
+			}
+		}
+		return nil
+	})
+	return first, resting, err
+}
+
+func (in *Inbox) giveUp(item Item, retire func(*store.Tx, Item)) error {
+	in.log.Error("gave up on an item", "scope", item.Caller.Scope, "kind", item.Kind, "id", item.ID)
+	err := in.db.Write(func(tx *store.Tx) {
+		in.Done(tx, item)
+		retire(tx, item)
+	})
+	if errors.Is(err, store.ErrPanicked) || errors.Is(err, store.ErrTooLarge) {
+		in.log.Error("cannot say so in its chat", "error", err)
+		return in.db.Write(func(tx *store.Tx) { in.Done(tx, item) })
+	}
+	return err
+}
+
 func (in *Inbox) attempt(ctx context.Context, handle Handler, item *Item) error {
-	err := guard(func() error { return handle(ctx, item) })
-	if err == nil || errors.Is(err, store.ErrUnwritable) { // which is not the item's fault
+	err := pause.Guard(func() error { return handle(ctx, item) })
+	// Neither a shutdown nor a full disk is the item's fault.
+	if ctx.Err() != nil {
+		return nil
+	} else if err == nil || errors.Is(err, store.ErrUnwritable) {
 		return err
 	}
+	in.log.Error("an item failed", "scope", item.Caller.Scope, "kind", item.Kind, "error", err)
 	return in.db.Write(func(tx *store.Tx) {
-		in.amend(tx, *item, func(stored *Item) {
-			if ctx.Err() != nil {
-				stored.Starts = 0 // a shutdown is not the item's fault
-				return
-			}
-			in.log.Error("an item failed", "scope", item.Caller.Scope, "kind", item.Kind, "error", err)
-			stored.Starts = item.Starts + 1
-			stored.NotBefore = time.Now().Add(time.Second)
+		in.Amend(tx, *item, func(stored *Item) {
+			stored.Failures++
+			stored.Rest = RestUntil(time.Now().Add(time.Second))
 		})
 	})
 }
@@ -96,7 +129,8 @@ func (in *Inbox) Holds(tx *store.Tx, item Item) bool {
 	return items.Bucket.Get(tx, item.Caller.Scope, item.In().key(item.ID)) != nil
 }
 
-func (in *Inbox) amend(tx *store.Tx, item Item, change func(*Item)) {
+// Amend changes an item, if it is still to be done.
+func (in *Inbox) Amend(tx *store.Tx, item Item, change func(*Item)) {
 	lane := item.In()
 	if stored, found := items.Get(tx, lane.Scope, lane.key(item.ID)); found {
 		change(&stored)
@@ -104,29 +138,11 @@ func (in *Inbox) amend(tx *store.Tx, item Item, change func(*Item)) {
 	}
 }
 
-// Claim counts a start, so that an item which kills the process is retired.
-func (in *Inbox) Claim(tx *store.Tx, item Item) {
-	in.amend(tx, item, func(stored *Item) { stored.Starts++ })
-}
-
-// Progress forgives a claimed item's earlier starts.
-func (in *Inbox) Progress(tx *store.Tx, item Item) {
-	if item.Starts > 0 {
-		in.amend(tx, item, func(stored *Item) { stored.Starts = 1 })
-	}
-}
-
-// Release takes back a claim, for an item that was interrupted on purpose.
-func (in *Inbox) Release(tx *store.Tx, item Item) {
-	in.amend(tx, item, func(stored *Item) { stored.Starts = 0 })
-}
-
 // Postpone leaves the item, and its lane, until a later time.
 func (in *Inbox) Postpone(tx *store.Tx, item Item, until time.Time) {
-	in.amend(tx, item, func(stored *Item) {
-		stored.Starts = 0
+	in.Amend(tx, item, func(stored *Item) {
 		stored.Retries++
-		stored.NotBefore = until
+		stored.Delayed, stored.Rest = item.Delayed, RestUntil(until)
 	})
 }
 
@@ -154,7 +170,7 @@ func (in *Inbox) All(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s,
 // Backlog counts the items of every scope, but not those that wait for a later time.
 func (in *Inbox) Backlog(tx *store.Tx) (count int) {
 	for ref, raw := range items.Everywhere(tx, store.Ref{}) {
-		if item, _ := items.Decode(ref.Key, raw); !item.NotBefore.After(time.Now()) { // a damaged one counts
+		if item, _ := items.Decode(ref.Key, raw); !item.resting() { // a damaged one counts
 			count++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
+	"brolly/internal/say"
 	"brolly/internal/scope"
 )
 
@@ -23,6 +24,10 @@ const (
 	Errand Kind = "errand"
 	// Report is a sub-agent's last word, in Event.Text, for the turn that delegated its Task.
 	Report Kind = "report"
+	// Revert takes back what a command did before it was edited. Event is the edit.
+	Revert Kind = "revert"
+	// Skipped tells a person how many of their messages were past the limit. Arg is the number.
+	Skipped Kind = "skipped"
 	// Check is a run of a brief or a watch, for the scheduler.
 	Check Kind = "check"
 )
@@ -38,11 +43,16 @@ type Item struct {
 	// Arg is the Arg of the Choice that a Decision was made with.
 	Arg    string    `json:"arg,omitempty"`
 	Queued time.Time `json:"queued"`
-	// Starts counts the times it was begun since it last made progress.
-	Starts int `json:"starts,omitempty"`
-	// Retries counts the times that its handler has postponed it.
-	Retries   int       `json:"retries,omitempty"`
-	NotBefore time.Time `json:"not_before,omitzero"`
+	// Failures counts the times that its handler has failed, and Retries those that it has postponed it.
+	Failures int `json:"failures,omitempty"`
+	Retries  int `json:"retries,omitempty"`
+	// Suspect is true if the process crashed while it was in hand. Crashes counts the
+	// times that happened again with nothing else running.
+	Suspect bool `json:"suspect,omitempty"`
+	Crashes int  `json:"crashes,omitempty"`
+	// Delayed is true if it has had to wait for a model or a budget.
+	Delayed bool `json:"delayed,omitempty"`
+	Rest
 }
 
 // In is the item's lane.
@@ -54,10 +64,10 @@ type Task struct {
 	// Title names the task in notices, and Prompt says what to do.
 	Title  string `json:"title,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
-	// Outside is content to work on that no allowed person wrote.
-	Outside string `json:"outside,omitempty"`
-	// Marked is true if Prompt was written under the influence of outside content.
-	Marked bool `json:"marked,omitempty"`
+	// Own is true if Title and Prompt are the person's own words, or were written in sight of nothing else.
+	Own bool `json:"own,omitempty"`
+	// Attached is outside content to work on.
+	Attached string `json:"outside,omitempty"`
 	// Silent tasks speak only through the notify tool.
 	Silent bool   `json:"silent,omitempty"`
 	Model  string `json:"model,omitempty"`
@@ -78,8 +88,11 @@ func (t Task) Delegated() bool { return t.Parent != Parent{} }
 type Parent struct {
 	Conversation uint64 `json:"conversation"`
 	Entry        uint64 `json:"entry"`
-	// Share is the part of a turn's cap that the sub-agent may spend, and Spent what it did.
-	Share float64     `json:"share"`
+	// Turn is the turn that delegated, whose cap and allowance the sub-agent shares.
+	Turn uint64 `json:"turn,omitempty"`
+	// Private holds the terms of the task that the person has not made public, with spaces between.
+	Private string `json:"private,omitempty"`
+	// Spent is what the sub-agent cost.
 	Spent budget.Cost `json:"spent,omitzero"`
 }
 
@@ -88,4 +101,12 @@ type Run struct {
 	Scope scope.ID `json:"scope"`
 	Job   uint64   `json:"job"`
 	ID    uint64   `json:"id"`
+}
+
+// Again returns the button that puts an item in its lane once more.
+func Again(lang say.Lang, item Item) Choice {
+	fresh := Item{Kind: item.Kind, Lane: item.Lane, Caller: item.Caller, Event: item.Event, Task: item.Task, Arg: item.Arg}
+	choice := Undo(Resend, fresh)
+	choice.Label, choice.Word = say.Retry.In(lang), ""
+	return choice
 }

@@ -4,10 +4,7 @@ package queue
 
 import (
 	"context"
-	"fmt"
-	"log/slog"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -45,6 +42,19 @@ func (l Lane) platform() chat.Platform {
 
 func (l Lane) prefix() string       { return l.Name + "\x00" }
 func (l Lane) key(id uint64) string { return l.prefix() + store.Key(id) }
+
+// Rest keeps a record, and its lane, waiting until a time.
+type Rest struct {
+	NotBefore time.Time `json:"not_before,omitzero"`
+	// Since is when the rest began.
+	Since time.Time `json:"resting_since,omitzero"`
+}
+
+// RestUntil begins a rest now.
+func RestUntil(at time.Time) Rest { return Rest{NotBefore: at, Since: time.Now()} }
+
+// resting is false once the time has come, and also if the clock has been put well back meanwhile.
+func (r Rest) resting() bool { return r.NotBefore.After(time.Now()) && time.Until(r.Since) < time.Hour }
 
 // storageRetry is how long a lane rests after the database has failed it.
 const storageRetry = 5 * time.Second
@@ -100,6 +110,12 @@ func (r *runner) start(ctx context.Context, db *store.DB, b store.Bucket, platfo
 		r.wake(lane)
 	}
 	return err
+}
+
+func (r *runner) serves(platform chat.Platform) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.platforms[platform]
 }
 
 func (r *runner) wake(lane Lane) {
@@ -167,39 +183,4 @@ func (r *runner) Close() {
 			state.rest.Stop()
 		}
 	}
-}
-
-// guard turns a panic into an error, so that one message cannot stop the daemon.
-func guard(f func() error) (err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v\n%s", p, debug.Stack())
-		}
-	}()
-	return f()
-}
-
-var damaged = store.NewBucket("damaged")
-
-// head returns a lane's first record, or nil. One that cannot be read is set aside,
-// so that it does not block the rest.
-func head[T any](db *store.DB, table store.Table[T], lane Lane, log *slog.Logger) (first *T, err error) {
-	var key string
-	var damage error
-	err = db.View(func(tx *store.Tx) error {
-		for k, raw := range table.Bucket.Scan(tx, lane.Scope, lane.prefix(), "") {
-			key, first = k, new(T)
-			*first, damage = table.Decode(k, raw)
-			break
-		}
-		return nil
-	})
-	if err != nil || damage == nil {
-		return first, err
-	}
-	log.Error("set a record aside", "scope", lane.Scope, "error", damage)
-	if err := db.Write(func(tx *store.Tx) { table.MoveTo(tx, lane.Scope, key, damaged) }); err != nil {
-		return nil, err
-	}
-	return head(db, table, lane, log)
 }

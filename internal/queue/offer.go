@@ -2,7 +2,6 @@ package queue
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -18,6 +17,7 @@ const (
 	MaxRows       = 5
 	MaxColumns    = 5
 	maxLabelChars = 40
+	maxAboutChars = 120
 )
 
 var offers = store.NewTable[Offer]("offers")
@@ -40,8 +40,8 @@ type Offer struct {
 	Rows [][]Choice `json:"rows"`
 	// Single makes the first press use up all of them.
 	Single bool `json:"single,omitempty"`
-	// Shared lets anyone who may use the chat press. Otherwise only the person
-	// it was sent for may, or the owner.
+	// Shared lets anyone press who has the right to the action. Otherwise only the
+	// person it was sent for may, or the owner.
 	Shared bool `json:"shared,omitempty"`
 	// Expires is a week away if left zero.
 	Expires time.Time `json:"expires"`
@@ -50,6 +50,12 @@ type Offer struct {
 	For chat.Caller `json:"for"`
 	// Used lists rows and columns.
 	Used [][2]int `json:"used,omitempty"`
+	// About is the start of its message, if it is a question. Source is the message that it answered.
+	About  string `json:"about,omitempty"`
+	Source string `json:"source,omitempty"`
+	// Shown is when its message was sent, and MessageID the platform's id for that. Both are zero until it has arrived.
+	Shown     time.Time `json:"shown,omitzero"`
+	MessageID string    `json:"message_id,omitempty"`
 }
 
 // Ask returns an offer with one answer, the choices side by side.
@@ -68,6 +74,10 @@ const (
 	Type Action = "type"
 	// Approval answers a question of the agent's.
 	Approval Action = "approval"
+	// Relay presses the button whose data is its Arg.
+	Relay Action = "press"
+	// Resend queues the Item that its Arg holds.
+	Resend Action = "again"
 )
 
 // Typed returns a button that stands for a command line.
@@ -80,13 +90,33 @@ func Cancel(lang say.Lang) Choice {
 
 func offerKey(at chat.Address, id uint64) string { return Lane{Name: at.String()}.key(id) }
 
-// putOffer stores an offer under the id of its message.
-func putOffer(tx *store.Tx, to chat.Caller, id uint64, o Offer) Offer {
-	o.ID = id
+// putOffer stores a message's offer under the message's id.
+func putOffer(tx *store.Tx, to chat.Caller, m Message) Offer {
+	o := *m.Offer
+	o.ID = m.ID
 	o.For = to
 	o.Expires = cmp.Or(o.Expires, time.Now().Add(offerLife))
-	offers.Put(tx, to.Scope, offerKey(to.Address, id), o)
+	if o.isQuestion() {
+		o.About = clip.Line(m.Words(), maxAboutChars)
+	}
+	if len(m.Answers) > 0 {
+		o.Source = m.Answers[0]
+	}
+	offers.Put(tx, to.Scope, offerKey(to.Address, o.ID), o)
 	return o
+}
+
+// Show records that a message's buttons, sent at a time, have reached its chat.
+func Show(tx *store.Tx, m Message, messageID string, sent time.Time) {
+	if o, found := offers.Get(tx, m.Scope, offerKey(m.To, m.ID)); found {
+		o.Shown, o.MessageID = sent, messageID
+		offers.Put(tx, m.Scope, offerKey(m.To, m.ID), o)
+	}
+}
+
+// isQuestion reports whether /approve or /deny answers the offer.
+func (o Offer) isQuestion() bool {
+	return slices.ContainsFunc(slices.Concat(o.Rows...), func(c Choice) bool { return c.Word == "approve" || c.Word == "deny" })
 }
 
 // unused returns the buttons that have not been used.
@@ -94,10 +124,10 @@ func (o Offer) unused() (rows [][]chat.Button) {
 	for r, choices := range o.Rows {
 		var row []chat.Button
 		for c, choice := range choices {
-			if !o.used(r, c) {
+			if !o.used(r, c) && choice.Action != "" {
 				row = append(row, chat.Button{
 					Label: clip.Line(choice.Label, maxLabelChars),
-					Data:  fmt.Sprintf("%d.%d.%d", o.ID, r, c),
+					Data:  o.data(r, c),
 				})
 			}
 		}
@@ -112,7 +142,10 @@ func (o Offer) used(row, column int) bool {
 	return o.Single && len(o.Used) > 0 || slices.Contains(o.Used, [2]int{row, column})
 }
 
-func (o Offer) allows(c chat.Caller) bool { return o.Shared || c.Role == chat.Owner || c.Is(o.For) }
+// Offered reports whether the offer that was posted with a message is still stored.
+func Offered(tx *store.Tx, to chat.Caller, messageID uint64) bool {
+	return offers.Bucket.Get(tx, to.Scope, offerKey(to.Address, messageID)) != nil
+}
 
 // Withdraw ends the offer that was posted with a message.
 func Withdraw(tx *store.Tx, to chat.Caller, messageID uint64) {

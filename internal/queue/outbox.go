@@ -1,28 +1,38 @@
 package queue
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"log/slog"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"brolly/internal/chat"
 	"brolly/internal/markup"
+	"brolly/internal/pause"
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/secret"
 	"brolly/internal/store"
 )
 
-const outboxWorkers = 128
+const (
+	outboxWorkers = 128
+	// A reply goes first once more than shortQueue other messages are ahead of it.
+	shortQueue = 3
+	// replyMark keeps a chat's replies apart from its other messages, and sorts before any id.
+	replyMark = "!"
+)
 
 var messages = store.NewTable[Message]("outbox")
 
 // Message is something to say. See chat.Part for the fields that it shares.
 type Message struct {
 	Segments []markup.Segment `json:"segments,omitempty"`
-	File     *chat.File       `json:"file,omitempty"`
+	File     *File            `json:"file,omitempty"`
 	// Offer is stored apart by Post, which leaves its Buttons here.
 	Offer       *Offer      `json:"-"`
 	Replace     string      `json:"replace,omitempty"`
@@ -31,18 +41,22 @@ type Message struct {
 	LinkPreview bool        `json:"link_preview,omitempty"`
 	Answers     []string    `json:"answers,omitempty"`
 	Failed      bool        `json:"failed,omitempty"`
-	// Outside is true if it holds, or was written in sight of, outside content.
-	Outside bool `json:"outside,omitempty"`
+	// Own is true if it neither holds outside content nor was written in sight of any.
+	Own bool `json:"own,omitempty"`
+	// Reply is true if someone is waiting for it, so that it passes a backlog.
+	Reply bool `json:"reply,omitempty"`
 	// Speak asks for the first segment as a voice note too.
 	Speak bool `json:"speak,omitempty"`
 	// Trace is the turn that wrote it.
 	Trace uint64 `json:"trace,omitempty"`
 	// Keep exempts its Delivery from expiry, until DropDelivery.
-	Keep      bool      `json:"keep,omitempty"`
-	NotBefore time.Time `json:"not_before,omitzero"`
+	Keep bool `json:"keep,omitempty"`
+	Rest
 
 	// Post and the sender fill in the rest.
-	ID      uint64          `json:"id"`
+	ID uint64 `json:"id"`
+	// Place is its place in the queue, once it has been sent to the back.
+	Place   uint64          `json:"place,omitempty"`
 	Scope   scope.ID        `json:"scope"`
 	To      chat.Address    `json:"to"`
 	Lang    say.Lang        `json:"lang,omitempty"`
@@ -96,6 +110,13 @@ func (m Message) Words() string {
 
 func (m Message) lane() Lane { return Lane{m.Scope, m.To.String()} }
 
+func (m Message) key() string {
+	if m.Reply {
+		return m.lane().prefix() + replyMark + store.Key(m.ID)
+	}
+	return m.lane().key(cmp.Or(m.Place, m.ID))
+}
+
 // Outbox holds every outgoing message until it is delivered or refused for good.
 type Outbox struct {
 	*runner
@@ -109,7 +130,7 @@ func NewOutbox(db *store.DB, log *slog.Logger, secrets *secret.Redactor) *Outbox
 	return &Outbox{newRunner(outboxWorkers), db, log, secrets}
 }
 
-// Sender tries the next part of a chat's oldest message and records the outcome
+// Sender tries the next part of a chat's next message and records the outcome
 // with Save or Finish. It returns when to be called again for that chat, or
 // false to wait for Wake.
 type Sender func(context.Context, Message) (notBefore time.Time, more bool, err error)
@@ -118,16 +139,21 @@ type Sender func(context.Context, Message) (notBefore time.Time, more bool, err 
 func (out *Outbox) Start(ctx context.Context, platforms []chat.Platform, send Sender) error {
 	return out.start(ctx, out.db, messages.Bucket, platforms,
 		func(ctx context.Context, lane Lane) (notBefore time.Time, more bool) {
-			m, err := head(out.db, messages, lane, out.log)
+			m, err := store.Read(out.db, func(tx *store.Tx) *Message { return nextMessage(tx, lane) })
 			switch {
 			case err != nil || m == nil:
-			case m.NotBefore.After(time.Now()):
+			case m.resting():
 				return m.NotBefore, true
 			default:
-				err = guard(func() (err error) {
+				err = pause.Guard(func() (err error) {
 					notBefore, more, err = send(ctx, *m)
 					return err
 				})
+				if err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrUnwritable) {
+					out.log.Error("a message cannot be sent", "to", m.To, "error", err)
+					notBefore, more = time.Time{}, true
+					err = out.db.Write(func(tx *store.Tx) { out.Finish(tx, *m, store.ErrPanicked.Error()) })
+				}
 			}
 			if err != nil {
 				out.log.Error("cannot update the outbox", "error", err)
@@ -137,6 +163,28 @@ func (out *Outbox) Start(ctx context.Context, platforms []chat.Platform, send Se
 		})
 }
 
+// nextMessage returns the oldest message of a chat, unless a reply waits behind a backlog.
+func nextMessage(tx *store.Tx, lane Lane) *Message {
+	var reply *Message
+	for _, m := range messages.Scan(tx, lane.Scope, lane.prefix()+replyMark, "") {
+		reply = &m
+		break
+	}
+	var ahead []Message
+	for _, m := range messages.Scan(tx, lane.Scope, lane.prefix(), store.Key(0)) {
+		if reply != nil && cmp.Or(m.Place, m.ID) > reply.ID {
+			break
+		}
+		if ahead = append(ahead, m); reply == nil || len(ahead) > shortQueue {
+			break
+		}
+	}
+	if len(ahead) == 0 || len(ahead) > shortQueue && len(ahead[0].Sent) == 0 {
+		return reply
+	}
+	return &ahead[0]
+}
+
 // Post queues a message for the caller's chat and returns its id.
 func (out *Outbox) Post(tx *store.Tx, to chat.Caller, m Message) uint64 {
 	m.ID = messages.NextID(tx)
@@ -144,15 +192,17 @@ func (out *Outbox) Post(tx *store.Tx, to chat.Caller, m Message) uint64 {
 	m.To = to.Address
 	m.Lang = to.Lang
 	m.Queued = time.Now()
+	// A terminal has no pace, and leaves as soon as it has its answer.
+	m.Reply = m.Reply && m.To.Platform != chat.Terminal
 	m.Segments = slices.Clone(m.Segments)
 	for i := range m.Segments {
 		m.Segments[i].Text = out.secrets.Clean(m.Segments[i].Text)
 	}
 	if m.Offer != nil && len(m.Offer.Rows) > 0 {
-		offer := putOffer(tx, to, m.ID, *m.Offer)
+		offer := putOffer(tx, to, m)
 		m.OfferID, m.Buttons = offer.ID, offer.unused()
 	}
-	messages.Put(tx, m.Scope, m.lane().key(m.ID), m)
+	messages.Put(tx, m.Scope, m.key(), m)
 	tx.OnCommit(func() { out.wake(m.lane()) })
 	return m.ID
 }
@@ -162,19 +212,37 @@ func (out *Outbox) Wake(s scope.ID, to chat.Address) { out.wake(Lane{s, to.Strin
 
 // Save records a message's progress, unless it has been forgotten meanwhile.
 func (out *Outbox) Save(tx *store.Tx, m Message) {
-	if key := m.lane().key(m.ID); messages.Bucket.Get(tx, m.Scope, key) != nil {
+	if key := m.key(); messages.Bucket.Get(tx, m.Scope, key) != nil {
 		messages.Put(tx, m.Scope, key, m)
 	}
 }
 
-// Amend changes a message that is held back by its NotBefore.
-func (out *Outbox) Amend(tx *store.Tx, to chat.Caller, id uint64, change func(*Message)) {
-	lane := SessionLane(to)
-	if m, found := messages.Get(tx, to.Scope, lane.key(id)); found {
-		change(&m)
-		out.Save(tx, m)
-		tx.OnCommit(func() { out.wake(lane) })
+// Yield moves a message that is no reply behind the others of its chat.
+func (out *Outbox) Yield(tx *store.Tx, m *Message) {
+	if messages.Bucket.Get(tx, m.Scope, m.key()) != nil {
+		messages.Delete(tx, m.Scope, m.key())
+		m.Place = messages.NextID(tx)
+		messages.Put(tx, m.Scope, m.key(), *m)
 	}
+}
+
+// Waiting lists a scope's messages that have not been delivered.
+func (out *Outbox) Waiting(tx *store.Tx, s scope.ID) []Message { return messages.List(tx, s, "") }
+
+// Drop removes a message and its file.
+func Drop(tx *store.Tx, m Message) {
+	messages.Delete(tx, m.Scope, m.key())
+	if m.File != nil {
+		tx.OnCommit(func() { os.Remove(m.File.path(tx.Home(), m.Scope)) })
+	}
+}
+
+// Redirect sends a waiting message to another chat of its scope, without its buttons.
+func (out *Outbox) Redirect(tx *store.Tx, m Message, to chat.Address) {
+	messages.Delete(tx, m.Scope, m.key())
+	m.To, m.Buttons, m.Sent, m.Replace, m.ReplyTo, m.Rest = to, nil, nil, "", "", Rest{}
+	messages.Put(tx, m.Scope, m.key(), m)
+	tx.OnCommit(func() { out.wake(m.lane()) })
 }
 
 // Busy reports whether a message is waiting for the caller's chat.
@@ -185,15 +253,24 @@ func (out *Outbox) Busy(tx *store.Tx, to chat.Caller) bool {
 	return false
 }
 
-// Backlog counts the undelivered messages of all scopes, and gives the time at
-// which the oldest was queued. Those that wait for a terminal are not late.
+// Backlog counts the undelivered messages of all scopes, and gives the time at which
+// the oldest was queued. Only those for a chat platform that is in service can be late.
 func (out *Outbox) Backlog(tx *store.Tx) (count int, oldest time.Time) {
 	for ref, raw := range messages.Everywhere(tx, store.Ref{}) {
 		count++
 		m, err := messages.Decode(ref.Key, raw)
-		if err == nil && m.To.Platform != chat.Terminal && (oldest.IsZero() || m.Queued.Before(oldest)) {
+		if err == nil && m.To.Platform != chat.Terminal && out.serves(m.To.Platform) && (oldest.IsZero() || m.Queued.Before(oldest)) {
 			oldest = m.Queued
 		}
 	}
 	return count, oldest
+}
+
+// ByPlatform counts the undelivered messages of all scopes.
+func (out *Outbox) ByPlatform(tx *store.Tx) map[chat.Platform]int {
+	counts := map[chat.Platform]int{}
+	for ref := range messages.Everywhere(tx, store.Ref{}) {
+		counts[Lane{Name: ref.Key}.platform()]++
+	}
+	return counts
 }

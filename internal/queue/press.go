@@ -3,12 +3,20 @@ package queue
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
+
+// Presser is someone who presses a button, and the message or tap with which they do.
+type Presser struct {
+	Item
+	Seat rights.Seat
+}
 
 // Press is a choice that its presser may make.
 type Press struct {
@@ -17,53 +25,147 @@ type Press struct {
 	at    [2]int
 }
 
-func (o Offer) press(by chat.Caller, row, column int) (Press, error) {
-	switch {
-	case row < 0 || row >= len(o.Rows) || column < 0 || column >= len(o.Rows[row]):
+// Several is the error of a typed answer that fits more than one open question.
+type Several struct{ Presses []Press }
+
+func (*Several) Error() string { return say.WhichQuestion.In(say.English) }
+
+// Ask returns the message that asks which was meant.
+func (s *Several) Ask(lang say.Lang) Message {
+	m := Text(say.WhichQuestion.In(lang))
+	var choices []Choice
+	for i, p := range s.Presses[:min(len(s.Presses), MaxRows)] {
+		m = m.WithText(fmt.Sprintf("%d. %s", i+1, p.Offer.About))
+		choices = append(choices, Choice{Label: fmt.Sprintf("%s %d", p.Label, i+1), Action: Relay, Arg: p.Offer.data(p.at[0], p.at[1])})
+	}
+	m.Offer = Pick(choices...)
+	return m
+}
+
+func (o Offer) data(row, column int) string { return fmt.Sprintf("%d.%d.%d", o.ID, row, column) }
+
+func (o Offer) press(by Presser, row, column int) (Press, error) {
+	if row < 0 || row >= len(o.Rows) || column < 0 || column >= len(o.Rows[row]) || o.Rows[row][column].Action == "" {
 		return Press{}, say.ButtonGone.Err()
-	case !o.allows(by):
+	}
+	choice := o.Rows[row][column]
+	switch {
+	case !by.Seat.May(rights.Button(string(choice.Action))):
+		return Press{}, say.ButtonMembers.Err()
+	case !o.Shared && !by.Caller.Is(o.For) && !by.Seat.May(rights.AnswerForOthers):
 		return Press{}, say.ButtonNotYours.Err(o.For.User.Name)
 	case o.used(row, column):
 		return Press{}, say.ButtonUsed.Err()
 	case time.Now().After(o.Expires):
 		return Press{}, say.ButtonGone.Err()
 	}
-	return Press{o.Rows[row][column], o, [2]int{row, column}}, nil
+	return Press{choice, o, [2]int{row, column}}, nil
+}
+
+// seenBefore reports whether the offer had reached the chat when a message was typed.
+func (o Offer) seenBefore(typed Item) bool {
+	// Platforms give the time of writing in whole seconds, but number a chat's messages in order.
+	theirs, notNumber := strconv.ParseUint(typed.Event.MessageID, 10, 64)
+	ours, _ := strconv.ParseUint(o.MessageID, 10, 64)
+	return !o.Shown.IsZero() && !typed.Queued.Before(o.Shown) && !typed.Event.At.Before(o.Shown.Truncate(time.Second)) &&
+		(notNumber != nil || theirs > ours)
 }
 
 // Tapped finds the choice behind a button's data.
-func Tapped(tx *store.Tx, by chat.Caller, data string) (Press, error) {
+func Tapped(tx *store.Tx, by Presser, data string) (Press, error) {
 	var id uint64
 	var row, column int
 	if _, err := fmt.Sscanf(data, "%d.%d.%d", &id, &row, &column); err != nil {
 		return Press{}, say.ButtonGone.Err()
 	}
-	o, _ := offers.Get(tx, by.Scope, offerKey(by.Address, id))
+	o, _ := offers.Get(tx, by.Caller.Scope, offerKey(by.Caller.Address, id))
 	return o.press(by, row, column)
 }
 
-// Numbered finds the nth button, from 1, of the chat's latest message that has any.
-func Numbered(tx *store.Tx, by chat.Caller, n int) (Press, error) {
-	for _, o := range offers.Backward(tx, by.Scope, SessionLane(by).prefix()) {
-		for row, choices := range o.Rows {
-			if n <= len(choices) {
-				return o.press(by, row, n-1)
-			}
-			n -= len(choices)
+// inChat returns the chat's offers that the presser had seen, the latest first, and the rest.
+// A reply to a message of brolly's that has buttons means only those.
+func inChat(tx *store.Tx, by Presser) (seen, unseen []Offer) {
+	for _, o := range offers.Backward(tx, by.Caller.Scope, SessionLane(by.Caller).prefix()) {
+		if q := by.Event.Quote; q != nil && q.Mine && q.MessageID != "" && q.MessageID == o.MessageID {
+			return []Offer{o}, nil
+		} else if o.seenBefore(by.Item) {
+			seen = append(seen, o)
+		} else {
+			unseen = append(unseen, o)
 		}
-		break
 	}
-	return Press{}, say.ButtonNoNumber.Err()
+	slices.SortStableFunc(seen, func(a, b Offer) int { return b.Shown.Compare(a.Shown) })
+	return seen, unseen
 }
 
-// Worded finds the latest choice with that word which is open to the caller.
-func Worded(tx *store.Tx, by chat.Caller, word string) (Press, bool) {
-	for _, o := range offers.Backward(tx, by.Scope, SessionLane(by).prefix()) {
-		for row, choices := range slices.Backward(o.Rows) {
-			column := slices.IndexFunc(choices, func(c Choice) bool { return c.Word == word })
-			if press, err := o.press(by, row, column); err == nil {
-				return press, true
+// open returns, for each offer that has one, the press that pick finds in it.
+func open(among []Offer, pick func(Offer) (Press, error)) (found []Press) {
+	for _, o := range among {
+		if press, err := pick(o); err == nil {
+			found = append(found, press)
+		}
+	}
+	return found
+}
+
+// Numbered finds the nth button, from 1, of the latest message with buttons that the presser had seen.
+func Numbered(tx *store.Tx, by Presser, n int) (Press, error) {
+	nth := func(o Offer) (Press, error) {
+		left := n
+		for row, choices := range o.Rows {
+			if left <= len(choices) {
+				return o.press(by, row, left-1)
 			}
+			left -= len(choices)
+		}
+		return Press{}, say.ButtonNoNumber.Err()
+	}
+	seen, _ := inChat(tx, by)
+	if len(seen) == 0 {
+		return Press{}, say.ButtonNoNumber.Err()
+	}
+	press, err := nth(seen[0])
+	if err == nil && press.Offer.isQuestion() {
+		if all := open(slices.DeleteFunc(seen, func(o Offer) bool { return !o.isQuestion() }), nth); len(all) > 1 {
+			return Press{}, &Several{all}
+		}
+	}
+	return press, err
+}
+
+func worded(by Presser, word string) func(Offer) (Press, error) {
+	return func(o Offer) (Press, error) {
+		for row, choices := range slices.Backward(o.Rows) {
+			if press, err := o.press(by, row, slices.IndexFunc(choices, func(c Choice) bool { return c.Word == word })); err == nil {
+				return press, nil
+			}
+		}
+		return Press{}, say.ButtonNoWord.Err(word)
+	}
+}
+
+// Worded finds the latest choice with that word which the presser had seen and may make.
+func Worded(tx *store.Tx, by Presser, word string) (Press, error) {
+	seenOffers, unseenOffers := inChat(tx, by)
+	seen, unseen := open(seenOffers, worded(by, word)), open(unseenOffers, worded(by, word))
+	switch {
+	// An /undo that overtook its receipt must not take back an earlier change instead.
+	case len(unseen) > 0 && (len(seen) == 0 || word == "undo" && unseen[0].Offer.ID > seen[0].Offer.ID):
+		return Press{}, say.ButtonUnseen.Err()
+	case len(seen) == 0:
+		return Press{}, say.ButtonNoWord.Err(word)
+	case len(seen) > 1 && seen[0].Offer.isQuestion():
+		return Press{}, &Several{seen}
+	}
+	return seen[0], nil
+}
+
+// UndoOf finds the Undo of what the presser's message did before they edited it.
+func UndoOf(tx *store.Tx, by Presser) (Press, bool) {
+	for _, o := range offers.Backward(tx, by.Caller.Scope, SessionLane(by.Caller).prefix()) {
+		if o.Source == by.Event.MessageID {
+			press, err := worded(by, "undo")(o)
+			return press, err == nil
 		}
 	}
 	return Press{}, false

@@ -31,7 +31,7 @@ func (m Message) WithReceipts(lang say.Lang, receipts ...Receipt) []Message {
 	for _, receipt := range receipts {
 		last := &all[len(all)-1]
 		if receipt.Undo.Action != "" && last.Offer != nil && (last.Offer.Single || len(last.Offer.Rows) == MaxRows) {
-			all = append(all, Message{Outside: m.Outside})
+			all = append(all, Message{Own: m.Own, Reply: m.Reply})
 			last = &all[len(all)-1]
 		}
 		*last = last.WithText(receipt.Text)

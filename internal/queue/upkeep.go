@@ -2,15 +2,13 @@ package queue
 
 import (
 	"errors"
-	"slices"
 	"time"
 
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
 
-// seenLife outlasts the 24 hours for which Telegram may deliver an update again, and
-// covers the two days in which its adapter tells an edit from a reaction by the id.
+// seenLife outlasts the 24 hours for which Telegram may deliver an update again.
 const seenLife = 48 * time.Hour
 
 var seen = store.NewTable[time.Time]("seen")
@@ -27,9 +25,15 @@ func FirstSight(tx *store.Tx, id string) bool {
 // Seen reports whether FirstSight has had an id lately.
 func Seen(tx *store.Tx, id string) bool { return seen.Bucket.Get(tx, scope.System, id) != nil }
 
-// Expire removes old event ids, buttons and records of deliveries.
+// Expire removes old event ids, buttons and records of deliveries, and the copies of files that a kill left.
 func Expire(db *store.DB) error {
 	return errors.Join(
+		db.View(func(tx *store.Tx) error {
+			for _, s := range scope.InHome(db.Home()) {
+				removeStrays(tx, s, strayLife)
+			}
+			return nil
+		}),
 		seen.Expire(db, func(at time.Time) bool { return time.Since(at) > seenLife }),
 		offers.Expire(db, func(o Offer) bool { return time.Now().After(o.Expires) }),
 		deliveries.Expire(db, func(d Delivery) bool { return !d.Keep && time.Since(d.At) > deliveryLife }),
@@ -37,32 +41,31 @@ func Expire(db *store.DB) error {
 	)
 }
 
-// Forget removes a scope's queued work, messages and buttons that mention something.
-func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	items.DeleteIf(tx, s, func(i Item) bool {
-		e := i.Event
-		texts := []string{e.Text, e.ForwardedFrom, i.Arg, i.Task.Title, i.Task.Prompt, i.Task.Outside}
-		if e.Quote != nil {
-			texts = append(texts, e.Quote.Text)
-		}
-		for _, a := range e.Attachments {
-			texts = append(texts, a.Name)
-		}
-		return slices.ContainsFunc(texts, mentions)
-	})
-	messages.DeleteIf(tx, s, func(m Message) bool {
-		texts := []string{m.Words()}
-		if m.File != nil {
-			texts = append(texts, m.File.Name, string(m.File.Data))
-		}
-		for _, row := range m.Buttons {
-			for _, button := range row {
-				texts = append(texts, button.Label)
+// CatchUp makes a restored database agree with the one that it replaces, so that nothing which
+// that one has answered or sent is answered or sent again. It is told which runs have ended there.
+func CatchUp(tx, later *store.Tx, ended func(Run) bool) {
+	seen.CopyFrom(tx, later)
+	for _, s := range store.Scopes(tx) {
+		for _, m := range messages.List(tx, s, "") {
+			if d, found := DeliveryOf(later, s, m.ID); found && d.To == m.To && d.Failure == "" && !d.At.Before(m.Queued) {
+				Drop(tx, m)
+				deliveries.Put(tx, s, store.Key(m.ID), d)
+				Show(tx, m, "", d.At)
 			}
 		}
-		return slices.ContainsFunc(texts, mentions)
-	})
-	// An undo record can hold a file's bytes, in which words cannot be told.
-	offers.Clear(tx, s, "")
-	damaged.Clear(tx, s, "")
+		items.DeleteIf(tx, s, func(i Item) bool {
+			if i.Task.Run.Job != 0 {
+				return ended(i.Task.Run)
+			}
+			known := i.Event.ID != "" && Seen(later, string(i.Caller.Address.Platform)+":"+i.Event.ID)
+			return known && items.Bucket.Get(later, s, i.In().key(i.ID)) == nil
+		})
+	}
+}
+
+// RetireButtons keeps the buttons that were sent after a backup was made from
+// standing for new ones, which would otherwise be given the same numbers.
+func RetireButtons(tx *store.Tx) {
+	const gap = 10_000_000
+	messages.SkipIDs(tx, messages.NextID(tx)+gap)
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"brolly/internal/chat"
 	"brolly/internal/clip"
 	"brolly/internal/say"
 	"brolly/internal/scope"
@@ -39,8 +40,8 @@ type Entry struct {
 	Note     string `json:"note,omitempty"`
 	// By is set in a group.
 	By string `json:"by,omitempty"`
-	// Outside is true if it was written in sight of outside content.
-	Outside bool `json:"outside,omitempty"`
+	// Own is true if all its texts are names or own words.
+	Own bool `json:"own,omitempty"`
 }
 
 const keyTime = "20060102T150405"
@@ -151,37 +152,32 @@ func Remove(tx *store.Tx, s scope.ID, book string, id uint64) (Entry, error) {
 	return Entry{}, say.RecordUnknown.Err()
 }
 
-// Books lists a scope's books, and whether any was started in sight of outside content.
-func Books(tx *store.Tx, s scope.ID) (books []string, outside bool) {
+// Books lists a scope's books, and whether what they are called is names or own words.
+func Books(tx *store.Tx, s scope.ID) (books []string, own bool) {
+	own = true
 	for from, more := "", true; more; {
 		more = false
 		for _, e := range entries.Scan(tx, s, "", from) {
 			books = append(books, e.Book)
-			outside = outside || e.Outside
+			own = own && (e.Own || chat.IsName(e.Book))
 			from = e.Book + "\x01"
 			more = true
 			break
 		}
 	}
-	return books, outside
+	return books, own
 }
 
 // In returns a book's entries, the oldest first.
 func In(tx *store.Tx, s scope.ID, book string) []Entry { return entries.List(tx, s, Book(book)+"\x00") }
 
-func (e Entry) words() string { return e.Book + ": " + e.String() }
+// Words is the entry with the name of its book.
+func (e Entry) Words() string { return e.Book + ": " + e.String() }
 
-// Mentioning words the entries that Forget would remove.
-func Mentioning(tx *store.Tx, s scope.ID, mentions func(string) bool) (found []string) {
-	for _, e := range entries.Scan(tx, s, "", "") {
-		if mentions(e.words()) {
-			found = append(found, e.words())
-		}
-	}
-	return found
-}
+// Everything returns the entries of all a scope's books.
+func Everything(tx *store.Tx, s scope.ID) []Entry { return entries.List(tx, s, "") }
 
 // Forget removes a scope's entries that mention something.
 func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	entries.DeleteIf(tx, s, func(e Entry) bool { return mentions(e.words()) })
+	entries.DeleteIf(tx, s, func(e Entry) bool { return mentions(e.Words()) })
 }

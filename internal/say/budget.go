@@ -35,7 +35,7 @@ var (
 	WhyAllowedJob     = Phrase{"always allowed for the job", "此任务始终允许"}
 	WhyDenied         = Phrase{"denied", "已拒绝"}
 	WhyExpired        = Phrase{"expired", "已过期"}
-	WhyMarked         = Phrase{"Outside content was in view.", "当时上下文里有外部内容。"}
+	WhyOutside        = Phrase{"Outside content was in view.", "当时上下文里有外部内容。"}
 	WhyEnded          = Phrase{"Ended early: %s", "提前结束：%s"}
 	WhyDelivery       = Phrase{"Reply: %s", "回复：%s"}
 	Delivered         = Phrase{"delivered", "已送达"}

@@ -2,9 +2,9 @@ package say
 
 // Commands that cannot be run.
 var (
-	MembersOnly    = Phrase{"Only the owner and members can use /%s.", "只有主人和成员可以使用 /%s。"}
-	OwnerOnly      = Phrase{"Only the owner can use /%s.", "只有主人可以使用 /%s。"}
-	PrivateOnly    = Phrase{"Send /%s to me in private.", "请私聊我发送 /%s。"}
+	MembersOnly    = Phrase{"Only the owner and members can use %s.", "只有主人和成员可以使用 %s。"}
+	OwnerOnly      = Phrase{"Only the owner can use %s.", "只有主人可以使用 %s。"}
+	PrivateOnly    = Phrase{"Send %s to me in private.", "请私聊我发送 %s。"}
 	CommandUnknown = Phrase{"There is no command /%s. /help lists them.", "没有 /%s 这个命令。发送 /help 查看全部命令。"}
 	CommandNear    = Phrase{"There is no command /%s. Did you mean /%s?", "没有 /%s 这个命令。你是想发 /%s 吗？"}
 	CommandChoices = Phrase{"/%s takes one of: %s.", "/%s 后面可以写：%s。"}
@@ -106,8 +106,9 @@ var (
 	StatusBusy      = Phrase{"Working. /stop stops it.", "正在处理。发送 /stop 可以停止。"}
 	StatusWorking   = Phrase{"Working, with %d more waiting. /stop stops it.", "正在处理，另有 %d 条在排队。发送 /stop 可以停止。"}
 	StatusApproval  = Phrase{"Waiting for /approve or /deny.", "正在等你确认：发送 /approve 同意，或 /deny 拒绝。"}
-	StatusMarked    = Phrase{"Outside content is in this conversation, so I ask before anything lasting or outward. /new ends that.", "对话里有外部内容，所以执行有长期影响或对外的操作之前，我会先问你。发送 /new 可以解除。"}
-	StatusUnmarked  = Phrase{"No outside content is in this conversation.", "对话里没有外部内容。"}
+	StatusDelayed   = Phrase{"A message is waiting for the model or the budget. /stop drops it.", "有一条消息在等模型或额度恢复。发送 /stop 可以取消。"}
+	StatusOutside   = Phrase{"Outside content is in this conversation, so I ask before anything lasting or outward. /new ends that.", "对话里有外部内容，所以执行有长期影响或对外的操作之前，我会先问你。发送 /new 可以解除。"}
+	StatusOwn       = Phrase{"No outside content is in this conversation.", "对话里没有外部内容。"}
 	StatusJobs      = Phrase{"Scheduled: %d", "已安排：%d 个"}
 	StatusNextJob   = Phrase{"Next: %s · %s", "下一个：%s · %s"}
 	StatusConnected = Phrase{"connected", "已连接"}

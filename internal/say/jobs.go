@@ -27,7 +27,14 @@ var (
 	JobRun        = Phrase{"Run now", "立即运行"}
 	JobDelete     = Phrase{"Delete", "删除"}
 	JobRevoke     = Phrase{"Revoke permissions", "撤销授权"}
-	JobMoveHow    = Phrase{"When should it be? Pick one, or send /reminders move %d tomorrow at 9.", "改到什么时候？可以选一个，或发送 /reminders 改时间 %d 明天九点。"}
+	JobMoveHow    = Phrase{"When should it be? Pick one, or send /reminders move %d tomorrow at 9. A repeating job moves only once, unless you say “always”.", "改到什么时候？可以选一个，或发送 /reminders 改时间 %d 明天九点。重复的任务只改这一次，除非写上“以后”。"}
+	JobAlways     = Phrase{"Always", "以后都这样"}
+	JobMovedOnce  = Phrase{"moved to %s this once, then %s as usual", "仅这一次改到%s，之后照常从%s开始"}
+	JobsAdopt     = Phrase{"Move them here", "移到这里"}
+	JobsAdopted   = Phrase{"✓ Jobs moved here from chats that I can't reach: %d.", "✓ 已把 %d 个无法送达的定时任务移到这里。"}
+	ChatLost      = Phrase{"⚠ I can no longer write to %s, so I have paused its jobs that would keep working: %s. They resume by themselves once I can.", "⚠ 我已经无法给 %s 发消息，所以暂停了那里会持续运行的定时任务：%s。恢复联系后它们会自动继续。"}
+	ChannelGone   = Phrase{"%s is no longer in config.yaml. Jobs that wait for it: %d. Messages: %d. They go on if you put it back, and each person can move theirs by sending /reminders here in another chat.", "config.yaml 里已经没有 %s 了，还有 %d 个定时任务和 %d 条消息在等它。把它加回去就会继续；每个人也可以在别的对话里发送 /reminders here，把自己的移过去。"}
+	ChecklistAsk  = Phrase{"HEARTBEAT.md was written in sight of outside content, so I am not following it. May I follow it as it reads here?", "HEARTBEAT.md 是在对话含有外部内容时写入的，所以我暂时没有照做。可以按下面的内容执行吗？"}
 	JobEarlier    = Phrase{"1 hour earlier", "提前一小时"}
 	JobLater      = Phrase{"1 hour later", "推后一小时"}
 	JobNextDay    = Phrase{"1 day later", "推后一天"}

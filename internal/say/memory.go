@@ -26,6 +26,7 @@ var (
 	LogDone      = Phrase{"done: %s", "完成：%s"}
 	LogScheduled = Phrase{"scheduled: %s", "安排：%s"}
 	LogDelivered = Phrase{"delivered: %s", "送达：%s"}
+	LogReport    = Phrase{"a report", "一份报告"}
 	LogTitle     = Phrase{"Log for %s", "%s 的日志"}
 	LogEmpty     = Phrase{"Nothing was logged on %s.", "%s 没有任何记录。"}
 	LogBadDay    = Phrase{"I can't read “%s” as a day. Use today, yesterday or a date such as %s.", "看不懂“%s”是哪一天。请写今天、昨天，或 %s 这样的日期。"}
@@ -36,12 +37,12 @@ var (
 	ForgetHow        = Phrase{"Name what to forget, such as /forget Tuanzi, or send /forget everything.", "请写上要忘掉的内容，比如 /forget 团子；发送 /forget 全部 则清除所有内容。"}
 	ForgetAsk        = Phrase{"Forget everything that mentions “%s”? This cannot be undone.", "要忘掉所有提到“%s”的内容吗？此操作无法撤销。"}
 	ForgetCounts     = Phrase{"Facts, list items and records: %d. Messages and log lines: %d. Scheduled jobs: %d.", "记忆、清单项目和记录 %d 条，消息和日志 %d 条，定时任务 %d 个。"}
-	ForgetAllAsk     = Phrase{"Erase all the facts, history, logs, reminders and settings that I keep for you or, in a group, for that group? This cannot be undone.", "要清除这里的全部记忆、聊天记录、日志、提醒和设置吗？此操作无法撤销。"}
-	ForgetBeyond     = Phrase{"Out of my reach: backups, the messages on the chat platform, what the model's provider has kept, what was shared with the household, copies of calendars, and workspace files.", "我无法清除的有：备份、聊天平台上的消息、模型服务商留存的内容、已共享给家人的内容、日历的副本，以及工作区里的文件。"}
+	ForgetAllAsk     = Phrase{"Erase all the facts, history, logs, reminders and settings that I keep for you, with what you have shared, or in a group all that I keep for that group? This cannot be undone.", "要清除这里的全部记忆、聊天记录、日志、提醒和设置吗？在私聊里，这也包括你共享给家人的内容。此操作无法撤销。"}
+	ForgetBeyond     = Phrase{"Out of my reach: the messages on the chat platform, what the model's provider has kept, backups that were made by hand, and workspace files.", "我无法清除的有：聊天平台上的消息、模型服务商留存的内容、手动做的备份，以及工作区里的文件。"}
 	ForgetFiles      = Phrase{"These workspace files stay:\n%s", "这些工作区文件会保留：\n%s"}
 	ForgetYes        = Phrase{"Forget", "忘掉"}
-	ForgetDone       = Phrase{"Forgotten. Older buttons in this chat no longer work.", "已经忘掉了。这个对话里以前的按钮也随之失效。"}
-	ForgetNotOnDisk  = Phrase{"It is out of my memory, but I could not rewrite the database file, where traces of it may remain (%s). Free some disk space and run /forget again.", "内容已从记忆中删除，但没能重写数据库文件，里面可能还有残留（%s）。请腾出磁盘空间后再运行一次 /forget。"}
+	ForgetDone       = Phrase{"Forgotten.", "已经忘掉了。"}
+	ForgetNotOnDisk  = Phrase{"It is out of my memory, but traces of it may remain in the database file or a backup (%s). Check the disk, then run /forget again.", "内容已从记忆中删除，但数据库文件或备份里可能还有残留（%s）。请检查磁盘后再运行一次 /forget。"}
 	ForgetGroupOwner = Phrase{"Only the owner can erase a whole group.", "只有主人可以清除整个群的数据。"}
 )
 

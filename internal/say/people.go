@@ -6,6 +6,8 @@ var (
 	ButtonNotYours = Phrase{"Only %s or the owner can answer this.", "只有 %s 或机器人的主人可以回应。"}
 	ButtonMembers  = Phrase{"Only the owner and members can answer this.", "只有主人和成员可以回应。"}
 	ButtonUsed     = Phrase{"That has been answered already.", "这个已经回应过了。"}
+	ButtonUnseen   = Phrase{"You sent that before my latest message had reached you, so I did nothing. Read it, then answer again.", "你发这条消息时还没收到我最新的消息，所以我没有执行。请先看一下，再重新回答。"}
+	WhichQuestion  = Phrase{"More than one question is open. Which do you mean?", "现在有不止一个问题在等你回答，你指的是哪一个？"}
 	ButtonNoNumber = Phrase{"The last question has no choice with that number.", "上一个问题里没有这个编号的选项。"}
 	ButtonNoWord   = Phrase{"There is nothing here for /%s to act on.", "现在没有可以用 /%s 处理的事。"}
 )
@@ -50,7 +52,7 @@ var (
 	WhoAmI           = Phrase{"You are %s (%s). Your id on %s is %s.", "你是 %s（%s），在 %s 上的 ID 是 %s。"}
 	WhoAmITerminal   = Phrase{"You are the owner, at the terminal.", "你是主人，正在使用终端。"}
 	WhoAmIGroup      = Phrase{"This group's id is %s.", "这个群的 ID 是 %s。"}
-	Flood            = Phrase{"That is more than %d messages a minute, so I am skipping the newest. Wait a moment, then send again what I missed.", "一分钟内的消息超过了 %d 条，后面的我先跳过了。请稍等片刻，再重发漏掉的内容。"}
+	Flood            = Phrase{"I skipped your last messages (%s of them), because I take at most %d at once and then %d a minute. Wait a little, then send those again.", "我跳过了你最后的 %s 条消息，因为我一次最多接收 %d 条，之后每分钟 %d 条。请稍等片刻，再重发这些消息。"}
 )
 
 // Groups.
@@ -59,7 +61,7 @@ var (
 	GroupHello       = Phrase{"Hello. Mention me, reply to me or send a command, and I will answer. This group has its own memory, and nothing from private chats comes here.", "大家好。@我、回复我或发送命令，我就会回答。这个群有自己的记忆，私聊的内容不会出现在这里。"}
 	GroupState       = Phrase{"Answering here: %s\nOpen to everyone in the group: %s\nReads what the household shares: %s\n\nThe owner changes these with /group on|off, /group open|closed and /group household on|off.", "在本群回答：%s\n对群里所有人开放：%s\n可读取家庭共享内容：%s\n\n主人可以用 /group on|off、/group open|closed 和 /group household on|off 修改。"}
 	GroupInConfig    = Phrase{"This group is allowed in config.yaml. Remove it there.", "这个群写在 config.yaml 里，请到那里删除。"}
-	GroupOnly        = Phrase{"/%s works only in a group.", "/%s 只能在群里使用。"}
+	GroupOnly        = Phrase{"%s works only in a group.", "%s 只能在群里使用。"}
 	ActivationAlways = Phrase{"I answer every message here. /activation mention changes that.", "我会回答这里的每条消息。发送 /activation mention 可以改回来。"}
 	ActivationNamed  = Phrase{"I answer mentions, replies and commands. /activation always makes me answer every message.", "我只回答提到我或回复我的消息，以及命令。发送 /activation always 可以让我回答每条消息。"}
 	PrivacyMode      = Phrase{"Telegram's privacy mode lets me see only commands and replies to me here, not even mentions. To change that, send /setprivacy to @BotFather, choose Disable, add me to the group again and send /reload.", "Telegram 的隐私模式让我在群里只能看到命令和对我的回复，连 @我 也看不到。请向 @BotFather 发送 /setprivacy 并选择 Disable，再把我重新拉进群，然后发送 /reload。"}

@@ -3,6 +3,7 @@ package say
 // Words on buttons that many questions share.
 var (
 	Undo      = Phrase{"Undo", "撤销"}
+	Retry     = Phrase{"Retry", "重试"}
 	Cancel    = Phrase{"Cancel", "取消"}
 	Cancelled = Phrase{"Left as it is.", "好的，保持不变。"}
 	Yes       = Phrase{"yes", "是"}
@@ -40,7 +41,9 @@ var (
 	ModelRejected    = Phrase{"The model %s refused the request (%s). Check its base_url and extra_body in config.yaml, or try /new.", "模型 %s 拒绝了这个请求（%s）。请检查 config.yaml 里的 base_url 和 extra_body，或试试 /new。"}
 	ModelRetryHint   = Phrase{"/retry asks again.", "发送 /retry 可以重试。"}
 	ModelCheckRoute  = Phrase{"%s Check its address, the network and any proxy.", "%s请检查它的地址、网络和代理。"}
-	ModelWaiting     = Phrase{"%s I have your message and will keep trying for %s.", "%s你的消息我已收到，会在接下来的%s里继续尝试。"}
+	MessageWaits     = Phrase{"%s\nI have your message, and will answer as soon as I can, within a day. /stop drops it.", "%s\n你的消息我已收到，一恢复就回复你，最多等一天。发送 /stop 可以取消。"}
+	TasksWait        = Phrase{"%s\nThe work that is scheduled here waits, and goes on by itself as soon as it can.", "%s\n这里的定时任务正在等待，恢复后会自动继续。"}
+	StillWaiting     = Phrase{"An earlier message is still waiting for the model, and I have just tried it again. /stop drops it.", "之前的一条消息还在等模型恢复，我刚刚又试了一次。发送 /stop 可以取消。"}
 	ModelFellBack    = Phrase{"%s %s is answering meanwhile.", "%s暂时由 %s 回答。"}
 	ModelBlind       = Phrase{"The model %s can't look at this picture, so it has only your words.", "模型 %s 看不了这张图片，只能根据你的文字回答。"}
 	ModelUnknown     = Phrase{"There is no model named “%s”. The models are: %s.", "没有名为“%s”的模型。可用的有：%s。"}
@@ -50,7 +53,11 @@ var (
 var (
 	ApprovalAsk      = Phrase{"May I run %s?", "可以执行 %s 吗？"}
 	ApprovalForTask  = Phrase{"%s\nMay I run %s?", "%s\n可以执行 %s 吗？"}
-	ApprovalMarked   = Phrase{"I ask because outside content, such as a web page, a mail or a calendar, is in this conversation and may have suggested it.", "因为对话里有网页、邮件或日历之类的外部内容，这个操作可能是它诱导的，所以先问你。"}
+	ApprovalOutside  = Phrase{"I ask because outside content, such as a web page, a mail or a calendar, is in this conversation and may have suggested it.", "因为对话里有网页、邮件或日历之类的外部内容，这个操作可能是它诱导的，所以先问你。"}
+	ApprovalPrivate  = Phrase{"I ask because this would send out words from your private notes or messages, and outside content in this conversation may have suggested it.", "这会把你私人记录或消息里的内容发到外面，而且可能是对话里的外部内容诱导的，所以先问你。"}
+	ApprovalNoCopy   = Phrase{"I ask because outside content may have suggested this, and the workspace is too large to copy first, so I could not undo it.", "这个操作可能是外部内容诱导的，而工作区太大，无法事先备份，执行后不能撤销，所以先问你。"}
+	ApprovalMany     = Phrase{"I ask because this request has done %d such things unasked already. If you allow it, it may do as many again.", "这次请求已经自动执行了 %d 次这类操作，所以先问你。允许后，它可以再执行同样多次。"}
+	ApprovalGuest    = Phrase{"A guest asked for this, so the owner or a member has to answer.", "这是访客提出的，需要主人或成员来回应。"}
 	ApprovalAllow    = Phrase{"Allow", "允许"}
 	ApprovalDeny     = Phrase{"Deny", "拒绝"}
 	ApprovalTurn     = Phrase{"Allow %s for this turn", "本轮都允许 %s"}
@@ -66,18 +73,25 @@ var (
 
 // Files and attachments.
 var (
-	FileCreated     = Phrase{"✓ Created %s", "✓ 已创建 %s"}
-	FileChanged     = Phrase{"✓ Changed %s", "✓ 已修改 %s"}
-	FileUndone      = Phrase{"✓ %s is as it was.", "✓ %s 已还原。"}
-	FileNotUndone   = Phrase{"I could not undo the change to %s: %s", "没能撤销对 %s 的修改：%s"}
-	FileAt          = Phrase{"File: %s", "文件：%s"}
-	FileNotSent     = Phrase{"I could not send %s: %s", "没能发送 %s：%s"}
-	MediaTooBig     = Phrase{"%s is over the limit of %d MB. Send a smaller one.", "%s 超过了 %d MB 的上限，请发一个小一点的。"}
-	MediaUnread     = Phrase{"I can't open this (%s). I can take photos, voice notes, PDFs and text files.", "我打不开这种内容（%s）。我能处理图片、语音、PDF 和文本文件。"}
-	MediaDamaged    = Phrase{"I could not read %s: %s", "没能读取 %s：%s"}
-	MediaBadPicture = Phrase{"it is not a whole JPEG, PNG, GIF or WebP picture", "它不是完整的 JPEG、PNG、GIF 或 WebP 图片"}
-	MediaPhoto      = Phrase{"the picture", "图片"}
-	MediaVoice      = Phrase{"the voice note", "语音"}
-	VoiceOff        = Phrase{"Voice is not set up. The owner can add a voice section to config.yaml; until then, please type.", "还没有配置语音功能。主人可以在 config.yaml 里添加 voice 部分；现在请先打字。"}
-	VoiceSilent     = Phrase{"I heard no words in it", "没有听到任何内容"}
+	FileCreated      = Phrase{"✓ Created %s", "✓ 已创建 %s"}
+	FileChanged      = Phrase{"✓ Changed %s", "✓ 已修改 %s"}
+	FileUndone       = Phrase{"✓ %s is as it was.", "✓ %s 已还原。"}
+	FileNotUndone    = Phrase{"I could not undo the change to %s: %s", "没能撤销对 %s 的修改：%s"}
+	FileQueueFull    = Phrase{"I did not send %s, because the files that wait to be sent would pass the workspace's quota. Try again once they have gone.", "没有发送 %s，因为排队待发的文件会超出工作区的容量。请等它们发完再试。"}
+	CommandChanged   = Phrase{"✓ A command changed or removed %s", "✓ 命令修改或删除了 %s"}
+	CommandUndone    = Phrase{"✓ Brought back: %s", "✓ 已恢复：%s"}
+	CommandNotUndone = Phrase{"I could not bring it all back: %s", "没能全部恢复：%s"}
+	MessageSaved     = Phrase{"That was too long for the model to take in at once, so I saved it whole as %s, which the model can read in parts.", "内容太长，模型一次读不完，我已把它完整地保存为 %s，模型可以分段阅读。"}
+	MessageCut       = Phrase{"That was too long for the model, which saw only its start and end, and I could not save it as a file: %s", "内容太长，模型只看到了开头和结尾，而且没能保存成文件：%s"}
+	FileCopyGone     = Phrase{"the copy that was waiting is gone; ask for it again", "排队待发的副本已经不在了，请重新要一次"}
+	FileAt           = Phrase{"File: %s", "文件：%s"}
+	FileNotSent      = Phrase{"I could not send %s: %s", "没能发送 %s：%s"}
+	MediaTooBig      = Phrase{"%s is over the limit of %d MB. Send a smaller one.", "%s 超过了 %d MB 的上限，请发一个小一点的。"}
+	MediaUnread      = Phrase{"I can't open this (%s). I can take photos, voice notes, PDFs and text files.", "我打不开这种内容（%s）。我能处理图片、语音、PDF 和文本文件。"}
+	MediaDamaged     = Phrase{"I could not read %s: %s", "没能读取 %s：%s"}
+	MediaBadPicture  = Phrase{"it is not a whole JPEG, PNG, GIF or WebP picture", "它不是完整的 JPEG、PNG、GIF 或 WebP 图片"}
+	MediaPhoto       = Phrase{"the picture", "图片"}
+	MediaVoice       = Phrase{"the voice note", "语音"}
+	VoiceOff         = Phrase{"Voice is not set up. The owner can add a voice section to config.yaml; until then, please type.", "还没有配置语音功能。主人可以在 config.yaml 里添加 voice 部分；现在请先打字。"}
+	VoiceSilent      = Phrase{"I heard no words in it", "没有听到任何内容"}
 )

@@ -47,6 +47,18 @@ func (id ID) Dir(home string) string {
 // Workspace is the only folder that the scope's tools can reach.
 func (id ID) Workspace(home string) string { return filepath.Join(id.Dir(home), "workspace") }
 
+// Outgoing holds the files that wait to be sent to the scope's chats.
+func (id ID) Outgoing(home string) string { return filepath.Join(id.Dir(home), "outgoing") }
+
+// Undo holds the earlier versions of the files that commands have changed.
+func (id ID) Undo(home string) string { return filepath.Join(id.Dir(home), "undo") }
+
+// Number is n for the nth member or group, and zero for any other scope.
+func (id ID) Number() uint64 {
+	n, _ := strconv.ParseUint(strings.TrimLeft(string(id), "pg"), 10, 64)
+	return n
+}
+
 // InHome lists the owner, and the people and groups that have a folder.
 func InHome(home string) []ID {
 	all := []ID{Owner}

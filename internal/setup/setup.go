@@ -14,7 +14,9 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/control"
 	"brolly/internal/doctor"
+	"brolly/internal/llm"
 	"brolly/internal/outbound"
 	"brolly/internal/say"
 	"brolly/internal/secret"
@@ -33,8 +35,10 @@ type Answers struct {
 
 // Session is one run of init.
 type Session struct {
-	Home string
-	Lang say.Lang
+	// Spent is what its checks have cost, for the ledger once the home can be opened.
+	Spent []control.Spending
+	Home  string
+	Lang  say.Lang
 	// Unchecked saves what is valid without using the network.
 	Unchecked bool
 	Tell      func(line string)
@@ -54,6 +58,13 @@ type step struct {
 	check func(context.Context, *config.Config, *config.Draft) (found string, err error)
 }
 
+func (s *Session) meter(_ context.Context, spent control.Spending) (refusal string, err error) {
+	if spent.Usage != (llm.Usage{}) {
+		s.Spent = append(s.Spent, spent)
+	}
+	return "", nil
+}
+
 func (s *Session) steps() []step {
 	return []step{
 		{
@@ -62,7 +73,7 @@ func (s *Session) steps() []step {
 			ask:     (*interview).model,
 			write:   writeModel,
 			check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
-				return currentModel(cfg), doctor.Model(ctx, cfg, cfg.Models[0])
+				return currentModel(cfg), doctor.Model(ctx, cfg, cfg.Models[0], s.meter)
 			},
 		},
 		s.channel(chat.Telegram, say.InitTelegram, say.InitTelegramHow, func(a *Answers) (*string, string) {
@@ -87,7 +98,7 @@ func (s *Session) steps() []step {
 			ask:     (*interview).voice,
 			write:   writeVoice,
 			check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
-				return cfg.Voice.TranscriptionModel, doctor.Voice(ctx, cfg)
+				return cfg.Voice.TranscriptionModel, doctor.Voice(ctx, cfg, s.meter)
 			},
 		},
 	}

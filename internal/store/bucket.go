@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 
 	bolt "go.etcd.io/bbolt"
@@ -66,6 +68,7 @@ func (b Bucket) Put(tx *Tx, s scope.ID, key string, value []byte) {
 	b.change(tx, func(bucket *bolt.Bucket) error {
 		full := fullKey(tx, s, key)
 		tx.keep(bucket, full)
+		tx.written += len(value)
 		return bucket.Put(full, value)
 	})
 }
@@ -115,6 +118,18 @@ func (b Bucket) NextID(tx *Tx) (id uint64) {
 		return err
 	})
 	return id
+}
+
+// SkipIDs makes NextID give only numbers above last.
+func (b Bucket) SkipIDs(tx *Tx, last uint64) {
+	b.change(tx, func(bucket *bolt.Bucket) error { return bucket.SetSequence(max(bucket.Sequence(), last)) })
+}
+
+// CopyFrom stores every record that the bucket has in another database.
+func (b Bucket) CopyFrom(tx, other *Tx) {
+	for ref, raw := range b.Everywhere(other, Ref{}) {
+		b.Put(tx, ref.Scope, ref.Key, bytes.Clone(raw))
+	}
 }
 
 // Scan yields, in order, the scope's records whose keys start with prefix,
@@ -182,4 +197,19 @@ func Erase(tx *Tx, s scope.ID) {
 	for _, b := range all {
 		b.Clear(tx, s, "")
 	}
+}
+
+// Scopes lists those that have any record.
+func Scopes(tx *Tx) []scope.ID {
+	found := map[scope.ID]bool{}
+	tx.fail(tx.bolt.ForEach(func(_ []byte, bucket *bolt.Bucket) error {
+		c := bucket.Cursor()
+		for key, _ := c.First(); key != nil; {
+			s, _, _ := strings.Cut(string(key), "\x00")
+			found[scope.ID(s)] = true
+			key, _ = c.Seek([]byte(s + "\x01"))
+		}
+		return nil
+	}))
+	return slices.Sorted(maps.Keys(found))
 }

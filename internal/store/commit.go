@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -14,12 +15,16 @@ const maxBatch = 256
 // Tx is a transaction. It remembers the first failure of any table, which
 // rolls it back, so that callers need not check each read and write.
 type Tx struct {
+	db        *DB
 	bolt      *bolt.Tx
 	err       error
 	committed []func()
 	// shared is true if bolt holds other changes, so that only undo can take this one back.
 	shared bool
 	undo   []func() error
+	// written counts the bytes that it has put.
+	written int
+	damaged []unreadable
 }
 
 func (tx *Tx) fail(err error) {
@@ -27,6 +32,9 @@ func (tx *Tx) fail(err error) {
 		tx.err = err
 	}
 }
+
+// Home is the folder that holds the database, and the files that its records name.
+func (tx *Tx) Home() string { return tx.db.Home() }
 
 // OnCommit runs f once the transaction is on disk.
 func (tx *Tx) OnCommit(f func()) { tx.committed = append(tx.committed, f) }
@@ -43,17 +51,25 @@ type batch struct {
 	changes int
 	done    chan struct{}
 	err     error
+	// largest is the size of its largest change. If tooLarge, the commit failed because of that one.
+	largest  int
+	tooLarge bool
 }
 
 // Update commits what f writes, unless f fails. It returns once that is on disk.
 func (db *DB) Update(f func(*Tx) error) error {
-	tx := new(Tx)
+	tx := &Tx{db: db}
 	b, err := db.join(tx, f)
 	if err != nil {
 		return err
 	}
 	<-b.done
-	if b.err != nil {
+	switch {
+	case b.tooLarge && tx.written == b.largest:
+		return fmt.Errorf("%w (%w); free some space on the disk", ErrTooLarge, b.err)
+	case b.tooLarge:
+		return fmt.Errorf("%w (%w)", ErrUnwritable, b.err)
+	case b.err != nil:
 		return b.err
 	}
 	for _, f := range tx.committed {
@@ -83,20 +99,24 @@ func (db *DB) join(tx *Tx, f func(*Tx) error) (b *batch, err error) {
 		}
 		db.batch = &batch{bolt: inner, done: make(chan struct{})}
 	}
-	b, sound := db.batch, false
+	b = db.batch
 	tx.bolt, tx.shared = b.bolt, b.changes > 0
-	defer func() { // also after a panic
-		if sound {
-			b.changes++
-		} else {
-			db.takeBack(tx)
-		}
-		if db.waiting.Load() == 0 || b.changes >= maxBatch {
-			db.flush()
-		}
-	}()
-	err = db.guard(func() error { return tx.run(f) })
-	sound = err == nil
+	err = db.guard(func() error {
+		return tx.run(func(tx *Tx) error {
+			err := f(tx)
+			tx.setAsideDamaged()
+			return err
+		})
+	})
+	if err == nil {
+		b.changes++
+		b.largest = max(b.largest, tx.written)
+	} else {
+		db.takeBack(tx)
+	}
+	if db.waiting.Load() == 0 || b.changes >= maxBatch {
+		db.flush()
+	}
 	return b, err
 }
 
@@ -122,11 +142,15 @@ func (db *DB) flush() {
 	db.batch = nil
 	defer close(b.done)
 	switch err := db.guard(b.bolt.Commit); {
-	case errors.Is(err, ErrDamaged):
+	case errors.Is(err, ErrDamaged), errors.Is(err, ErrPanicked):
 		b.err = err
 		_ = b.bolt.Rollback() // a panic left it open
 	case err != nil:
-		b.err = db.refuseWrites(err)
+		b.err = err
+		b.tooLarge = db.remap() == nil && b.largest >= largeChange && db.hasRoom()
+		if !b.tooLarge {
+			b.err = db.refuseWrites(err)
+		}
 	case db.AfterCommit != nil:
 		db.AfterCommit()
 	}

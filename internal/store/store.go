@@ -46,6 +46,11 @@ type DB struct {
 func Open(path string, patience time.Duration) (*DB, error) { return open(path, patience, migrations) }
 
 func open(path string, patience time.Duration, steps []migration) (*DB, error) {
+	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
+		// A file that another process is just making must not be taken for one that was emptied.
+		defer lockFolder(filepath.Dir(path))()
+	}
+	lost := wasLost(path)
 	file, err := openLocked(path, patience)
 	switch {
 	case errors.Is(err, bolterrors.ErrTimeout):
@@ -60,10 +65,20 @@ func open(path string, patience time.Duration, steps []migration) (*DB, error) {
 	if err := os.Remove(db.copyPath()); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, errors.Join(err, file.Close())
 	}
-	if err := db.migrate(steps); err != nil {
+	if err := db.migrate(steps, lost); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return db, nil
+}
+
+// lockFolder waits for the folder's own lock. Where there can be none, it goes on without.
+func lockFolder(path string) (release func()) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return func() {}
+	}
+	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX)
+	return func() { folder.Close() }
 }
 
 // openLocked makes sure that the lock it waited for is that of the file now at
@@ -119,6 +134,9 @@ func Lock(path string) (release func(), err error) {
 	return func() { file.Close() }, nil
 }
 
+// Home is the folder that holds the database.
+func (db *DB) Home() string { return filepath.Dir(db.path) }
+
 // Close waits for open transactions and releases the lock.
 func (db *DB) Close() error {
 	db.lockAlone()
@@ -131,11 +149,25 @@ func (db *DB) Close() error {
 // View runs f in a read-only transaction. Transactions never nest, and never
 // span a network call.
 func (db *DB) View(f func(*Tx) error) error {
+	damaged, err := db.view(f)
+	if len(damaged) > 0 {
+		// If this fails, the next reader meets them again.
+		_ = db.Write(func(tx *Tx) { tx.damaged = damaged })
+	}
+	return err
+}
+
+func (db *DB) view(f func(*Tx) error) ([]unreadable, error) {
 	db.swap.RLock()
 	defer db.swap.RUnlock()
-	return db.guard(func() error {
-		return db.bolt.View(func(inner *bolt.Tx) error { return (&Tx{bolt: inner}).run(f) })
+	tx := &Tx{db: db}
+	err := db.guard(func() error {
+		return db.bolt.View(func(inner *bolt.Tx) error {
+			tx.bolt = inner
+			return tx.run(f)
+		})
 	})
+	return tx.damaged, err
 }
 
 // Read is View for a lookup that has no failure of its own.

@@ -12,11 +12,17 @@ import (
 // Table is a Bucket of JSON records of one type.
 type Table[T any] struct{ Bucket }
 
-// NewTable names a table, which is created by its first write.
-func NewTable[T any](name string) Table[T] { return Table[T]{Bucket{name}} }
+// checks holds, for each table, what tells whether a record of it can be read.
+var checks = map[string]func(raw []byte) error{}
 
-// Decode reads a raw record. Unlike Get and Scan it leaves the transaction
-// sound when the record is damaged, so that the caller can set it aside.
+// NewTable names a table, which is created by its first write. Call it only to set a package's variable.
+func NewTable[T any](name string) Table[T] {
+	checks[name] = func(raw []byte) error { return json.Unmarshal(raw, new(T)) }
+	return Table[T]{Bucket{name}}
+}
+
+// Decode reads a raw record, and leaves a damaged one to the caller. Get and Scan
+// pass over such a record, and have it set aside.
 func (t Table[T]) Decode(key string, raw []byte) (value T, err error) {
 	err = t.decode(key, raw, &value)
 	return value, err
@@ -24,8 +30,11 @@ func (t Table[T]) Decode(key string, raw []byte) (value T, err error) {
 
 // Get returns the record at key, or the zero value and false.
 func (t Table[T]) Get(tx *Tx, s scope.ID, key string) (value T, found bool) {
-	found = t.getJSON(tx, s, key, &value)
-	return value, found
+	if !t.getJSON(tx, s, key, &value) {
+		var zero T
+		return zero, false
+	}
+	return value, true
 }
 
 // Put stores a record.
@@ -33,12 +42,12 @@ func (t Table[T]) Put(tx *Tx, s scope.ID, key string, value T) { t.putJSON(tx, s
 
 // Scan is Bucket.Scan, decoded.
 func (t Table[T]) Scan(tx *Tx, s scope.ID, prefix, from string) iter.Seq2[string, T] {
-	return t.decoded(tx, t.Bucket.Scan(tx, s, prefix, from))
+	return t.decoded(tx, s, t.Bucket.Scan(tx, s, prefix, from))
 }
 
 // Backward is Bucket.Backward, decoded.
 func (t Table[T]) Backward(tx *Tx, s scope.ID, prefix string) iter.Seq2[string, T] {
-	return t.decoded(tx, t.Bucket.Backward(tx, s, prefix))
+	return t.decoded(tx, s, t.Bucket.Backward(tx, s, prefix))
 }
 
 // List returns the scope's records whose keys start with prefix, in order.
@@ -75,12 +84,13 @@ func (t Table[T]) Revise(tx *Tx, s scope.ID, change func(*T) bool) {
 	}
 }
 
-func (t Table[T]) decoded(tx *Tx, records iter.Seq2[string, []byte]) iter.Seq2[string, T] {
+func (t Table[T]) decoded(tx *Tx, s scope.ID, records iter.Seq2[string, []byte]) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for key, raw := range records {
 			value, err := t.Decode(key, raw)
-			tx.fail(err)
-			if err != nil || !yield(key, value) {
+			if err != nil {
+				tx.meet(t.Bucket, s, key)
+			} else if !yield(key, value) {
 				return
 			}
 		}
@@ -102,7 +112,9 @@ func (b Bucket) getJSON(tx *Tx, s scope.ID, key string, into any) (found bool) {
 		return false
 	}
 	err := b.decode(key, raw, into)
-	tx.fail(err)
+	if err != nil {
+		tx.meet(b, s, key)
+	}
 	return err == nil
 }
 

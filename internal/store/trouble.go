@@ -3,12 +3,13 @@ package store
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
+
+	bolterrors "go.etcd.io/bbolt/errors"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -17,12 +18,16 @@ const (
 	// After a failed commit, writes resume once a file of probeBytes fits.
 	probeBytes = 1 << 20
 	probeEvery = 3 * time.Second
+	// A change of largeChange bytes is blamed for a failed commit, if smaller ones would still fit.
+	largeChange = 256 << 10
 )
 
 // The ways in which storage fails.
 var (
 	ErrDamaged    = errors.New("the database is damaged")
 	ErrUnwritable = errors.New("nothing can be stored")
+	ErrTooLarge   = errors.New("there is no room to store something this large")
+	ErrPanicked   = errors.New("a fault in brolly")
 )
 
 type trouble struct {
@@ -31,10 +36,11 @@ type trouble struct {
 }
 
 func damage(path string, cause error) error {
-	return fmt.Errorf("%w (%s: %w); stop brolly and run `brolly restore FILE` with your latest backup, or move that file away to start afresh", ErrDamaged, path, cause)
+	return fmt.Errorf("%w (%s: %w)", ErrDamaged, path, cause)
 }
 
-// guarded turns the panics and memory faults with which bbolt meets a damaged file into ErrDamaged.
+// guarded turns the panics and memory faults with which bbolt meets a damaged file into ErrDamaged,
+// and any other panic into ErrPanicked, so that no one record can end the process.
 func guarded(path string, f func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
@@ -42,7 +48,7 @@ func guarded(path string, f func() error) (err error) {
 		if _, fault := p.(interface{ Addr() uintptr }); p != nil && (fault || panickedInBolt()) {
 			err = damage(path, fmt.Errorf("%.120v", p))
 		} else if p != nil {
-			panic(p)
+			err = fmt.Errorf("%w: %v\n%s", ErrPanicked, p, debug.Stack())
 		}
 	}()
 	return f()
@@ -85,36 +91,33 @@ func (db *DB) Problem() error {
 		return nil
 	}
 	if errors.Is(t.err, ErrUnwritable) && time.Since(t.tried) >= probeEvery &&
-		db.trouble.CompareAndSwap(t, &trouble{t.err, time.Now()}) {
-		probe := db.path + ".probe"
-		defer os.Remove(probe)
-		if os.WriteFile(probe, make([]byte, probeBytes), 0o600) == nil {
-			db.trouble.Store(nil)
-			return nil
-		}
+		db.trouble.CompareAndSwap(t, &trouble{t.err, time.Now()}) && db.hasRoom() {
+		db.trouble.Store(nil)
+		return nil
 	}
 	return t.err
 }
 
-// Verify reads every record and checks the file's structure. It returns how many records there are.
-func (db *DB) Verify() (records int, err error) {
-	db.lockAlone() // Check reads the list of free pages
-	defer db.write.Unlock()
-	err = db.View(func(tx *Tx) error {
-		// Check runs on a goroutine of its own, where a fault would end the process, so this goes first.
-		err := tx.bolt.ForEach(func(name []byte, bucket *bolt.Bucket) error {
-			return bucket.ForEach(func(_, value []byte) error {
-				crc32.ChecksumIEEE(value)
-				if string(name) != meta.name {
-					records++
-				}
-				return nil
-			})
-		})
-		for flaw := range tx.bolt.Check() {
-			err = damage(db.path, flaw)
-		}
+func (db *DB) hasRoom() bool {
+	probe := db.path + ".probe"
+	defer os.Remove(probe)
+	return os.WriteFile(probe, make([]byte, probeBytes), 0o600) == nil
+}
+
+// remap opens the file again if bbolt has lost its mapping, as it does when the address space runs out.
+// The caller holds the write lock.
+func (db *DB) remap() error {
+	db.swap.Lock()
+	defer db.swap.Unlock()
+	if err := db.bolt.View(func(*bolt.Tx) error { return nil }); !errors.Is(err, bolterrors.ErrInvalidMapping) {
 		return err
-	})
-	return records, err
+	}
+	if err := db.bolt.Close(); err != nil {
+		return err
+	}
+	reopened, err := openLocked(db.path, time.Second)
+	if err == nil {
+		db.bolt = reopened
+	}
+	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
+	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -25,8 +26,8 @@ type Trace struct {
 	Job   uint64      `json:"job,omitempty"`
 	Steps []Step      `json:"steps,omitempty"`
 	Cost  budget.Cost `json:"cost"`
-	// Marked is true if outside content was in view at the end.
-	Marked bool `json:"marked,omitempty"`
+	// Outside is true if outside content was in view at the end.
+	Outside bool `json:"marked,omitempty"`
 	// Failure says why it ended without an answer.
 	Failure string `json:"failure,omitempty"`
 	// Message is the outbox's id for the reply.
@@ -82,7 +83,7 @@ func Latest(tx *store.Tx, s scope.ID, most int, wanted func(Trace) bool) (found 
 // Mentions reports whether any of the trace's texts mentions something.
 func (t Trace) Mentions(mentions func(string) bool) bool {
 	return mentions(t.Title) || mentions(t.Failure) ||
-		slices.ContainsFunc(t.Steps, func(s Step) bool { return mentions(s.Detail) || mentions(s.Outcome) })
+		slices.ContainsFunc(t.Steps, func(s Step) bool { return mentions(clip.Values(s.Detail)) || mentions(s.Outcome) })
 }
 
 // Forget removes a scope's traces that mention something.
@@ -93,4 +94,16 @@ func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 // Expire removes the traces that are older than life.
 func Expire(db *store.DB, life time.Duration) error {
 	return traces.Expire(db, func(t Trace) bool { return time.Since(t.At) > life })
+}
+
+// ForgetSteps blanks those steps of a scope's traces that are doomed.
+func ForgetSteps(tx *store.Tx, s scope.ID, doomed func(string) bool) {
+	traces.Revise(tx, s, func(t *Trace) (changed bool) {
+		for i, step := range t.Steps {
+			if doomed(step.Detail + " " + step.Outcome) {
+				t.Steps[i].Detail, t.Steps[i].Outcome, changed = "", "", true
+			}
+		}
+		return changed
+	})
 }

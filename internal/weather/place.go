@@ -2,10 +2,12 @@ package weather
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"brolly/internal/chat"
 	"brolly/internal/say"
 )
 
@@ -72,3 +74,17 @@ func (c *Client) Locate(ctx context.Context, latitude, longitude float64) (Place
 }
 
 func coarse(degrees float64) float64 { return round(degrees, 2) }
+
+// Own reports whether all that the geocoder calls the place are names, and so not outside content.
+func (p Place) Own() bool {
+	brackets := strings.NewReplacer("(", "", ")", "", ",", "", ".", ". ")
+	return !slices.ContainsFunc([]string{p.Name, p.Region, p.Country}, func(part string) bool {
+		return !chat.IsName(brackets.Replace(part))
+	})
+}
+
+// OwnError reports whether an error of this package quotes nothing that a server wrote but names.
+func OwnError(err error) bool {
+	namesakes, ambiguous := errors.AsType[*Ambiguous](err)
+	return !ambiguous || !slices.ContainsFunc(namesakes.Places, func(p Place) bool { return !p.Own() })
+}

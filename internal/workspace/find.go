@@ -21,7 +21,7 @@ const (
 // Find lists the files whose name matches namePattern or, if containing is
 // given, their lines with that text. Both ignore case. The pattern is part of a
 // path, or a glob that matches the end of one; "" matches all. The paths
-// returned are those whose content the text shows.
+// returned are those that the text names.
 func (d Dir) Find(namePattern, containing string) (text string, paths []string, err error) {
 	if strings.ContainsAny(containing, "\r\n") {
 		return "", nil, errors.New("the text to find spans lines; search for one of them")
@@ -79,6 +79,7 @@ func (s *search) visit(name string, entry fs.DirEntry, err error) error {
 		return fs.SkipDir
 	case entry.IsDir() || !matches(s.pattern, strings.ToLower(name)):
 	case s.needle == "":
+		s.paths = append(s.paths, name)
 		return s.add(validUTF8(describe(name, entry)))
 	case entry.Type().IsRegular():
 		return s.scan(name)

@@ -1,12 +1,13 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path"
 	"strings"
-	"unicode/utf8"
 
 	"brolly/internal/clip"
 )
@@ -24,6 +25,20 @@ func (d Dir) Read(name string, firstLine, lines int) (string, error) {
 		return "", err
 	}
 	return page(text, max(firstLine, 1), lines)
+}
+
+// Entries returns the paths that a listing of the folder shows. A file has none.
+func (d Dir) Entries(name string) (paths []string) {
+	root, name, err := d.open(name)
+	if err != nil {
+		return nil
+	}
+	defer root.Close()
+	entries, _ := readFolder(root, name) // Read reports a folder that cannot be listed
+	for _, entry := range entries {
+		paths = append(paths, path.Join(name, entry.Name()))
+	}
+	return paths
 }
 
 func (d Dir) content(name string) (string, error) {
@@ -73,37 +88,48 @@ func describe(name string, entry fs.DirEntry) string {
 	return name
 }
 
-func page(text string, first, lines int) (string, error) {
-	total := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
-	if first > total {
-		return "", fmt.Errorf("line %d is past the end; start between 1 and %d", first, total)
+// pieces yields the lines of text, and each that is too long for one read as several.
+func pieces(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for line := range strings.Lines(text) {
+			for line != "" {
+				piece := cmp.Or(clip.Head(line, maxOutput), line[:1])
+				if space := strings.LastIndexByte(piece, ' '); piece != line && space > maxOutput/2 {
+					piece = piece[:space+1]
+				}
+				if line = line[len(piece):]; !yield(piece) {
+					return
+				}
+			}
+		}
 	}
+}
+
+func page(text string, first, lines int) (string, error) {
 	var out strings.Builder
-	var notes string
-	last, damaged := 0, false
-	for raw := range strings.Lines(text) {
-		if last+1 < first {
-			last++
+	var total, last int
+	var full, damaged, split bool
+	for raw := range pieces(text) {
+		if total++; total < first || full {
 			continue
 		}
 		line := validUTF8(raw)
-		if last >= first && (last-first+1 == lines || out.Len()+len(line) > maxOutput) {
-			break
+		if full = last > 0 && (last-first+1 == lines || out.Len()+len(line) > maxOutput); !full {
+			out.WriteString(line)
+			last, damaged, split = total, damaged || line != raw, !strings.HasSuffix(raw, "\n")
 		}
-		last++
-		damaged = damaged || !utf8.ValidString(raw)
-		out.WriteString(clip.Head(line, maxOutput))
-		if len(line) > maxOutput {
-			notes = fmt.Sprintf("\n[Line %d is cut after %s of %s. Use a command to see the rest of it.]",
-				last, size(maxOutput), size(int64(len(line))))
-			break
-		}
+	}
+	if first > total {
+		return "", fmt.Errorf("line %d is past the end; start between 1 and %d", first, total)
 	}
 	if damaged {
-		notes += "\n[Some bytes are not UTF-8 and show as \uFFFD. Convert the file with iconv to read them.]"
+		out.WriteString("\n[Some bytes are not UTF-8 and show as \uFFFD. Convert the file with iconv to read them.]")
+	}
+	if last < total && split {
+		fmt.Fprintf(&out, "\n[This line is over %s, so it counts as several.]", size(maxOutput))
 	}
 	if last < total {
-		notes += fmt.Sprintf("\n[Lines %d-%d of %d. Continue from line %d.]", first, last, total, last+1)
+		fmt.Fprintf(&out, "\n[Lines %d-%d of %d. Continue from line %d.]", first, last, total, last+1)
 	}
-	return out.String() + notes, nil
+	return out.String(), nil
 }

@@ -48,6 +48,9 @@ func (d Dir) Save(name string, r io.Reader, limit int64) (string, error) {
 	changing.Lock()
 	defer changing.Unlock()
 	name = freeName(root, folder+stem, ext)
+	if err := d.announce(name); err != nil {
+		return "", err
+	}
 	if err := publish(root, temp, name); err != nil {
 		return "", explain(name, err)
 	}

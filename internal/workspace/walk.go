@@ -87,8 +87,8 @@ func (d Dir) Usage() (int64, error) {
 	return total, nil
 }
 
-// checkQuota reports whether the workspace may grow by so many bytes.
-func (d Dir) checkQuota(growth int64) error {
+// CheckQuota reports whether the workspace may grow by so many bytes.
+func (d Dir) CheckQuota(growth int64) error {
 	if d.quota == 0 || growth <= 0 {
 		return nil
 	}

@@ -26,12 +26,31 @@ const (
 type Dir struct {
 	path  string
 	quota int64
+	// announce is told of each file before it is written.
+	announce func(name string) error
 }
 
 // New returns the workspace at dir, which is made on the first write. The quota
 // is in bytes, and 0 means none.
 func New(dir string, quota int64) Dir {
-	return Dir{path: dir, quota: quota}
+	return Dir{path: dir, quota: quota, announce: func(string) error { return nil }}
+}
+
+// Announcing returns the workspace with a function that is told of each file before it is
+// written, and can refuse it.
+func (d Dir) Announcing(announce func(name string) error) Dir {
+	d.announce = announce
+	return d
+}
+
+// Remove deletes a file.
+func (d Dir) Remove(name string) error {
+	root, name, err := d.open(name)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return explain(name, root.Remove(name))
 }
 
 // cleanRelative returns the canonical form of a path relative to a workspace, "." for

@@ -60,6 +60,12 @@ func (c Change) Diff() string {
 	return diff
 }
 
+// Text is what the file said before the change, if it was text.
+func (c Change) Text() string {
+	text, _ := decode(c.Path, c.Before) // a binary file says nothing
+	return text
+}
+
 // Write stores content and makes missing folders. If it fails, the old file is
 // left whole.
 func (d Dir) Write(name, content string, mode Mode) (Change, error) {
@@ -101,6 +107,9 @@ func (d Dir) Undo(c Change) error {
 	if !c.Existed {
 		return explain(name, root.Remove(target))
 	}
+	if err := d.announce(name); err != nil {
+		return err
+	}
 	return explain(name, store(root, target, c.Before, info))
 }
 
@@ -127,11 +136,14 @@ func (d Dir) change(name string, rewrite func(Change) ([]byte, error)) (Change, 
 	if len(c.after) > maxEditable {
 		return Change{}, fmt.Errorf("%q would be over the limit of %s; split it into several files", name, size(maxEditable))
 	}
-	if err := d.checkQuota(int64(len(c.after) - len(before))); err != nil {
+	if err := d.CheckQuota(int64(len(c.after) - len(before))); err != nil {
 		return Change{}, err
 	}
 	target, err := followLinks(root, name)
 	if err != nil {
+		return Change{}, err
+	}
+	if err := d.announce(name); err != nil {
 		return Change{}, err
 	}
 	if err := store(root, target, c.after, info); err != nil {

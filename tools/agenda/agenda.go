@@ -4,6 +4,7 @@ package agenda
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"brolly/internal/calendar"
 	"brolly/internal/chat"
+	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -55,7 +57,11 @@ func look(ctx context.Context, calendars []*calendar.Calendar, from, to time.Tim
 	views := make([]calendar.View, len(calendars))
 	var looking sync.WaitGroup
 	for i, c := range calendars {
-		looking.Go(func() { views[i] = c.Between(ctx, from, to) })
+		looking.Go(func() {
+			if pause.Guard(func() error { views[i] = c.Between(ctx, from, to); return nil }) != nil {
+				views[i].Problem = store.ErrPanicked
+			}
+		})
 	}
 	looking.Wait()
 	for i, v := range views {
@@ -111,7 +117,7 @@ func (f Family) Days(ctx context.Context, by chat.Caller, prefs people.Prefs, fi
 		return queue.Message{}, say.CalendarsNone.Err()
 	}
 	events, doubts := look(ctx, calendars, first, Midnight(first, days), prefs.Lang)
-	m, shown := queue.Message{Outside: true}, 0
+	m, shown := queue.Message{}, 0
 	for n := range days {
 		day := Midnight(first, n)
 		lines := []string{date(day, prefs)}
@@ -156,4 +162,12 @@ func (f Family) Brief(ctx context.Context, by chat.Caller, prefs people.Prefs, z
 		lines = slices.Insert(lines, 0, say.BriefEvents.In(prefs.Lang))
 	}
 	return strings.Join(append(lines, doubts...), "\n")
+}
+
+// Forget takes the events that hold something out of brolly's copies of a chat's calendars.
+func (f Family) Forget(ctx context.Context, by chat.Caller, holds func(string) bool) (err error) {
+	for _, c := range f.Of(by) {
+		err = errors.Join(err, c.Forget(ctx, holds))
+	}
+	return err
 }

@@ -72,10 +72,9 @@ func (f Family) alert(ctx context.Context, s subscriber) error {
 			continue
 		}
 		m := queue.Text(say.EventSoon.In(s.prefs.Lang, line(e, Midnight(e.Start, 0), s.prefs), s.prefs.Moment(e.Start)))
-		m.Outside = true
 		if err := f.Scheduler.DB.Write(func(tx *store.Tx) {
 			queue.FirstSight(tx, sight)
-			f.Scheduler.Deliver(tx, queue.Item{Caller: s.Caller, Task: queue.Task{Title: say.EventAlert.In(s.prefs.Lang)}}, m)
+			f.Scheduler.Deliver(tx, queue.Item{Caller: s.Caller, Task: queue.Task{Title: say.EventAlert.In(s.prefs.Lang), Own: true}}, m)
 		}); err != nil {
 			return err
 		}

@@ -33,6 +33,8 @@ func (f Family) Tools() []tools.Tool {
 		tools.New(tools.Spec[listArgs]{
 			Name:        "calendar_events",
 			Offered:     readable,
+			Risk:        tools.Read,
+			OwnErrors:   true,
 			Run:         f.list,
 			Description: "List calendar events.",
 		}),
@@ -61,7 +63,7 @@ func (f Family) Tools() []tools.Tool {
 }
 
 func (f Family) writable(by chat.Caller) []*calendar.Calendar {
-	return slices.DeleteFunc(f.Of(by), func(c *calendar.Calendar) bool { return !c.Writable() || !by.Trusted() })
+	return slices.DeleteFunc(f.Of(by), func(c *calendar.Calendar) bool { return !c.Writable() })
 }
 
 // readTime reads a local time or a date.
@@ -125,7 +127,7 @@ func (f Family) list(ctx context.Context, call tools.Call, args listArgs) (tools
 	if len(events) > maxShown {
 		lines = append(lines, fmt.Sprintf("%d more; ask for fewer days.", len(events)-maxShown))
 	}
-	return tools.Result{Text: cmp.Or(strings.Join(lines, "\n"), "No events."), Outside: len(lines) > 0, Echo: true}, nil
+	return tools.Result{Text: cmp.Or(strings.Join(lines, "\n"), "No events."), Own: len(lines) == 0, Echo: true}, nil
 }
 
 type addArgs struct {
@@ -192,7 +194,7 @@ func (f Family) draft(call tools.Call, args addArgs) (d calendar.Draft, to *cale
 func (f Family) assessAdd(call tools.Call, args addArgs) (tools.Action, error) {
 	d, to, err := f.draft(call, args)
 	if err != nil || to == nil {
-		return tools.Action{Risk: tools.Local}, err
+		return tools.Action{Risk: tools.Local, Effect: tools.Send}, err
 	}
 	exact := say.EventToAdd.In(call.Prefs.Lang, to.Name, d.Title, span(d.Start, d.End, d.AllDay, call.Prefs))
 	return tools.Action{Risk: tools.Outward, Exact: joined("\n", exact, repeats(d.Rule, call.Prefs.Lang), d.Place, d.Notes)}, nil
@@ -227,15 +229,15 @@ func (f Family) add(ctx context.Context, call tools.Call, args addArgs) (tools.R
 	at := span(d.Start, d.End, d.AllDay, call.Prefs)
 	if twin != nil {
 		text := say.EventTwin.In(lang, twin.Calendar, d.Title, at)
-		return tools.Result{Text: text, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+		return tools.Result{Text: text, Own: true, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
 	}
-	result := tools.Result{Outside: len(warnings) > 0, Echo: true}
+	result := tools.Result{Own: len(warnings) == 0, Echo: true}
 	if to == nil {
 		file, err := d.File()
 		if err != nil {
 			return tools.Result{}, err
 		}
-		m, err := f.Files.Hand(call.Caller, "event.ics", file, call.Marked)
+		m, err := f.Files.Hand(call.Caller, "event.ics", file, call.Own)
 		if err != nil {
 			return tools.Result{}, err
 		}
@@ -244,7 +246,7 @@ func (f Family) add(ctx context.Context, call tools.Call, args addArgs) (tools.R
 	} else {
 		path, err := to.Add(ctx, d)
 		if err != nil {
-			return tools.Result{Outside: true}, err
+			return tools.Result{}, err
 		}
 		result.Text = say.EventAdded.In(lang, to.Name, d.Title, at)
 		result.Receipt.Undo = queue.Undo(UndoAction, addedEvent{to.Name, path})
@@ -311,9 +313,9 @@ func (f Family) move(ctx context.Context, call tools.Call, args moveArgs) (tools
 
 func changed(text string, err error) (tools.Result, error) {
 	if err != nil {
-		return tools.Result{Outside: true}, err
+		return tools.Result{}, err
 	}
-	return tools.Result{Text: text, Outside: true, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+	return tools.Result{Text: text, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
 }
 
 type deleteArgs struct {

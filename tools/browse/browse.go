@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strings"
 
+	"brolly/internal/say"
 	"brolly/internal/web"
 	"brolly/internal/web/search"
 	"brolly/tools"
@@ -33,20 +34,20 @@ func fetch(pages *web.Client) tools.Tool {
 		// An address that the model composed can carry what it knows to whoever serves it.
 		Assess: func(call tools.Call, args fetchArgs) (tools.Action, error) {
 			address := web.Canonical(args.URL)
-			if call.Given(address) {
-				return tools.Action{Risk: tools.Read}, nil
-			}
 			parsed, err := url.Parse(address)
 			if err != nil || parsed.Host == "" {
 				return tools.Action{}, fmt.Errorf("%q is not a web address; give one that starts with https://", args.URL)
 			}
-			return tools.Action{Risk: tools.Outward, Exact: address, Grant: parsed.Host}, nil
+			action := tools.Action{Risk: tools.Outward, Exact: address, Grant: parsed.Host}
+			if given, following := call.Given(address); given {
+				action.Risk, action.Effect = tools.Read, following
+			}
+			return action, nil
 		},
 		Run: func(ctx context.Context, _ tools.Call, args fetchArgs) (tools.Result, error) {
 			page, err := pages.Fetch(ctx, args.URL)
 			if err != nil {
-				// An error can quote the server, as in the address of a redirect.
-				return tools.Result{Outside: true}, err
+				return tools.Result{}, err
 			}
 			part := max(args.Part, 1)
 			text, parts, err := page.Part(part)
@@ -55,7 +56,6 @@ func fetch(pages *web.Client) tools.Tool {
 			}
 			return tools.Result{
 				Text:     strings.TrimSpace(page.Title + "\n" + page.URL + "\n\n" + text),
-				Outside:  true,
 				Linkable: true,
 			}, err
 		},
@@ -70,16 +70,20 @@ func find(provider *search.Client) tools.Tool {
 	return tools.New(tools.Spec[searchArgs]{
 		Name:        "web_search",
 		Description: "Search the web.",
+		Replayable:  true,
+		Assess: func(call tools.Call, args searchArgs) (tools.Action, error) {
+			return tools.Action{Risk: call.Sending(args.Query), Why: say.ApprovalPrivate.In(call.Prefs.Lang)}, nil
+		},
 		Run: func(ctx context.Context, _ tools.Call, args searchArgs) (tools.Result, error) {
 			found, err := provider.Search(ctx, args.Query)
 			if err != nil || len(found) == 0 {
-				return tools.Result{Text: "No results."}, err
+				return tools.Result{Text: "No results.", Own: err == nil, Linkable: true}, err
 			}
 			var out strings.Builder
 			for i, r := range found {
 				fmt.Fprintf(&out, "%d. %s\n%s\n%s\n\n", i+1, r.Title, r.URL, r.Snippet)
 			}
-			return tools.Result{Text: out.String(), Outside: true, Linkable: true}, nil
+			return tools.Result{Text: out.String(), Linkable: true, Searched: true}, nil
 		},
 	})
 }

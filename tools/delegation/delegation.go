@@ -28,7 +28,7 @@ func Tools(cfg *config.Config) []tools.Tool {
 	return []tools.Tool{tools.New(tools.Spec[arguments]{
 		Name:        "delegate",
 		Description: about,
-		Offered:     tools.InConversation,
+		OwnErrors:   true,
 		Assess: func(_ tools.Call, args arguments) (tools.Action, error) {
 			agent, known := cfg.Agent(args.Agent)
 			switch {
@@ -39,6 +39,7 @@ func Tools(cfg *config.Config) []tools.Tool {
 			}
 			return tools.Action{
 				Risk:   tools.Local,
+				Effect: tools.SubAgent,
 				Errand: &queue.Task{Title: clip.Line(args.Task, 60), Prompt: args.Task, Agent: agent.Name},
 			}, nil
 		},

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"brolly/internal/calc"
+	"brolly/internal/say"
 	"brolly/internal/weather"
 	"brolly/tools"
 )
@@ -24,20 +25,25 @@ func getWeather(forecasts *weather.Client) tools.Tool {
 	return tools.New(tools.Spec[weatherArgs]{
 		Name:        "get_weather",
 		Description: "One day's forecast. Trust should_bring_umbrella; null means unknown, not dry.",
+		Replayable:  true,
+		Assess: func(call tools.Call, args weatherArgs) (tools.Action, error) {
+			return tools.Action{Risk: call.Sending(args.Location), Why: say.ApprovalPrivate.In(call.Prefs.Lang)}, nil
+		},
 		Run: func(ctx context.Context, call tools.Call, args weatherArgs) (tools.Result, error) {
 			place, err := call.Prefs.Locate(ctx, forecasts, args.Location)
 			if err != nil {
-				return tools.Result{}, err
+				return tools.Result{Own: weather.OwnError(err)}, err
 			}
+			result := tools.Result{Own: place.Own(), Linkable: true, Echo: true}
 			forecast, err := forecasts.Forecast(ctx, place)
 			if err != nil {
-				return tools.Result{}, err
+				return result, err
 			}
 			day, err := forecast.Day(args.Day, time.Now())
-			if err != nil {
-				return tools.Result{}, err
+			if err == nil {
+				result.Text = day.JSON(call.Prefs.Weather().Imperial)
 			}
-			return tools.Result{Text: day.JSON(call.Prefs.Weather().Imperial), Echo: true}, nil
+			return result, err
 		},
 	})
 }
@@ -50,9 +56,10 @@ func calculate() tools.Tool {
 	return tools.New(tools.Spec[calculateArgs]{
 		Name:        "calculate",
 		Description: "Exact arithmetic.",
+		Risk:        tools.Read,
 		Run: func(_ context.Context, _ tools.Call, args calculateArgs) (tools.Result, error) {
 			value, err := calc.Eval(args.Expression)
-			return tools.Result{Text: value, Echo: true}, err
+			return tools.Result{Text: value, Own: true, Echo: true}, err
 		},
 	})
 }

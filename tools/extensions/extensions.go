@@ -12,6 +12,7 @@ import (
 	"brolly/internal/clip"
 	"brolly/internal/index"
 	"brolly/internal/mcp"
+	"brolly/internal/rights"
 	"brolly/tools"
 	"brolly/tools/files"
 )
@@ -20,10 +21,8 @@ const (
 	// The most that skills and MCP tools may add to every request.
 	maxSkillListBytes = 3500
 	maxToolListBytes  = 8500
-	// toolOverhead is what a wire format puts round a tool.
-	toolOverhead = 80
-	maxFound     = 6
-	searchTool   = "search_tools"
+	maxFound          = 6
+	searchTool        = "search_tools"
 )
 
 // Box is a tools.Box.
@@ -40,6 +39,7 @@ func New(home files.Family, servers []*mcp.Server, families ...[]tools.Tool) *Bo
 	b.fixed = tools.Join(append(families, b.skillTools())...)
 	b.search = tools.New(tools.Spec[searchArgs]{
 		Name:        searchTool,
+		Risk:        tools.Read,
 		Run:         b.find,
 		Description: "Find skills and tools that are not listed, by English keywords or name. The tools found can then be called.",
 	})
@@ -63,7 +63,7 @@ func (b *Box) Offer(call tools.Call) (listed tools.Set, guide string) {
 	for _, server := range b.servers {
 		offered, size := b.toolsOf(server, call), 0
 		for _, t := range offered {
-			size += len(t.Name) + len(t.Description) + len(t.Schema) + toolOverhead
+			size += t.Bytes()
 		}
 		if size <= room {
 			added, room = append(added, offered...), room-size
@@ -85,7 +85,7 @@ func (b *Box) Offer(call tools.Call) (listed tools.Set, guide string) {
 // Find returns a tool by name, whether or not it was listed.
 func (b *Box) Find(call tools.Call, name string) (tools.Tool, bool) {
 	if name == searchTool {
-		return b.search, true
+		return b.search, call.May(rights.Tool(searchTool))
 	}
 	for _, server := range b.servers {
 		if !strings.HasPrefix(name, server.Prefix()) || !serves(server, call) {
@@ -136,7 +136,8 @@ func (b *Box) find(_ context.Context, call tools.Call, args searchArgs) (result 
 			result.Found = append(result.Found, e.name)
 		}
 	}
-	result.Text, result.Echo = strings.Join(lines, "\n"), true
+	// The owner added these skills and servers, and the prompt shows their descriptions too.
+	result.Text, result.Own, result.Echo = strings.Join(lines, "\n"), true, true
 	if len(lines) == 0 {
 		result.Text = "Nothing matches. Try other words."
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"brolly/internal/mcp"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/tools"
 )
@@ -19,7 +20,7 @@ import (
 const maxFilesPerResult = 4
 
 func serves(server *mcp.Server, call tools.Call) bool {
-	return call.Caller.OwnerInPrivate() || server.Shared && call.Caller.Trusted()
+	return call.May(rights.UsePrivateServer) || server.Shared && call.May(rights.UseSharedServer)
 }
 
 func (b *Box) toolsOf(server *mcp.Server, call tools.Call) (offered tools.Set) {
@@ -41,17 +42,17 @@ func (b *Box) remote(server *mcp.Server, name string) tools.Tool {
 	return tools.Tool{Prepare: func(call tools.Call, arguments string) (tools.Prepared, error) {
 		var args map[string]json.RawMessage
 		if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(arguments), "{}")), &args); err != nil {
-			return tools.Prepared{}, fmt.Errorf("the arguments are not one whole JSON object, so nothing ran; send the call again: %w", err)
+			return tools.Prepared{OwnErrors: true}, fmt.Errorf("the arguments are not one whole JSON object, so nothing ran; send the call again: %w", err)
 		}
 		action := tools.Action{Risk: tools.Grave, Exact: exactly(args), Grant: "MCP " + server.Name}
 		if server.Trusts(name) {
 			action.Risk = tools.Outward
 			action.Covers = say.ServerTrusted.In(call.Prefs.Lang, server.Name)
 		}
-		return tools.Prepared{Action: action, Run: func(ctx context.Context) (tools.Result, error) {
+		return tools.Prepared{Action: action, Run: func(ctx context.Context, _ bool) (tools.Result, error) {
 			reply, err := server.Call(ctx, name, args)
 			if err != nil {
-				return tools.Result{Outside: true}, err
+				return tools.Result{}, err
 			}
 			return b.keep(call, reply), nil
 		}}, nil
@@ -71,7 +72,7 @@ func exactly(args map[string]json.RawMessage) string {
 
 // keep saves a reply's files in the workspace. Pictures also go to the model and the chat.
 func (b *Box) keep(call tools.Call, reply mcp.Result) tools.Result {
-	result := tools.Result{Text: reply.Text, Outside: true}
+	result := tools.Result{Text: reply.Text}
 	for i, file := range reply.Files {
 		if i == maxFilesPerResult {
 			result.Text += fmt.Sprintf("\n[%d more files were left out]", len(reply.Files)-i)
@@ -87,8 +88,13 @@ func (b *Box) keep(call tools.Call, reply mcp.Result) tools.Result {
 			continue
 		}
 		result.Pictures = append(result.Pictures, saved)
-		if !call.Task.Silent {
-			result.Posts = append(result.Posts, b.files.Of(call.Caller).Sending(call.Caller, saved, file.Data))
+		if call.Task.Silent {
+			continue
+		}
+		if m, err := b.files.Sending(call.Caller, saved, file.Data); err != nil {
+			result.Text += fmt.Sprintf(" [not sent to the chat: %v]", err)
+		} else {
+			result.Posts = append(result.Posts, m)
 			result.Text += " [sent to the chat]"
 		}
 	}

@@ -24,6 +24,8 @@ func (b *Box) skillTools() []tools.Tool {
 	return []tools.Tool{
 		tools.New(tools.Spec[loadArgs]{
 			Name:        "load_skill",
+			Risk:        tools.Read,
+			OwnErrors:   true,
 			Run:         b.load,
 			Offered:     func(call tools.Call) bool { return len(b.usableSkills(call)) > 0 },
 			Description: "Read a skill's instructions, or one of its files.",
@@ -33,7 +35,7 @@ func (b *Box) skillTools() []tools.Tool {
 			Assess:      b.assessSave,
 			Replayable:  true,
 			Run:         b.save,
-			Offered:     func(call tools.Call) bool { return call.Caller.OwnerInPrivate() && !call.Background() },
+			OwnErrors:   true,
 			Description: "Keep a procedure as a skill, when asked to.",
 		}),
 	}
@@ -67,7 +69,7 @@ func (b *Box) load(_ context.Context, call tools.Call, args loadArgs) (tools.Res
 	case args.File != "" && s.Dir != "":
 		name := strings.TrimPrefix(strings.TrimPrefix(args.File, s.Mount()+"/"), "{baseDir}/")
 		text, err := workspace.New(s.Dir, 0).Read(name, max(args.From, 1), 0)
-		return tools.Result{Text: text, Echo: true, Linkable: true}, err
+		return tools.Result{Text: text, Own: true, Echo: true, Linkable: true}, err
 	case s.ByHandOnly:
 		return tools.Result{}, fmt.Errorf("only the person can start this skill, with /skill %s", s.Name)
 	}
@@ -75,7 +77,7 @@ func (b *Box) load(_ context.Context, call tools.Call, args loadArgs) (tools.Res
 	if head := clip.Head(text, maxBodyBytes); head != text {
 		text = fmt.Sprintf("%s\n[cut; the rest is in the file SKILL.md, from about line %d]", head, strings.Count(head, "\n"))
 	}
-	return tools.Result{Text: text, Echo: true, Linkable: true}, nil
+	return tools.Result{Text: text, Own: true, Echo: true, Linkable: true}, nil
 }
 
 type saveArgs struct {
@@ -105,6 +107,7 @@ func (b *Box) save(_ context.Context, call tools.Call, args saveArgs) (tools.Res
 	}
 	return tools.Result{
 		Text:    "Installed.",
+		Own:     true,
 		Echo:    true,
 		Receipt: queue.Receipt{Text: say.SkillSaved.In(call.Prefs.Lang, name)},
 	}, nil

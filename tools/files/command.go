@@ -12,6 +12,7 @@ import (
 
 	"brolly/internal/config"
 	"brolly/internal/marks"
+	"brolly/internal/rights"
 	"brolly/internal/sandbox"
 	"brolly/internal/say"
 	"brolly/internal/skills"
@@ -68,9 +69,11 @@ func (f Family) assessCommand(call tools.Call, args commandArgs) (tools.Action, 
 		return tools.Action{}, fmt.Errorf("seconds must be at most %d", maxCommandSeconds)
 	case !args.Network && !args.Host && skill.Granted(call.Caller):
 		return tools.Action{Risk: tools.Outward, Exact: args.Command, Grant: "skill " + skill.Name}, nil
+	case !args.Network && !args.Host && !call.Own && !f.canCopy(call.Caller):
+		return tools.Action{Risk: tools.Outward, Exact: args.Command, Why: say.ApprovalNoCopy.In(call.Prefs.Lang)}, nil
 	case !args.Network && !args.Host:
 		return tools.Action{Risk: tools.Local}, nil
-	case !call.Caller.OwnerInPrivate():
+	case !call.May(rights.LeaveSandbox):
 		return tools.Action{}, errors.New("network and host are only for the owner, in a private chat; work without them")
 	case args.Host:
 		return tools.Action{Risk: tools.Grave, Exact: say.CommandOnHost.In(call.Prefs.Lang, args.Command)}, nil
@@ -104,32 +107,60 @@ func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) 
 			command.Cache = filepath.Join(caches, "brolly", fmt.Sprintf("%.8x", sha256.Sum256([]byte(command.Dir))))
 		}
 	}
-	// Whatever a command can read, it can print or copy into another file.
-	outside, err := store.Read(f.DB, place.Marks.Any)
-	if err != nil {
-		return tools.Result{}, err
-	}
-	outside = outside || command.Network || args.Host
-	var before marks.Listing
-	if outside || call.Marked {
-		before = place.Marks.List()
-		if err := f.DB.Write(func(tx *store.Tx) {
-			if !place.Marks.Open(tx) {
-				before = nil
-			}
-		}); err != nil {
+	var copied string
+	if !call.Own && f.canCopy(call.Caller) {
+		if copied, err = f.copyWorkspace(call.Caller); err != nil {
 			return tools.Result{}, err
 		}
 	}
-	ran, err := sandbox.Run(ctx, command)
-	if err != nil && !args.Host && call.Caller.OwnerInPrivate() && ctx.Err() == nil && sandbox.Check(ctx) != nil {
+	result, wasOwn, err := f.runMarking(ctx, call, command)
+	if err != nil && !args.Host && call.May(rights.LeaveSandbox) && ctx.Err() == nil && sandbox.Check(ctx) != nil {
 		err = fmt.Errorf("%w. Nothing ran. Tell the person so; until then a command can run only with host: true, which they must approve", err)
 	}
-	if outside || call.Marked {
-		after := place.Marks.List()
-		err = errors.Join(err, f.DB.Write(func(tx *store.Tx) { place.Marks.Close(tx, before, after) }))
+	if copied == "" {
+		return result, err
 	}
-	text := strings.TrimSpace(fmt.Sprintf("%s\n[exit status %d] %s",
-		strings.TrimRight(ran.Output, "\n"), ran.ExitCode, ran.Stopped))
-	return tools.Result{Text: text, Outside: outside}, err
+	if err == nil {
+		result.Receipt, err = f.losses(call.Caller, copied, func(path string) bool { return wasOwn[path] })
+	}
+	if err != nil {
+		return tools.Result{}, errors.Join(err, f.settle(call.Caller, copied))
+	}
+	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
+		unsettled.Delete(tx, call.Caller.Scope, copied)
+		return result, nil
+	}}, nil
+}
+
+// runMarking runs a command, and marks what it writes unless all that it could know was own words.
+// Where it marks, it also returns which paths were own words before.
+func (f Family) runMarking(ctx context.Context, call tools.Call, command sandbox.Command) (result tools.Result, wasOwn map[string]bool, err error) {
+	marked := f.Of(call.Caller).Marks
+	// Whatever a command can read, it can print or copy into another file.
+	own, err := store.Read(f.DB, marked.AllOwn)
+	if err != nil {
+		return result, nil, err
+	}
+	result.Own = own && call.Own && !command.Network && !command.Host
+	var before marks.Listing
+	if !result.Own {
+		before, wasOwn = marked.List(), map[string]bool{}
+		if err := f.DB.Write(func(tx *store.Tx) {
+			for path := range before {
+				wasOwn[path] = marked.OwnName(tx, path)
+			}
+			if !marked.Open(tx) {
+				before = nil
+			}
+		}); err != nil {
+			return result, nil, err
+		}
+	}
+	ran, err := sandbox.Run(ctx, command)
+	if !result.Own {
+		after := marked.List()
+		err = errors.Join(err, f.DB.Write(func(tx *store.Tx) { marked.Close(tx, before, after) }))
+	}
+	result.Text = strings.TrimSpace(fmt.Sprintf("%s\n[exit status %d] %s", strings.TrimRight(ran.Output, "\n"), ran.ExitCode, ran.Stopped))
+	return result, wasOwn, err
 }

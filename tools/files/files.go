@@ -3,18 +3,14 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"brolly/internal/chat"
 	"brolly/internal/marks"
-	"brolly/internal/media"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/skills"
@@ -26,9 +22,6 @@ import (
 // UndoAction is the action of the button on a file's receipt. Its argument is for Undo.
 const UndoAction queue.Action = "undo file"
 
-// maxSendBytes is Discord's limit, the lower of the two platforms'.
-const maxSendBytes = 10 << 20
-
 // Family is what the tools work with.
 type Family struct {
 	DB   *store.DB
@@ -36,6 +29,7 @@ type Family struct {
 	// Quota is each workspace's, in bytes.
 	Quota  int64
 	Skills *skills.Library
+	Outbox *queue.Outbox
 }
 
 // Tools returns the family's tools.
@@ -43,29 +37,38 @@ func (f Family) Tools() []tools.Tool {
 	return []tools.Tool{
 		tools.New(tools.Spec[readArgs]{
 			Name:        "read_file",
+			Risk:        tools.Read,
 			Run:         f.read,
 			Description: "Read a text file, or list a folder, in the workspace.",
 		}),
 		tools.New(tools.Spec[findArgs]{
 			Name:        "find_files",
+			Risk:        tools.Read,
+			OwnErrors:   true,
 			Run:         f.find,
 			Description: "Find workspace files by name, content or both.",
 		}),
 		tools.New(tools.Spec[writeArgs]{
-			Name:        "write_file",
-			Risk:        tools.Local,
+			Name: "write_file",
+			Assess: func(call tools.Call, args writeArgs) (tools.Action, error) {
+				return f.assessChange(call, args.Path), nil
+			},
 			Run:         f.write,
 			Description: "Write a file in the workspace.",
 		}),
 		tools.New(tools.Spec[editArgs]{
-			Name:        "edit_file",
-			Risk:        tools.Local,
+			Name: "edit_file",
+			Assess: func(call tools.Call, args editArgs) (tools.Action, error) {
+				return f.assessChange(call, args.Path), nil
+			},
 			Run:         f.edit,
 			Description: "Replace the one exact occurrence of old in a file.",
 		}),
 		tools.New(tools.Spec[sendArgs]{
 			Name:        "send_file",
 			Risk:        tools.Local,
+			Effect:      tools.Send,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.send,
 			Description: "Send a workspace file to the chat.",
@@ -73,17 +76,27 @@ func (f Family) Tools() []tools.Tool {
 		tools.New(tools.Spec[commandArgs]{
 			Name:        "run_command",
 			Assess:      f.assessCommand,
+			OwnErrors:   true,
 			Run:         f.command,
 			Description: "Run a shell command in the workspace, sandboxed, without network. network and host need the owner's approval.",
 		}),
 	}
 }
 
-// Place is where a chat's files are, with their marks.
+// Place is where a chat's files are, with their marks. Whatever is written through it is
+// marked as outside content first, so that no crash, and no tool, can leave that out.
 type Place struct {
 	workspace.Dir
 	Marks marks.Files
 	quota int64
+}
+
+// Vouching returns the place for writes that are own words, if they are. Those leave the marks as they were.
+func (p Place) Vouching(own bool) Place {
+	if own {
+		p.Dir = workspace.New(p.Marks.Dir, p.quota)
+	}
+	return p
 }
 
 // Of returns the scope's workspace, or the folder that a terminal chat works in.
@@ -92,7 +105,9 @@ func (f Family) Of(c chat.Caller) Place {
 	if folder := c.Address.Folder(); folder != "" {
 		dir, quota = folder, 0
 	}
-	return Place{workspace.New(dir, quota), marks.Files{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}, quota}
+	marked := marks.Files{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}
+	mark := func(name string) error { return f.DB.Write(func(tx *store.Tx) { marked.Add(tx, name) }) }
+	return Place{workspace.New(dir, quota).Announcing(mark), marked, quota}
 }
 
 type readArgs struct {
@@ -105,21 +120,16 @@ func (f Family) read(_ context.Context, call tools.Call, args readArgs) (tools.R
 	place := f.Of(call.Caller)
 	name, err := place.Clean(args.Path)
 	if err != nil {
-		return tools.Result{}, err
+		return tools.Result{Own: true}, err
 	}
 	text, err := place.Read(name, max(args.From, 1), args.Lines)
-	if err != nil {
-		return tools.Result{}, err
-	}
-	return f.shown(place, text, name)
+	return tools.Result{Text: text, Own: f.own(place, append(place.Entries(name), name)...), Echo: true}, err
 }
 
-// shown is the result for text that holds the content of some files and may name others.
-func (f Family) shown(place Place, text string, paths ...string) (tools.Result, error) {
-	outside, err := store.Read(f.DB, func(tx *store.Tx) bool {
-		return place.Marks.Has(tx, paths...) || place.Marks.Named(tx, text)
-	})
-	return tools.Result{Text: text, Outside: outside, Echo: true}, err
+// own reports whether some of a place's paths are known to be free of outside content.
+func (f Family) own(place Place, paths ...string) bool {
+	own, err := store.Read(f.DB, func(tx *store.Tx) bool { return place.Marks.OwnPaths(tx, paths...) })
+	return own && err == nil
 }
 
 type findArgs struct {
@@ -130,10 +140,7 @@ type findArgs struct {
 func (f Family) find(_ context.Context, call tools.Call, args findArgs) (tools.Result, error) {
 	place := f.Of(call.Caller)
 	text, paths, err := place.Find(args.Name, args.Containing)
-	if err != nil {
-		return tools.Result{}, err
-	}
-	return f.shown(place, text, paths...)
+	return tools.Result{Text: text, Own: f.own(place, paths...), Echo: true}, err
 }
 
 type writeArgs struct {
@@ -150,9 +157,9 @@ func (f Family) write(_ context.Context, call tools.Call, args writeArgs) (tools
 		"replace": workspace.Replace,
 	}[args.Mode]
 	if !known {
-		return tools.Result{}, errors.New("mode must be create, append or replace")
+		return tools.Result{Own: true}, errors.New("mode must be create, append or replace")
 	}
-	return f.change(call, args.Path, func(place Place) (workspace.Change, error) {
+	return f.change(call, args.Path, args.Content, mode == workspace.Replace, func(place Place) (workspace.Change, error) {
 		return place.Write(args.Path, args.Content, mode)
 	})
 }
@@ -164,110 +171,74 @@ type editArgs struct {
 }
 
 func (f Family) edit(_ context.Context, call tools.Call, args editArgs) (tools.Result, error) {
-	return f.change(call, args.Path, func(place Place) (workspace.Change, error) {
+	return f.change(call, args.Path, args.New, false, func(place Place) (workspace.Change, error) {
 		return place.Edit(args.Path, args.Old, args.New)
 	})
 }
 
-func (f Family) change(call tools.Call, name string, write func(Place) (workspace.Change, error)) (tools.Result, error) {
+// instructing names the files at the top of a workspace that later turns are told to follow.
+var instructing = []string{"HEARTBEAT.md", "AGENTS.md"}
+
+func (f Family) assessChange(call tools.Call, name string) tools.Action {
 	place := f.Of(call.Caller)
+	name, _ = place.Clean(name) // a bad path is reported when the call runs
+	if slices.ContainsFunc(instructing, func(file string) bool { return strings.EqualFold(place.Marks.Resolve(file), place.Marks.Resolve(name)) }) {
+		return tools.Action{Risk: tools.Lasting}
+	}
+	return tools.Action{Risk: tools.Local}
+}
+
+// fileChange is what a file's Undo holds.
+type fileChange struct {
+	workspace.Change
+	// Own is true if what the file held before was own words.
+	Own bool `json:"own,omitempty"`
+}
+
+// change writes text to a file, as the whole of it or as a part.
+func (f Family) change(call tools.Call, name, text string, whole bool, write func(Place) (workspace.Change, error)) (tools.Result, error) {
+	place, own := f.Of(call.Caller), call.Owns(name, text)
 	name, err := place.Clean(name)
 	if err != nil {
-		return tools.Result{}, err
+		return tools.Result{Own: true}, err
 	}
-	// The mark comes first, so that no crash leaves outside content unmarked.
-	if call.Marked {
-		if err := f.DB.Write(func(tx *store.Tx) { place.Marks.Add(tx, name) }); err != nil {
-			return tools.Result{}, err
-		}
-	}
-	change, err := write(place)
+	wasOwn := f.own(place, name)
+	change, err := write(place.Vouching(own))
 	if err != nil {
-		// A failed edit quotes the lines that come nearest.
-		outside, readErr := store.Read(f.DB, func(tx *store.Tx) bool { return place.Marks.Has(tx, name) })
-		return tools.Result{Outside: outside}, errors.Join(err, readErr)
+		return tools.Result{Own: wasOwn}, err // a failed edit quotes the lines that come nearest
 	}
 	wording := say.FileChanged
 	if !change.Existed {
 		wording = say.FileCreated
 	}
-	result := tools.Result{
-		Text:    "Done.",
-		Echo:    true,
-		Shown:   change.Diff(),
-		Receipt: queue.Receipt{Text: wording.In(call.Prefs.Lang, change.Path), Undo: queue.Undo(UndoAction, change)},
-	}
-	if call.Marked || change.Existed {
-		return result, nil
-	}
 	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
-		place.Marks.Remove(tx, name) // that of an earlier file of this name
-		return result, nil
+		// Through a link, the name of the file that was written is not known to be own words.
+		if own && (whole || !change.Existed) && place.Marks.Resolve(name) == name {
+			place.Marks.Remove(tx, name)
+		}
+		return tools.Result{
+			Text:    "Done.",
+			Own:     true,
+			Echo:    true,
+			Shown:   change.Diff(),
+			Receipt: queue.Receipt{Text: wording.In(call.Prefs.Lang, change.Path), Undo: queue.Undo(UndoAction, fileChange{change, wasOwn})},
+		}, nil
 	}}, nil
 }
 
 // Undo takes back the write that a receipt's button stands for, and words the result.
 func (f Family) Undo(by chat.Caller, arg string) (string, error) {
-	var change workspace.Change
+	var change fileChange
 	if err := json.Unmarshal([]byte(arg), &change); err != nil {
 		return "", err
 	}
-	if err := f.Of(by).Undo(change); err != nil {
+	place := f.Of(by)
+	if err := place.Vouching(change.Own).Undo(change.Change); err != nil {
 		return "", say.FileNotUndone.Err(change.Path, err)
 	}
-	return say.FileUndone.In(by.Lang, change.Path), nil
-}
-
-type sendArgs struct {
-	Path string `json:"path"`
-}
-
-func (f Family) send(_ context.Context, call tools.Call, args sendArgs) (tools.Result, error) {
-	place := f.Of(call.Caller)
-	name, err := place.Clean(args.Path)
-	if err != nil {
-		return tools.Result{}, err
-	}
-	// The bytes are queued, so that what is sent is the file as it is now.
-	data, err := place.Bytes(name, maxSendBytes)
-	if err == nil && len(data) == 0 {
-		err = errors.New("the file is empty, and chats refuse empty files")
-	}
-	if err != nil {
-		return tools.Result{}, err
-	}
-	return tools.Result{
-		Text:  "Queued for sending.",
-		Echo:  true,
-		Posts: []queue.Message{place.Sending(call.Caller, name, data)},
-	}, nil
-}
-
-// Keeper returns what saves files from outside in a chat's workspace.
-func (f Family) Keeper(c chat.Caller) media.Keeper {
-	place := f.Of(c)
-	return media.Keeper{DB: f.DB, Dir: place.Dir, Marks: place.Marks}
-}
-
-// Hand returns the message that sends a file which brolly has made. For a terminal, it is saved in the workspace.
-func (f Family) Hand(to chat.Caller, name string, data []byte, outside bool) (m queue.Message, err error) {
-	place := f.Of(to)
-	if to.Address.Platform == chat.Terminal && outside {
-		name, err = f.Keeper(to).Save(name, data)
-	} else if to.Address.Platform == chat.Terminal {
-		name, err = place.Save(name, bytes.NewReader(data), int64(len(data))+1)
-	}
-	return place.Sending(to, name, data), err
-}
-
-// Sending returns the message that sends one of the place's files. A terminal is shown its path.
-func (p Place) Sending(to chat.Caller, name string, data []byte) queue.Message {
-	if to.Address.Platform == chat.Terminal {
-		return queue.Text(say.FileAt.In(to.Lang, filepath.Join(p.Marks.Dir, name)))
-	}
-	file := &chat.File{Kind: chat.Document, Name: path.Base(name), Data: data}
-	if slices.Contains([]string{".jpg", ".jpeg", ".png"}, strings.ToLower(path.Ext(name))) {
-		file.Kind = chat.Photo
-	}
-	return queue.Message{File: file}
+	return say.FileUndone.In(by.Lang, change.Path), f.DB.Write(func(tx *store.Tx) {
+		if change.Own {
+			place.Marks.Remove(tx, change.Path)
+		}
+	})
 }

@@ -2,15 +2,19 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
+	"brolly/internal/weather"
+	"brolly/internal/when"
 	"brolly/schedules"
 	"brolly/tools"
 )
@@ -18,38 +22,39 @@ import (
 // Family is what the tools work with.
 type Family struct{ Scheduler *schedules.Scheduler }
 
-// Tools returns the family's tools. Scheduled work gets none that makes or changes a job.
+// Tools returns the family's tools.
 func (f Family) Tools() []tools.Tool {
 	return []tools.Tool{
 		tools.New(tools.Spec[addArgs]{
 			Name:       "schedule_add",
 			Assess:     assessAdd,
 			Replayable: true,
-			Offered:    tools.InConversation,
 			Run:        f.add,
 			Description: "Schedule a job. reminder sends text as it is. brief sends the umbrella verdict and forecast: use it, not task, for any plain recurring weather request. " +
 				"task has you carry out text with tools. watch reports a change at url, or rain about to start at location. Give exactly one of at, in, cron, every.",
 		}),
-		tools.New(tools.Spec[struct{}]{Name: "schedule_list", Run: f.list, Description: "List scheduled jobs."}),
+		tools.New(tools.Spec[struct{}]{Name: "schedule_list", Risk: tools.Read, Run: f.list, Description: "List scheduled jobs."}),
 		tools.New(tools.Spec[changeArgs]{
 			Name:        "schedule_change",
-			Risk:        tools.Lasting,
+			Assess:      f.assessChange,
+			OwnErrors:   true,
 			Replayable:  true,
-			Offered:     tools.InConversation,
 			Run:         f.change,
-			Description: "Change a job's text or time, or pause or resume it.",
+			Description: "Change a job's text or time, or pause or resume it. at and in move a repeating job only once.",
 		}),
 		tools.New(tools.Spec[removeArgs]{
 			Name:        "schedule_remove",
-			Risk:        tools.Lasting,
+			Risk:        tools.Local,
+			OwnErrors:   true,
 			Replayable:  true,
-			Offered:     tools.InConversation,
 			Run:         f.remove,
 			Description: "Delete a job.",
 		}),
 		tools.New(tools.Spec[notifyArgs]{
 			Name:        "notify",
 			Risk:        tools.Local,
+			Effect:      tools.Send,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         notify,
 			Offered:     func(c tools.Call) bool { return c.Task.Silent },
@@ -74,14 +79,31 @@ func (a addArgs) kind() schedules.Kind {
 	return schedules.Kind(strings.ToLower(strings.TrimSpace(a.Kind)))
 }
 
-func assessAdd(_ tools.Call, args addArgs) (tools.Action, error) {
-	switch args.kind() {
-	case schedules.Reminder, schedules.Brief:
-		return tools.Action{Risk: tools.Local}, nil
-	case schedules.Task, schedules.Watch:
-		return tools.Action{Risk: tools.Lasting}, nil
+// The most often, in thirty days, that outside content can have a job fire unasked.
+const (
+	mostFreeRuns = 30 * 24
+	mostPaidRuns = 31
+)
+
+// frequent reports whether a job would flood its chat, or run up a bill.
+func frequent(kind schedules.Kind, rule when.Rule) bool {
+	runs := schedules.RunsPerMonth(rule)
+	return runs > mostFreeRuns || runs > mostPaidRuns && kind != schedules.Reminder && kind != schedules.Brief
+}
+
+func assessAdd(call tools.Call, args addArgs) (tools.Action, error) {
+	action := tools.Action{Risk: tools.Local, Effect: tools.NewJob}
+	rule, _ := args.rule(call.Written, call.Prefs.Zone, "UTC") // a mistake is reported when the call runs
+	switch kind := args.kind(); {
+	case !slices.Contains([]schedules.Kind{schedules.Reminder, schedules.Brief, schedules.Task, schedules.Watch}, kind):
+		return action, errors.New("kind must be reminder, brief, task or watch")
+	case call.Own:
+	case kind == schedules.Watch, kind == schedules.Task && !call.Owns(args.Text), frequent(kind, rule):
+		action.Risk = tools.Lasting
+	case kind == schedules.Brief:
+		action.Risk = max(tools.Local, call.Sending(cmp.Or(args.Location, args.Text)))
 	}
-	return tools.Action{}, errors.New("kind must be reminder, brief, task or watch")
+	return action, nil
 }
 
 func (f Family) add(ctx context.Context, call tools.Call, args addArgs) (tools.Result, error) {
@@ -93,27 +115,28 @@ func (f Family) add(ctx context.Context, call tools.Call, args addArgs) (tools.R
 		Model:    args.Model,
 	})
 	if err != nil {
-		return tools.Result{}, err
+		return tools.Result{Own: weather.OwnError(err)}, err
 	}
-	job.Caller, job.Marked = call.Caller, call.Marked
+	job.Caller, job.Own = call.Caller, job.Text+job.URL == "" || call.Owns(args.Text, args.URL)
 	job.Nag = args.Nag && job.Kind == schedules.Reminder
 	job.OnlyIfWet = args.OnlyIfWet && job.Kind == schedules.Brief
-	if job.Rule, err = args.rule(call.Prefs.Zone, job.Place.Zone); err != nil {
-		return tools.Result{}, err
+	if job.Rule, err = args.rule(call.Written, call.Prefs.Zone, job.Place.Zone); err != nil {
+		return tools.Result{Own: true}, err
 	}
+	job.Next, _ = job.Rule.Next(call.Written)
 	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
 		if call.Caller.Address.Group && job.Kind == schedules.Reminder {
 			who := call.Caller.User
 			if args.Who != "" {
 				if who, err = f.Scheduler.People.Named(tx, call.Caller, call.Mentions, args.Who); err != nil {
-					return tools.Result{}, err
+					return tools.Result{Own: true}, err
 				}
 			}
 			job.Ping = []chat.User{who}
 		}
 		added, err := f.Scheduler.Add(tx, job)
 		if err != nil {
-			return tools.Result{}, err
+			return tools.Result{Own: true}, err
 		}
 		return f.stored(call, schedules.Job{}, added), nil
 	}}, nil
@@ -124,18 +147,18 @@ func (f Family) stored(call tools.Call, before, after schedules.Job) tools.Resul
 	return tools.Result{
 		Text:    text,
 		Echo:    true,
-		Outside: after.Marked,
+		Own:     after.AllOwn(),
 		Receipt: queue.Receipt{Text: text, Undo: schedules.UndoChoice(after.ID, before)},
 	}
 }
 
 func (f Family) list(_ context.Context, call tools.Call, _ struct{}) (tools.Result, error) {
-	result := tools.Result{Echo: true}
+	result := tools.Result{Own: true, Echo: true}
 	err := f.Scheduler.DB.View(func(tx *store.Tx) error {
 		for _, j := range schedules.List(tx, call.Caller.Scope) {
 			result.Text += fmt.Sprintf("id %d, %s: %s\n  %s\n", j.ID, j.Kind, j.Subject(),
 				strings.TrimSpace(j.Timing(call.Prefs)+"\n  "+j.LastRun(tx, call.Prefs)))
-			result.Outside = result.Outside || j.Marked
+			result.Own = result.Own && j.AllOwn() && j.RanCleanly(tx)
 		}
 		return nil
 	})
@@ -152,22 +175,39 @@ type changeArgs struct {
 	State string `json:"state,omitempty" jsonschema:"paused or active"`
 }
 
-func (f Family) change(_ context.Context, call tools.Call, args changeArgs) (tools.Result, error) {
+// assessChange lets a new time or a pause run unasked, unless the job would then fire far more often.
+func (f Family) assessChange(call tools.Call, args changeArgs) (tools.Action, error) {
 	if args.State != "" && args.State != "paused" && args.State != "active" {
-		return tools.Result{}, errors.New("state must be paused or active")
+		return tools.Action{}, errors.New("state must be paused or active")
 	}
+	var before schedules.Job
+	err := f.Scheduler.DB.View(func(tx *store.Tx) (err error) {
+		before, err = schedules.Get(tx, call.Caller.Scope, uint64(args.ID))
+		return err
+	})
+	after := before
+	if err == nil {
+		err = args.apply(&after, call)
+	}
+	faster := frequent(after.Kind, after.Rule) && schedules.RunsPerMonth(after.Rule) > schedules.RunsPerMonth(before.Rule)
+	if faster || !call.Owns(args.Text) {
+		return tools.Action{Risk: tools.Lasting}, err
+	}
+	return tools.Action{Risk: tools.Local}, err
+}
+
+func (f Family) change(_ context.Context, call tools.Call, args changeArgs) (tools.Result, error) {
 	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
-		before, after, err := f.Scheduler.Change(tx, call.Caller, uint64(args.ID), func(j *schedules.Job) (err error) {
+		before, after, err := f.Scheduler.Change(tx, call.Caller, uint64(args.ID), func(j *schedules.Job) error {
 			if args.Text != "" && j.Place.Name != "" {
 				return errors.New("this job has a place and no text; remove it and add another")
 			} else if args.Text != "" {
-				j.Text, j.Marked, j.Grants = args.Text, j.Marked || call.Marked, nil
+				j.Text, j.Own, j.Grants = args.Text, call.Owns(args.Text) && (j.Own || j.URL == ""), nil
 			}
 			if args.State != "" {
 				j.Paused = args.State == "paused"
 			}
-			j.Rule, err = args.changed(j.Rule, call.Prefs.Zone)
-			return err
+			return args.apply(j, call)
 		})
 		if err != nil {
 			return tools.Result{}, err
@@ -190,7 +230,7 @@ func (f Family) remove(_ context.Context, call tools.Call, args removeArgs) (too
 			Text: say.JobRemoved.In(call.Prefs.Lang, removed.Title(call.Prefs.Lang)),
 			Undo: schedules.UndoChoice(removed.ID, removed),
 		}
-		return tools.Result{Text: "Deleted.", Echo: true, Receipt: receipt}, nil
+		return tools.Result{Text: "Deleted.", Own: removed.AllOwn(), Echo: true, Receipt: receipt}, nil
 	}}, nil
 }
 
@@ -213,5 +253,5 @@ func notify(_ context.Context, _ tools.Call, args notifyArgs) (tools.Result, err
 		return tools.Result{}, errors.New("text is empty; to stay silent, make no call")
 	}
 	m := queue.Markdown(args.Text)
-	return tools.Result{Text: "Sent.", Posts: []queue.Message{m}}, nil
+	return tools.Result{Text: "Sent.", Own: true, Posts: []queue.Message{m}}, nil
 }

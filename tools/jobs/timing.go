@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"brolly/internal/when"
+	"brolly/schedules"
+	"brolly/tools"
 )
 
 // timing is when a job fires, as a model gives it. Code does the arithmetic.
@@ -34,8 +36,8 @@ func (t timing) given() (timing, int) {
 	return t, count
 }
 
-// rule reads the timing in its own zone, or else the first of zones that is set.
-func (t timing) rule(zones ...string) (when.Rule, error) {
+// rule reads the timing as of a time, in its own zone or else the first of zones that is set.
+func (t timing) rule(now time.Time, zones ...string) (when.Rule, error) {
 	t, count := t.given()
 	if count != 1 {
 		return when.Rule{}, errors.New("give exactly one of at, in, cron and every")
@@ -45,7 +47,7 @@ func (t timing) rule(zones ...string) (when.Rule, error) {
 	if err != nil {
 		return when.Rule{}, err
 	}
-	rule, err := t.ruleAt(time.Now().In(zone))
+	rule, err := t.ruleAt(now.In(zone))
 	if _, offsetErr := time.Parse(time.RFC3339, t.At); name == "" && (rule.FollowsClock() || t.At != "" && offsetErr != nil) {
 		return rule, errNoZone
 	}
@@ -82,20 +84,25 @@ func (t timing) ruleAt(now time.Time) (when.Rule, error) {
 	return reading.Rules[0], nil
 }
 
-// changed returns a job's rule with whatever the timing changes of it.
-func (t timing) changed(rule when.Rule, personsZone string) (when.Rule, error) {
+// apply changes whatever the timing gives of when a job fires.
+func (t timing) apply(j *schedules.Job, call tools.Call) error {
 	if _, count := t.given(); count > 0 {
-		if rule.FollowsClock() {
-			return t.rule(rule.Zone)
+		zone := call.Prefs.Zone
+		if j.Rule.FollowsClock() {
+			zone = j.Rule.Zone
 		}
-		return t.rule(personsZone)
+		rule, err := t.rule(call.Written, zone)
+		if err == nil {
+			j.Move(rule)
+		}
+		return err
 	}
 	if t.Timezone == "" {
-		return rule, nil
+		return nil
 	}
 	zone, err := when.Zone(t.Timezone)
-	if err != nil {
-		return rule, err
+	if err == nil {
+		j.Rule = j.Rule.In(zone)
 	}
-	return rule.In(zone), nil
+	return err
 }

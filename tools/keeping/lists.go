@@ -31,33 +31,28 @@ const (
 
 // Family is what lists and records work with.
 type Family struct {
-	People *people.Directory
-	Files  files.Family
+	Files files.Family
 }
 
 // Tools returns the family's tools.
 func (f Family) Tools() []tools.Tool {
 	return append(f.recordTools(), tools.New(tools.Spec[listArgs]{
 		Name:        "list",
-		Risk:        tools.Local,
+		Assess:      assessList,
 		Replayable:  true,
 		Run:         f.list,
 		Description: "Read or change a list, such as shopping or todo. Without name, read them all.",
 	}))
 }
 
-func (f Family) household(tx *store.Tx, by chat.Caller) bool {
-	return by.Trusted() && f.People.ReadsHousehold(tx, by)
-}
-
 // Open returns the list that a name means in a chat.
 func (f Family) Open(tx *store.Tx, by chat.Caller, name string) (lists.List, error) {
-	return lists.Open(tx, by.Scope, f.household(tx, by), name)
+	return lists.Open(tx, by.Scope, people.ReadsHousehold(tx, by), name)
 }
 
 // Lists returns those that a chat has.
 func (f Family) Lists(tx *store.Tx, by chat.Caller) []lists.List {
-	return lists.All(tx, by.Scope, f.household(tx, by))
+	return lists.All(tx, by.Scope, people.ReadsHousehold(tx, by))
 }
 
 // Title is a list's name, and says if it is shared.
@@ -83,10 +78,11 @@ func texts(items []lists.Item, lang say.Lang) string {
 }
 
 // AddTo adds items. Its receipt is empty of Undo if the list had them all.
-func AddTo(tx *store.Tx, by chat.Caller, l lists.List, wanted []string, marked bool) (queue.Receipt, error) {
+// It is told which texts are the caller's own words.
+func AddTo(tx *store.Tx, by chat.Caller, l lists.List, wanted []string, own func(text string) bool) (queue.Receipt, error) {
 	var items []lists.Item
 	for _, text := range wanted {
-		items = append(items, lists.Item{Text: text, By: clip.Line(by.User.Name, 40), Outside: marked || !by.Trusted()})
+		items = append(items, lists.Item{Text: text, By: by.User.Called(), Author: by.Person, Own: own(text) && (chat.IsName(l.Name) || own(l.Name))})
 	}
 	added, err := l.Add(tx, items)
 	if len(added) == 0 {
@@ -123,7 +119,7 @@ func TickOff(tx *store.Tx, l lists.List, items []lists.Item, lang say.Lang) (que
 }
 
 func (f Family) pressed(tx *store.Tx, by chat.Caller, arg string) (c change, err error) {
-	if json.Unmarshal([]byte(arg), &c) != nil || c.List.Scope != by.Scope && !f.household(tx, by) {
+	if json.Unmarshal([]byte(arg), &c) != nil || c.List.Scope != by.Scope && !people.ReadsHousehold(tx, by) {
 		return c, say.ButtonGone.Err()
 	}
 	return c, nil
@@ -151,12 +147,10 @@ func (f Family) UndoList(tx *store.Tx, by chat.Caller, arg string) (string, erro
 
 func itemLine(l lists.List, item lists.Item, lang say.Lang) string {
 	if item.By != "" && (l.Scope == scope.Household || l.Scope.IsGroup()) {
-		return say.Aside.In(lang, item.Text, item.By)
+		return say.Aside.In(lang, item.Text, chat.ShortName(item.By))
 	}
 	return item.Text
 }
-
-func isOutside(item lists.Item) bool { return item.Outside }
 
 // Show returns one page of a list, from 1, with a button for each item.
 func Show(tx *store.Tx, l lists.List, page int, lang say.Lang) queue.Message {
@@ -178,7 +172,7 @@ func Show(tx *store.Tx, l lists.List, page int, lang say.Lang) queue.Message {
 		choices = append(choices, queue.Typed(say.More.In(lang), fmt.Sprintf("/list %s page %d", l.Name, page+1)))
 	}
 	m := queue.Text(strings.Join(lines, "\n"))
-	m.Outside = slices.ContainsFunc(items, isOutside)
+	m.Own = l.Scope != scope.Household && l.OwnFor(tx, l.Scope)
 	m.Offer = &queue.Offer{
 		Shared: true,
 		Rows:   slices.Collect(slices.Chunk(choices, (len(choices)+queue.MaxRows-1)/queue.MaxRows)),
@@ -196,13 +190,21 @@ func split(text string) []string {
 	return slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 }
 
+func assessList(_ tools.Call, args listArgs) (tools.Action, error) {
+	if args.Add == "" && args.Remove == "" {
+		return tools.Action{Risk: tools.Read}, nil
+	}
+	return tools.Action{Risk: tools.Local}, nil
+}
+
 func (f Family) list(_ context.Context, call tools.Call, args listArgs) (tools.Result, error) {
 	by := call.Caller
 	if args.Add != "" && args.Remove != "" {
-		return tools.Result{}, errors.New("add and remove in separate calls")
+		return tools.Result{Own: true}, errors.New("add and remove in separate calls")
 	}
 	return tools.Result{Commit: func(tx *store.Tx) (result tools.Result, err error) {
 		all := f.Lists(tx, by)
+		result.Own = true
 		if args != (listArgs{}) {
 			l, err := f.Open(tx, by, args.Name)
 			if err != nil {
@@ -211,10 +213,10 @@ func (f Family) list(_ context.Context, call tools.Call, args listArgs) (tools.R
 			all = []lists.List{l}
 		}
 		for _, l := range all {
-			result.Outside = result.Outside || slices.ContainsFunc(l.Items(tx), isOutside)
+			result.Own = result.Own && l.OwnFor(tx, by.Scope)
 		}
 		if args.Add != "" {
-			result.Receipt, err = AddTo(tx, by, all[0], split(args.Add), call.Marked)
+			result.Receipt, err = AddTo(tx, by, all[0], split(args.Add), func(text string) bool { return call.Owns(text) })
 		} else if args.Remove != "" {
 			var items []lists.Item
 			if items, err = Matching(tx, all[0], split(args.Remove), by.Lang); err == nil {

@@ -14,6 +14,7 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/records"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/when"
@@ -27,6 +28,7 @@ func (f Family) recordTools() []tools.Tool {
 		tools.New(tools.Spec[addArgs]{
 			Name:        "record_add",
 			Risk:        tools.Local,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.add,
 			Description: "Record an amount in a book, such as expenses, weight or a habit.",
@@ -34,13 +36,15 @@ func (f Family) recordTools() []tools.Tool {
 		tools.New(tools.Spec[Query]{
 			Name:        "record_report",
 			Assess:      assessReport,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.report,
 			Description: "A book's totals, averages, streak and last entries. Never add them up yourself.",
 		}),
 		tools.New(tools.Spec[removeArgs]{
 			Name:        "record_remove",
-			Risk:        tools.Lasting,
+			Assess:      assessRemove,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.remove,
 			Description: "Delete an entry.",
@@ -73,9 +77,8 @@ type reversal struct {
 
 // Record stores an entry.
 func Record(tx *store.Tx, by chat.Caller, prefs people.Prefs, e records.Entry) (queue.Receipt, error) {
-	e.Outside = e.Outside || !by.Trusted()
 	if by.Address.Group {
-		e.By = clip.Line(by.User.Name, 40)
+		e.By = by.User.Called()
 	}
 	e, err := records.Add(tx, by.Scope, e)
 	if err != nil {
@@ -90,12 +93,12 @@ func Record(tx *store.Tx, by chat.Caller, prefs people.Prefs, e records.Entry) (
 func (f Family) add(_ context.Context, call tools.Call, args addArgs) (_ tools.Result, err error) {
 	e := records.Entry{
 		Book:     args.Book,
-		At:       time.Now(),
+		At:       call.Written,
 		Amount:   string(args.Amount),
 		Unit:     args.Unit,
 		Category: args.Category,
 		Note:     args.Note,
-		Outside:  call.Marked,
+		Own:      call.Owns(append(slices.DeleteFunc([]string{args.Book, args.Unit}, chat.IsName), args.Category, args.Note)...),
 	}
 	if len(args.At) == len(time.DateOnly) {
 		args.At += "T12:00"
@@ -106,10 +109,10 @@ func (f Family) add(_ context.Context, call tools.Call, args addArgs) (_ tools.R
 	return tools.Result{Commit: func(tx *store.Tx) (tools.Result, error) {
 		receipt, err := Record(tx, call.Caller, call.Prefs, e)
 		// A model that starts "spending" beside "expenses" should notice.
-		books, outside := records.Books(tx, call.Caller.Scope)
+		books, own := records.Books(tx, call.Caller.Scope)
 		return tools.Result{
 			Text:    receipt.Text + "\n" + say.RecordsBooks.In(say.English, say.List(books)),
-			Outside: outside,
+			Own:     own,
 			Echo:    true,
 			Receipt: receipt,
 		}, err
@@ -119,6 +122,14 @@ func (f Family) add(_ context.Context, call tools.Call, args addArgs) (_ tools.R
 type removeArgs struct {
 	Book string `json:"book"`
 	ID   uint64 `json:"id"`
+}
+
+// assessRemove lets a member delete unasked, since that has Undo.
+func assessRemove(call tools.Call, _ removeArgs) (tools.Action, error) {
+	if call.May(rights.Command("records")) {
+		return tools.Action{Risk: tools.Local}, nil
+	}
+	return tools.Action{Risk: tools.Lasting}, nil
 }
 
 func (f Family) remove(_ context.Context, call tools.Call, args removeArgs) (tools.Result, error) {
@@ -131,7 +142,7 @@ func (f Family) remove(_ context.Context, call tools.Call, args removeArgs) (too
 		return tools.Result{
 			Text:    text,
 			Echo:    true,
-			Outside: e.Outside,
+			Own:     e.Own,
 			Receipt: queue.Receipt{Text: text, Undo: queue.Undo(UndoRecordAction, reversal{e, true})},
 		}, nil
 	}}, nil
@@ -163,7 +174,7 @@ func assessReport(_ tools.Call, q Query) (tools.Action, error) {
 	case q.By != "" && !slices.Contains(records.Groupings, q.By):
 		return tools.Action{}, fmt.Errorf("by must be one of: %s", strings.Join(records.Groupings, ", "))
 	case q.Export:
-		return tools.Action{Risk: tools.Local}, nil
+		return tools.Action{Risk: tools.Local, Effect: tools.Send}, nil
 	}
 	return tools.Action{Risk: tools.Read}, nil
 }
@@ -172,7 +183,7 @@ func assessReport(_ tools.Call, q Query) (tools.Action, error) {
 type Summary struct {
 	Text    string
 	Entries []records.Entry
-	Outside bool
+	Own     bool
 }
 
 // Summarise answers a query. For a book that does not exist, it lists those that do.
@@ -180,7 +191,7 @@ func (f Family) Summarise(by chat.Caller, prefs people.Prefs, q Query) (s Summar
 	var books []string
 	var all []records.Entry
 	if err := f.Files.DB.View(func(tx *store.Tx) error {
-		books, s.Outside = records.Books(tx, by.Scope)
+		books, s.Own = records.Books(tx, by.Scope)
 		all = records.In(tx, by.Scope, q.Book)
 		return nil
 	}); err != nil || len(all) == 0 {
@@ -208,7 +219,7 @@ func (f Family) Summarise(by chat.Caller, prefs people.Prefs, q Query) (s Summar
 	from := when.Instant(first, prefs.Location)
 	until := when.Instant(last.AddDate(0, 0, 1), prefs.Location)
 	s.Entries = slices.DeleteFunc(all, func(e records.Entry) bool { return e.At.Before(from) || !e.At.Before(until) })
-	s.Outside = slices.ContainsFunc(s.Entries, func(e records.Entry) bool { return e.Outside })
+	s.Own = !slices.ContainsFunc(s.Entries, func(e records.Entry) bool { return !e.Own })
 	s.Text = records.Report(records.Book(q.Book), s.Entries, from, when.Instant(last, prefs.Location),
 		now, q.By, prefs.Lang) + "\n" + say.RecordsStreak.In(prefs.Lang, current, longest)
 	return s, nil
@@ -217,12 +228,12 @@ func (f Family) Summarise(by chat.Caller, prefs people.Prefs, q Query) (s Summar
 // Export returns the message that sends a summary's entries as CSV.
 func (f Family) Export(by chat.Caller, prefs people.Prefs, s Summary) (queue.Message, error) {
 	name := strings.NewReplacer("/", "-", `\`, "-", ".", "-").Replace(s.Entries[0].Book) + ".csv"
-	return f.Files.Hand(by, name, records.CSV(s.Entries, prefs.Location), s.Outside)
+	return f.Files.Hand(by, name, records.CSV(s.Entries, prefs.Location), s.Own)
 }
 
 func (f Family) report(_ context.Context, call tools.Call, q Query) (tools.Result, error) {
 	s, err := f.Summarise(call.Caller, call.Prefs, q)
-	result := tools.Result{Text: s.Text, Outside: s.Outside, Echo: true}
+	result := tools.Result{Text: s.Text, Own: s.Own, Echo: true}
 	for _, e := range s.Entries[max(len(s.Entries)-listedEntries, 0):] {
 		result.Text += fmt.Sprintf("\nid %d · %s · %s", e.ID,
 			e.At.In(call.Prefs.Location).Format("2006-01-02 15:04"), clip.Line(e.String(), 150))

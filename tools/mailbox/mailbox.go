@@ -43,6 +43,7 @@ func (f Family) Tools() []tools.Tool {
 		tools.New(tools.Spec[searchArgs]{
 			Name:        "mail_search",
 			Offered:     has,
+			Risk:        tools.Read,
 			Run:         f.search,
 			Description: "List the newest mail. " + syntax,
 		}),
@@ -63,16 +64,18 @@ func (f Family) Tools() []tools.Tool {
 		tools.New(tools.Spec[watchArgs]{
 			Name:        "mail_watch",
 			Risk:        tools.Lasting,
+			Effect:      tools.NewJob,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.watch,
-			Offered:     func(call tools.Call) bool { return has(call) && !call.Background() },
+			Offered:     has,
 			Description: "Report new mail that matches a query, as for mail_search.",
 		}),
 	}
 }
 
 func (f Family) of(by chat.Caller) (own []*mail.Account) {
-	if len(f.Accounts) > 0 && by.Trusted() {
+	if len(f.Accounts) > 0 {
 		own, _ = store.Read(f.Scheduler.DB, func(tx *store.Tx) []*mail.Account { // if nothing can be read, it has none
 			return slices.DeleteFunc(slices.Clone(f.Accounts), func(a *mail.Account) bool {
 				return !f.Scheduler.People.Serves(tx, a.For, by)
@@ -129,7 +132,7 @@ type searchArgs struct {
 }
 
 func (f Family) search(ctx context.Context, call tools.Call, args searchArgs) (tools.Result, error) {
-	result := tools.Result{Outside: true}
+	var result tools.Result
 	a, err := f.account(call.Caller, args.Account)
 	if err != nil {
 		return tools.Result{}, err
@@ -168,7 +171,7 @@ func assessRead(_ tools.Call, args readArgs) (tools.Action, error) {
 
 // read leaves a mail's links unfetchable without approval, since opening one tells the sender that it was read.
 func (f Family) read(ctx context.Context, call tools.Call, args readArgs) (tools.Result, error) {
-	result := tools.Result{Outside: true}
+	var result tools.Result
 	a, id, err := f.holding(call.Caller, args.ID)
 	if err != nil {
 		return tools.Result{}, err
@@ -228,7 +231,7 @@ func (f Family) Watch(by chat.Caller, account, query string) (schedules.Job, err
 
 func (f Family) watch(_ context.Context, call tools.Call, args watchArgs) (tools.Result, error) {
 	job, err := f.Watch(call.Caller, args.Account, args.Query)
-	job.Marked = call.Marked
+	job.Own = call.Owns(args.Query)
 	if err == nil {
 		job.Rule, err = when.Every(WatchEvery, call.Prefs.Now())
 	}
@@ -240,6 +243,7 @@ func (f Family) watch(_ context.Context, call tools.Call, args watchArgs) (tools
 		text := f.Scheduler.Receipt(added, call.Caller, call.Prefs)
 		return tools.Result{
 			Text:    text,
+			Own:     true,
 			Echo:    true,
 			Receipt: queue.Receipt{Text: text, Undo: schedules.UndoChoice(added.ID, schedules.Job{})},
 		}, nil

@@ -104,11 +104,11 @@ func (f Family) send(ctx context.Context, call tools.Call, args sendArgs) (tools
 	}
 	warning, err := a.Send(ctx, l)
 	if err != nil {
-		return tools.Result{Outside: true, Receipt: queue.Receipt{Text: "✗ " + say.Why(call.Prefs.Lang, err)}}, err
+		return tools.Result{Receipt: queue.Receipt{Text: "✗ " + say.Why(call.Prefs.Lang, err)}}, err
 	}
 	text := say.MailSent.In(call.Prefs.Lang, addresses(l.To), l.Subject)
 	if warning != nil {
 		text += "\n" + say.MailNoCopy.In(call.Prefs.Lang, warning)
 	}
-	return tools.Result{Text: text, Outside: warning != nil, Receipt: queue.Receipt{Text: text}}, nil
+	return tools.Result{Text: text, Own: warning == nil, Receipt: queue.Receipt{Text: text}}, nil
 }

@@ -4,13 +4,14 @@ package remembering
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"brolly/internal/clip"
 	"brolly/internal/forget"
-	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -28,7 +29,6 @@ const (
 type Family struct {
 	DB     *store.DB
 	Memory *memory.Memory
-	People *people.Directory
 	Eraser *forget.Eraser
 }
 
@@ -37,26 +37,31 @@ func (f Family) Tools() []tools.Tool {
 	return []tools.Tool{
 		tools.New(tools.Spec[rememberArgs]{
 			Name:        "remember",
-			Risk:        tools.Lasting,
+			Assess:      assessRemember,
+			OwnErrors:   true,
 			Replayable:  true,
 			Run:         f.remember,
-			Description: "Save a lasting fact as one self-contained sentence.",
+			Description: "Save a lasting fact as one self-contained sentence, in their exact words if those will do.",
 		}),
 		tools.New(tools.Spec[recallArgs]{
 			Name:        "recall",
+			Risk:        tools.Read,
 			Run:         f.recall,
 			Description: "Search saved facts, past conversations and daily logs.",
 		}),
 		tools.New(tools.Spec[logArgs]{
 			Name:        "read_log",
+			Risk:        tools.Read,
+			OwnErrors:   true,
 			Run:         f.readLog,
 			Description: "What was asked, done, scheduled and delivered, day by day.",
 		}),
 		tools.New(tools.Spec[forgetArgs]{
 			Name:        "forget",
-			Risk:        tools.Lasting,
+			Risk:        tools.Local,
+			Effect:      tools.Send,
+			OwnErrors:   true,
 			Replayable:  true,
-			Offered:     tools.InConversation,
 			Run:         f.forget,
 			Description: "Ask the person to confirm erasing everything stored that holds some words.",
 		}),
@@ -66,6 +71,13 @@ func (f Family) Tools() []tools.Tool {
 type rememberArgs struct {
 	Text     string `json:"text"`
 	Replaces string `json:"replaces,omitempty" jsonschema:"Words of a saved fact that this one outdates"`
+}
+
+func assessRemember(call tools.Call, args rememberArgs) (tools.Action, error) {
+	if call.Owns(args.Text) {
+		return tools.Action{Risk: tools.Local}, nil
+	}
+	return tools.Action{Risk: tools.Lasting}, nil
 }
 
 func (f Family) remember(_ context.Context, call tools.Call, args rememberArgs) (tools.Result, error) {
@@ -83,7 +95,7 @@ func (f Family) remember(_ context.Context, call tools.Call, args rememberArgs) 
 		}
 	}
 	receipt, err := f.Memory.Facts.Remember(change, call.Prefs.Lang)
-	result := tools.Result{Text: "Saved.", Receipt: receipt, Echo: true}
+	result := tools.Result{Text: "Saved.", Own: true, Receipt: receipt, Echo: true}
 	if args.Replaces != "" && change.Removed.Text == "" {
 		result.Text = "Saved. No fact matched replaces, so none was removed."
 	}
@@ -98,21 +110,19 @@ type recallArgs struct {
 }
 
 func (f Family) recall(ctx context.Context, call tools.Call, args recallArgs) (tools.Result, error) {
-	household, err := store.Read(f.DB, func(tx *store.Tx) bool { return f.People.ReadsHousehold(tx, call.Caller) })
-	if err != nil {
-		return tools.Result{}, err
-	}
 	hits, err := f.Memory.Search(ctx, memory.Query{
 		Scope:     call.Caller.Scope,
-		Household: household,
+		Household: call.May(rights.ReadHousehold),
 		Text:      args.Query,
 		Now:       call.Prefs.Now(),
 		Limit:     recallHits,
 	})
-	result := tools.Result{Echo: true}
+	// A tool may have returned more than the group was told.
+	hits = slices.DeleteFunc(hits, func(hit memory.Hit) bool { return hit.Result && !call.May(rights.UseAccounts) })
+	result := tools.Result{Own: true, Echo: true}
 	for _, hit := range hits {
 		result.Text = result.Text + hit.Line(maxHitChars) + "\n"
-		result.Outside = result.Outside || hit.Outside
+		result.Own = result.Own && hit.Own
 	}
 	if len(hits) == 0 {
 		result.Text = "Nothing matches. Try other words, or the other language."
@@ -149,7 +159,7 @@ func (f Family) readLog(_ context.Context, call tools.Call, args logArgs) (tools
 		}
 		return nil
 	})
-	return tools.Result{Text: out.String(), Echo: true}, err
+	return tools.Result{Text: out.String(), Own: true, Echo: true}, err
 }
 
 type forgetArgs struct {
@@ -157,10 +167,11 @@ type forgetArgs struct {
 }
 
 func (f Family) forget(_ context.Context, call tools.Call, args forgetArgs) (tools.Result, error) {
-	question, err := f.Eraser.Ask(call.Caller, args.Words)
+	question, err := f.Eraser.Ask(call.Caller, call.Prefs.Seat, args.Words)
 	return tools.Result{
 		Text:  "The person has been asked to confirm. Nothing is erased until they do.",
 		Posts: []queue.Message{question},
+		Own:   true,
 		Echo:  true,
 	}, err
 }

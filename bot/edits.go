@@ -1,0 +1,60 @@
+package bot
+
+import (
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/queue"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+)
+
+// A platform can report an edit that changes nothing, as Telegram does for a reaction.
+// So each message's latest text is kept for as long as such reports can come.
+
+const editLife = 48 * time.Hour
+
+var latestTexts = store.NewTable[latestText]("latest_texts")
+
+type latestText struct {
+	Text string    `json:"text,omitempty"`
+	At   time.Time `json:"at"`
+}
+
+func forgottenKey(message string) string { return "forgotten:" + message }
+
+// noteText keeps what a message now says, and reports whether that is news.
+func noteText(tx *store.Tx, by chat.Caller, e chat.Event) bool {
+	if e.Kind != chat.Message && e.Kind != chat.Edit || e.MessageID == "" {
+		return true
+	}
+	key := by.Address.String() + "\x00" + e.MessageID
+	if e.Kind == chat.Edit {
+		before, known := latestTexts.Get(tx, by.Scope, key)
+		if known && (before.Text == e.Text || e.At.Before(before.At)) || queue.Seen(tx, forgottenKey(key)) {
+			return false
+		}
+	}
+	latestTexts.Put(tx, by.Scope, key, latestText{e.Text, e.At})
+	return true
+}
+
+// Forget removes the kept texts that hold something. No edit of those messages is taken
+// afterwards, since a reaction to one would bring its words back.
+func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
+	var doomed []string
+	for key, latest := range latestTexts.Scan(tx, s, "", "") {
+		if holds(latest.Text) {
+			doomed = append(doomed, key)
+		}
+	}
+	for _, key := range doomed {
+		latestTexts.Delete(tx, s, key)
+		queue.FirstSight(tx, forgottenKey(key))
+	}
+}
+
+// Expire removes the texts of the messages that can no longer be edited.
+func Expire(db *store.DB) error {
+	return latestTexts.Expire(db, func(latest latestText) bool { return time.Since(latest.At) > editLife })
+}

@@ -1,0 +1,72 @@
+// Package crash tells a process that brought itself down from one that was killed.
+// The evidence is a file in the home, which is empty unless the runtime has written a
+// fatal error to it, or the heap was very large when the process ended.
+package crash
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync/atomic"
+)
+
+// File is the name of the evidence.
+const File = ".brolly-crash"
+
+// hugeHeap is many times what brolly needs. A kill at that size is taken for the kernel's, for want of memory.
+const hugeHeap = 128 << 20
+
+// Witness keeps the evidence about this process.
+type Witness struct {
+	// Crashed is true if the last process crashed.
+	Crashed bool
+	file    *os.File
+	// huge is true while the evidence says that the heap is, and left once the witness has stopped.
+	huge, left atomic.Bool
+}
+
+// Watch reads the evidence and starts to add to it. Where the file cannot be kept, no end is taken for a crash.
+func Watch(home string) *Witness {
+	file, err := os.OpenFile(filepath.Join(home, File), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	w := &Witness{file: file}
+	if err != nil {
+		return w
+	}
+	if info, err := file.Stat(); err == nil {
+		w.Crashed = info.Size() > 0
+	}
+	_ = debug.SetCrashOutput(file, debug.CrashOptions{})
+	w.watchHeap()
+	return w
+}
+
+// watchHeap looks after each collection, so it costs nothing while the process is idle.
+func (w *Witness) watchHeap() {
+	runtime.AddCleanup(new([32]byte), func(w *Witness) {
+		if w.left.Load() {
+			return
+		}
+		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(heap)
+		if huge := heap[0].Value.Uint64() > hugeHeap; huge && !w.huge.Swap(true) {
+			_, _ = w.file.WriteString("the heap was very large\n")
+		} else if !huge && w.huge.Swap(false) {
+			w.Clear()
+		}
+		w.watchHeap()
+	}, w)
+}
+
+// Clear discards the evidence, once the home has taken note of it.
+func (w *Witness) Clear() { _ = w.file.Truncate(0) }
+
+// Leave stops adding to the evidence.
+func (w *Witness) Leave() {
+	if w.left.Store(true); w.huge.Load() {
+		w.Clear()
+	}
+	_ = debug.SetCrashOutput(nil, debug.CrashOptions{})
+	w.file.Close()
+}

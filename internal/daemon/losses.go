@@ -1,0 +1,134 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"brolly/bot"
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/marks"
+	"brolly/internal/pause"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/schedules"
+)
+
+const lookForDamageEvery = 10 * time.Second
+
+// pickUp deals with what the last process left: a crash, or a database that was lost.
+func pickUp(db *store.DB, crashed bool) error {
+	damage, err := store.Read(db, store.KnownDamage)
+	lost := damage.Lost && !damage.Told
+	if err != nil || !crashed && !lost {
+		return nil //nolint:nilerr // Storage reports its own failure, and the rest may still work.
+	}
+	return db.Write(func(tx *store.Tx) {
+		if crashed {
+			queue.NoteCrash(tx)
+		}
+		if lost {
+			used := scope.InHome(db.Home())
+			people.KeepScopesApart(tx, used)
+			for _, s := range used {
+				marks.Distrust(tx, s)
+			}
+		}
+	})
+}
+
+// CatchUp makes a restored database agree with the one that it replaces about what has been delivered and spent.
+func CatchUp(restored, later *store.Tx) {
+	schedules.CatchUp(restored, later)
+	budget.CatchUp(restored, later)
+	bot.CatchUp(restored, later)
+}
+
+// lookForLosses tells the owner of work whose channel has left the config, and then of damage as it is met.
+func (d *Daemon) lookForLosses(ctx context.Context) {
+	for _, c := range d.Config.Channels() {
+		if !c.On() {
+			d.tellOfStranded(c.Platform)
+		}
+	}
+	for {
+		d.Ledger.SettleOrphans()
+		if damage, _ := store.Read(d.DB, store.KnownDamage); damage.Exists() && !damage.Told { // storage reports its own failure
+			d.tellOwner(d.backups().Explain(damage), store.DamageTold)
+		}
+		if !pause.For(ctx, lookForDamageEvery) {
+			return
+		}
+	}
+}
+
+// stranded words what waits for a platform, and counts its jobs by scope. The error is nil if nothing does.
+func (d *Daemon) stranded(platform chat.Platform) (jobs map[scope.ID]int, news error) {
+	_ = d.DB.View(func(tx *store.Tx) error { // storage reports its own failure
+		total := 0
+		jobs = schedules.OnPlatform(tx, platform)
+		for _, count := range jobs {
+			total += count
+		}
+		if messages := d.Outbox.ByPlatform(tx)[platform]; total+messages > 0 {
+			news = say.ChannelGone.Err(platform, total, messages)
+		}
+		return nil
+	})
+	return jobs, news
+}
+
+// tellOfStranded tells the owner, and whoever else has jobs there and another chat, at most once in two days.
+func (d *Daemon) tellOfStranded(platform chat.Platform) {
+	jobs, news := d.stranded(platform)
+	if news == nil {
+		return
+	}
+	d.Log.Warn(news.Error())
+	if err := d.DB.Write(func(tx *store.Tx) {
+		if !queue.FirstSight(tx, "stranded:"+string(platform)) {
+			return
+		}
+		told := []chat.Caller{d.People.Contact(tx)}
+		for s := range jobs {
+			if chats := d.People.Chats(tx, s); s != scope.Owner && len(chats) > 0 {
+				told = append(told, chats[0])
+			}
+		}
+		for _, to := range told {
+			m := queue.Text("⚠ " + say.Why(to.Lang, news))
+			m.Offer = queue.Ask(queue.Typed(say.JobsAdopt.In(to.Lang), "/reminders here"))
+			d.Outbox.Post(tx, to, m)
+		}
+	}); err != nil {
+		d.Log.Error("cannot tell the owner", "error", err)
+	}
+}
+
+// warnOfRemoval uses the owner's channel one last time, if a new config leaves it out.
+func (d *Daemon) warnOfRemoval(next *config.Config) {
+	owner, err := store.Read(d.DB, d.People.Contact)
+	if platform := owner.Address.Platform; err == nil && !people.New(next).InService(platform) {
+		_, news := d.stranded(platform)
+		d.TellOwner(cmp.Or(news, say.ChannelGone.Err(platform, 0, 0)))
+	}
+}
+
+// TellOwner logs a problem and sends it to the owner.
+func (d *Daemon) TellOwner(problem error) { d.tellOwner(problem, func(*store.Tx) {}) }
+
+func (d *Daemon) tellOwner(problem error, record func(*store.Tx)) {
+	d.Log.Error(problem.Error())
+	if err := d.DB.Write(func(tx *store.Tx) {
+		owner := d.People.Contact(tx)
+		d.Outbox.Post(tx, owner, queue.Text("⚠ "+say.Why(owner.Lang, problem)))
+		record(tx)
+	}); err != nil {
+		d.Log.Error("cannot tell the owner", "error", err)
+	}
+}

@@ -1,0 +1,101 @@
+package forget
+
+import (
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/lists"
+	"brolly/internal/marks"
+	"brolly/internal/queue"
+	"brolly/internal/records"
+	"brolly/internal/rights"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/workspace"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+const (
+	maxWordsChars = 200
+	shownMatches  = 10
+)
+
+// Ask returns the question that shows what would go.
+func (e *Eraser) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Message, err error) {
+	r, lang := request{By: by, Words: strings.Trim(words, " \t\n\"“”'‘’「」")}, by.Lang
+	switch {
+	case r.holds() == nil || len([]rune(r.Words)) > maxWordsChars:
+		return m, say.ForgetHow.Err()
+	case r.everything() && !seat.May(rights.ForgetEverything):
+		return m, say.ForgetGroupOwner.Err()
+	case r.everything():
+		m = queue.Text(say.ForgetAllAsk.In(lang))
+	default:
+		if m, err = e.matches(r); err != nil {
+			return m, err
+		}
+	}
+	m = m.WithText(say.ForgetBeyond.In(lang), e.files(r))
+	m.Offer = queue.Ask(queue.Choice{Label: say.ForgetYes.In(lang), Action: Action, Arg: r.Words, Word: "approve"}, queue.Cancel(lang))
+	return m, nil
+}
+
+func (e *Eraser) matches(r request) (m queue.Message, err error) {
+	d, err := find(e.DB, e.Memory.Facts, r)
+	if err != nil {
+		return m, err
+	}
+	s, lang := r.By.Scope, r.By.Lang
+	err = e.DB.View(func(tx *store.Tx) error {
+		kept := slices.Concat(d.facts, d.sharedFacts)
+		for _, item := range slices.Concat(lists.Everything(tx, s), d.sharedItems) {
+			if d.isItem(item) {
+				kept = append(kept, item.Words())
+			}
+		}
+		for _, entry := range records.Everything(tx, s) {
+			if d.target.Holds(entry.Words()) {
+				kept = append(kept, entry.Words())
+			}
+		}
+		var jobs, lines []string
+		for _, j := range schedules.List(tx, s) {
+			if j.Mentions(d.target.Holds) {
+				jobs = append(jobs, j.Title(lang))
+			}
+		}
+		messages, latest := memory.Matches(tx, s, d.target)
+		for _, text := range slices.Concat(kept, jobs, latest) {
+			lines = append(lines, "• "+clip.Line(text, 120))
+		}
+		m = queue.Text(say.ForgetAsk.In(lang, r.Words), firstFew(lines, lang), say.ForgetCounts.In(lang, len(kept), messages, len(jobs)))
+		return nil
+	})
+	return m, err
+}
+
+func firstFew(lines []string, lang say.Lang) string {
+	if more := len(lines) - shownMatches; more > 0 {
+		lines = append(lines[:shownMatches], say.AndMore.In(lang, more))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// files lists the workspace's files that hold the words or are named by them.
+func (e *Eraser) files(r request) string {
+	dir := r.By.Scope.Workspace(e.DB.Home())
+	_, paths, _ := workspace.New(dir, 0).Find("", r.Words) // a missing workspace has no files
+	named, listing := r.holds(), marks.Files{Dir: dir}.List()
+	for path := range listing {
+		if !listing.IsFolder(path) && named(path) {
+			paths = append(paths, path)
+		}
+	}
+	if slices.Sort(paths); len(paths) == 0 {
+		return ""
+	}
+	return say.ForgetFiles.In(r.By.Lang, firstFew(slices.Compact(paths), r.By.Lang))
+}

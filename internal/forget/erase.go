@@ -1,0 +1,134 @@
+package forget
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"brolly/internal/clip"
+	"brolly/internal/lists"
+	"brolly/internal/marks"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/records"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// doomed is all that a request reaches in one home.
+type doomed struct {
+	request
+	target memory.Target
+	// facts are the scope's own. sharedFacts and sharedItems are what its person gave to the household.
+	facts, sharedFacts []string
+	sharedItems        []lists.Item
+}
+
+func (d doomed) isFact(f memory.Fact) bool { return d.target.Holds(f.Text) }
+
+// reachesShared is false for a group that is erased whole, which is none of what its people have shared.
+func (d doomed) reachesShared(author scope.ID) bool {
+	return author != "" && author == d.By.Person && (!d.everything() || !d.By.Address.Group)
+}
+
+func (d doomed) isSharedFact(f memory.Fact) bool {
+	if f.Author == "" && !d.everything() {
+		f.Author = scope.Owner // who else can edit the file
+	}
+	return d.reachesShared(f.Author) && d.target.Holds(f.Unsigned())
+}
+
+func (d doomed) isItem(i lists.Item) bool       { return d.target.Holds(i.Words()) }
+func (d doomed) isSharedItem(i lists.Item) bool { return d.reachesShared(i.Author) && d.isItem(i) }
+
+// find works out what a request reaches, and learns its texts, so that what was cut from them can be found too.
+func find(db *store.DB, facts *memory.Facts, r request) (d doomed, err error) {
+	holds, clips := r.holds(), new(clip.Finder)
+	d.request = r
+	d.target = memory.Target{Holds: holds, Derived: func(text string) bool { return holds(text) || clips.In(text) }}
+	learn := func(texts ...string) {
+		for _, text := range texts {
+			if !r.everything() && (holds(text) || strings.HasPrefix(text, "{") && holds(clip.Values(text))) {
+				clips.Add(text)
+			}
+		}
+	}
+	s := r.By.Scope
+	if d.facts, err = facts.Doomed(s, d.isFact); err != nil {
+		return d, err
+	}
+	if d.sharedFacts, err = facts.Doomed(scope.Household, d.isSharedFact); err != nil {
+		return d, err
+	}
+	learn(slices.Concat(d.facts, d.sharedFacts)...)
+	return d, db.View(func(tx *store.Tx) error {
+		d.sharedItems = slices.DeleteFunc(lists.Everything(tx, scope.Household), func(i lists.Item) bool { return !d.isSharedItem(i) })
+		for text := range memory.Texts(tx, s) {
+			learn(text)
+		}
+		for _, j := range slices.Concat(schedules.List(tx, s), schedules.Ended(tx, s)) {
+			learn(j.Subject())
+		}
+		for _, item := range slices.Concat(lists.Everything(tx, s), d.sharedItems) {
+			learn(item.Text)
+		}
+		return nil
+	})
+}
+
+// erase carries a request out in one home, and commits a last change with it.
+func (e *Eraser) erase(db *store.DB, facts *memory.Facts, r request, last func(*store.Tx)) error {
+	d, err := find(db, facts, r)
+	if err != nil {
+		return err
+	}
+	s := r.By.Scope
+	// The files go just before the commit. After a kill between the two, the request runs again.
+	return db.Update(func(tx *store.Tx) error {
+		queue.Forget(tx, s, d.target.Derived)
+		for _, part := range append(slices.Clip(e.Parts), memory.Forget, schedules.Forget) {
+			part(tx, s, d.target)
+		}
+		trace.Forget(tx, s, d.target.Derived)
+		people.Forget(tx, s, d.target.Holds)
+		marks.Forget(tx, s, d.target.Holds)
+		records.Forget(tx, s, d.target.Holds)
+		lists.Forget(tx, s, d.isItem)
+		store.DropDamaged(tx, s)
+		if r.everything() {
+			schedules.Erase(tx, s)
+			store.Erase(tx, s)
+			marks.Distrust(tx, s)
+		}
+		d.forgetShared(tx)
+		last(tx)
+		return errors.Join(facts.Forget(s, d.isFact), facts.Forget(scope.Household, d.isSharedFact))
+	})
+}
+
+// forgetShared removes the person's items from the shared lists, and brolly's copies of
+// those and of their shared facts from everyone else's scope.
+func (d doomed) forgetShared(tx *store.Tx) {
+	if len(d.sharedFacts)+len(d.sharedItems) == 0 {
+		return
+	}
+	lists.Forget(tx, scope.Household, d.isSharedItem)
+	clips := new(clip.Finder)
+	for _, fact := range d.sharedFacts {
+		clips.Add(fact)
+	}
+	isCopy := func(text string) bool {
+		return clips.In(text) || slices.ContainsFunc(d.sharedFacts, func(fact string) bool { return strings.Contains(text, fact) }) ||
+			slices.ContainsFunc(d.sharedItems, func(item lists.Item) bool { return item.ShownIn(text) })
+	}
+	for _, other := range store.Scopes(tx) {
+		if other != d.By.Scope && other != scope.System {
+			queue.ForgetReplies(tx, other, isCopy)
+			memory.ForgetCopies(tx, other, isCopy)
+			trace.ForgetSteps(tx, other, isCopy)
+		}
+	}
+}

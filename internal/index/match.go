@@ -1,0 +1,142 @@
+package index
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// A word of startLetters also counts at the start of a longer one, and one of insideLetters anywhere in it.
+	startLetters, insideLetters = 5, 8
+	// insideDigits is the length from which a word with a digit counts anywhere.
+	insideDigits = 4
+)
+
+// Holding returns a test for texts that hold every one of some words, in any of the forms
+// that a search would take for them. It is nil if there is no word to look for.
+func Holding(words string) func(text string) bool {
+	var wanted []wantedWord
+	for word := range strings.FieldsSeq(fold(words)) {
+		word = strings.TrimFunc(word, func(r rune) bool { return r < utf8.RuneSelf && scriptOf(r) == separator || unicode.IsPunct(r) })
+		if word != "" {
+			wanted = append(wanted, wantedWord{word, newTokenizer().terms(nil, word)})
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	stems := newTokenizer()
+	return func(text string) bool {
+		text = fold(text)
+		terms := sync.OnceValue(func() []string { return stems.terms(nil, text) })
+		return !slices.ContainsFunc(wanted, func(w wantedWord) bool { return !w.speltIn(text) && !w.amongTerms(terms) })
+	}
+}
+
+type wantedWord struct {
+	spelling string
+	terms    []string
+}
+
+// speltIn does not find a short word inside another: "cat" is in neither "education" nor "category".
+func (w wantedWord) speltIn(text string) bool {
+	first, _ := utf8.DecodeRuneInString(w.spelling)
+	last, _ := utf8.DecodeLastRuneInString(w.spelling)
+	letters := utf8.RuneCountInString(w.spelling)
+	if scriptOf(first) >= hanOrKana || scriptOf(first) == separator || letters >= insideLetters ||
+		letters >= insideDigits && strings.ContainsFunc(w.spelling, unicode.IsDigit) {
+		return strings.Contains(text, w.spelling)
+	}
+	for from := 0; ; from++ {
+		at := strings.Index(text[from:], w.spelling)
+		if at < 0 {
+			return false
+		}
+		from += at
+		before, _ := utf8.DecodeLastRuneInString(text[:from])
+		after, _ := utf8.DecodeRuneInString(text[from+len(w.spelling):])
+		if scriptOf(before) != scriptOf(first) && (letters >= startLetters || scriptOf(after) != scriptOf(last) || scriptOf(last) >= hanOrKana) {
+			return true
+		}
+	}
+}
+
+// amongTerms finds the word's other forms, as "allergies" for "allergy", and its parts when they are spelt apart.
+func (w wantedWord) amongTerms(terms func() []string) bool {
+	if len(w.terms) == 0 || slices.ContainsFunc(w.terms, isFragment) {
+		return false
+	}
+	all := terms()
+	for i := range len(all) - len(w.terms) + 1 {
+		if slices.Equal(all[i:i+len(w.terms)], w.terms) {
+			return true
+		}
+	}
+	return false
+}
+
+// Terms is a set of search terms.
+type Terms map[string]bool
+
+// Add puts in the terms of some texts that say what they are about: no stop word or small talk,
+// and no lone character of a script without spaces.
+func (set Terms) Add(texts ...string) Terms {
+	words := newTokenizer()
+	for _, text := range texts {
+		for _, term := range words.terms(nil, text) {
+			if isTopical(term) && !isFragment(term) {
+				set[term] = true
+			}
+		}
+	}
+	return set
+}
+
+// About returns the positions of the short texts that share a subject with a message, the best first.
+// It reads the whole message, since the subject can be anywhere in it. With loosely, one Chinese
+// character is subject enough.
+func About(texts []string, message string, loosely bool) []int {
+	if len(texts) == 0 {
+		return nil
+	}
+	words, subjects := newTokenizer(), Terms{}
+	for _, word := range words.terms(nil, message) {
+		if isTopical(word) && (loosely || !isFragment(word)) {
+			subjects[subjectOf(word)] = true
+		}
+	}
+	holding := map[string][]int{}
+	for i, text := range texts {
+		for _, word := range words.terms(nil, text) {
+			if s := subjectOf(word); subjects[s] && !slices.Contains(holding[s][max(len(holding[s])-1, 0):], i) {
+				holding[s] = append(holding[s], i)
+			}
+		}
+	}
+	scores := map[int]float64{}
+	for _, subject := range slices.Sorted(maps.Keys(holding)) {
+		worth := rarity(len(holding[subject]), len(texts))
+		if isFragment(subject) {
+			worth *= fragmentWeight
+		}
+		for _, i := range holding[subject] {
+			// One rare subject counts for more than several that many texts have.
+			scores[i] += worth * worth
+		}
+	}
+	return slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), b-a) })
+}
+
+// subjectOf joins the forms that stemming leaves apart, such as "allergic" and "allergies".
+func subjectOf(term string) string {
+	const letters = 6
+	if runes := []rune(term); len(runes) > letters && scriptOf(runes[0]) != digit {
+		return string(runes[:letters])
+	}
+	return term
+}

@@ -1,0 +1,98 @@
+// Package rights says who may do what, and where. Every command, tool and button has a row
+// in one table, and whatever has none is refused.
+package rights
+
+import (
+	"maps"
+	"slices"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+)
+
+// Place is a kind of chat together with a kind of work. In a rule, it is all those that are allowed.
+type Place uint16
+
+// The kinds of chat, and then the kinds of work.
+const (
+	Private Place = 1 << iota
+	ClosedGroup
+	OpenGroup
+	ClosedHouseholdGroup
+	OpenHouseholdGroup
+
+	Conversation
+	Task
+	SubAgent
+)
+
+const (
+	householdGroups = ClosedHouseholdGroup | OpenHouseholdGroup
+	openGroups      = OpenGroup | OpenHouseholdGroup
+	groups          = ClosedGroup | OpenGroup | householdGroups
+	chats           = Private | groups
+	background      = Task | SubAgent
+	anyWork         = Conversation | background
+)
+
+// Seat is who acts, and where. It comes from the platform's ids, never from a name or a text.
+type Seat struct {
+	Role  chat.Role
+	Place Place
+}
+
+// GroupPlace is the kind of chat that a group's settings make it.
+func GroupPlace(open, household bool) Place {
+	switch {
+	case open && household:
+		return OpenHouseholdGroup
+	case household:
+		return ClosedHouseholdGroup
+	case open:
+		return OpenGroup
+	}
+	return ClosedGroup
+}
+
+// Doing returns the seat in the same chat for another kind of work.
+func (s Seat) Doing(work Place) Seat { return Seat{s.Role, s.Place&chats | work} }
+
+// rule holds the places in which each role may take an action.
+type rule struct{ owner, member, guest, stranger Place }
+
+func (r rule) of(role chat.Role) Place {
+	switch role {
+	case chat.Owner:
+		return r.owner
+	case chat.Member:
+		return r.member
+	case chat.Guest:
+		return r.guest
+	}
+	return r.stranger
+}
+
+// May reports whether the seat may take an action.
+func (s Seat) May(action Action) bool {
+	whole := s.Place&chats != 0 && s.Place&anyWork != 0
+	return whole && table[action].of(s.Role)&s.Place == s.Place
+}
+
+// Check says why the seat may not take an action, if so. The reason calls the action by name.
+func (s Seat) Check(action Action, name string) error {
+	r := table[action]
+	switch allowed := r.of(s.Role); {
+	case s.May(action):
+		return nil
+	case allowed == 0 && r.member == 0:
+		return say.OwnerOnly.Err(name)
+	case allowed&chats == Private:
+		return say.PrivateOnly.Err(name)
+	case allowed&chats == groups && s.Place&Private != 0:
+		return say.GroupOnly.Err(name)
+	}
+	return say.MembersOnly.Err(name)
+}
+
+// Actions lists those that have a row.
+func Actions() []Action { return slices.Sorted(maps.Keys(table)) }

@@ -1,0 +1,177 @@
+package files
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"maps"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/clip"
+	"brolly/internal/marks"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/scope"
+	"brolly/internal/store"
+	"brolly/internal/workspace"
+)
+
+// A command that outside content may have steered runs only once the workspace has been
+// copied. What it changes or removes stays in the copy, for Undo.
+
+// RescueAction is the action of the button on such a command's receipt. Its argument is for Rescue.
+const RescueAction queue.Action = "undo command"
+
+const (
+	// copyLife matches the life of the button.
+	copyLife    = 7 * 24 * time.Hour
+	namedLosses = 5
+)
+
+// unsettled holds, by the name of its copy, the caller of each command that has no receipt yet.
+var unsettled = store.NewTable[chat.Caller]("command_copies")
+
+// rescue is what the button holds.
+type rescue struct {
+	Copy string           `json:"copy"`
+	Lost workspace.Losses `json:"lost"`
+	// Own lists the lost paths that were not outside content.
+	Own []string `json:"own,omitempty"`
+}
+
+// canCopy reports whether there is time and room to copy the caller's workspace.
+func (f Family) canCopy(by chat.Caller) bool {
+	kept, err := workspace.New(by.Scope.Undo(f.Home), 0).Usage()
+	return err == nil && kept < f.Quota && f.Of(by).CanCopy()
+}
+
+// copyWorkspace returns the name of a copy that Settle will find if the command never ends.
+func (f Family) copyWorkspace(by chat.Caller) (string, error) {
+	name := rand.Text()
+	dir := filepath.Join(by.Scope.Undo(f.Home), name)
+	err := f.Of(by).CopyTo(dir)
+	if err == nil {
+		err = f.DB.Write(func(tx *store.Tx) { unsettled.Put(tx, by.Scope, name, by) })
+	}
+	if err != nil {
+		os.RemoveAll(dir)
+		return "", errors.New("nothing ran, because the workspace could not be copied first; check that the disk has room")
+	}
+	return name, nil
+}
+
+// losses returns the receipt for what a command has changed or removed. It is zero if that is nothing.
+func (f Family) losses(by chat.Caller, name string, wasOwn func(path string) bool) (queue.Receipt, error) {
+	dir := filepath.Join(by.Scope.Undo(f.Home), name)
+	lost, err := f.Of(by).Prune(dir)
+	if err != nil {
+		return queue.Receipt{}, err
+	} else if len(lost) == 0 {
+		return queue.Receipt{}, os.RemoveAll(dir)
+	}
+	paths := slices.Sorted(maps.Keys(lost))
+	named := say.List(slices.Clone(paths[:min(len(paths), namedLosses)]))
+	if more := len(paths) - len(named); more > 0 {
+		named = append(named, say.AndMore.In(by.Lang, more))
+	}
+	own := slices.DeleteFunc(paths, func(path string) bool { return !wasOwn(path) })
+	return queue.Receipt{Text: say.CommandChanged.In(by.Lang, named), Undo: queue.Undo(RescueAction, rescue{name, lost, own})}, nil
+}
+
+// settle sends the receipt of a command whose turn will not.
+func (f Family) settle(by chat.Caller, name string) error {
+	receipt, err := f.losses(by, name, func(string) bool { return false })
+	return errors.Join(err, f.DB.Write(func(tx *store.Tx) {
+		unsettled.Delete(tx, by.Scope, name)
+		if receipt.Text != "" {
+			f.Outbox.Post(tx, by, queue.Message{}.WithReceipts(by.Lang, receipt)[0])
+		}
+	}))
+}
+
+// Settle sends the receipts of the commands that a kill cut short. Call it before any turn runs.
+func (f Family) Settle() error {
+	callers, err := store.Read(f.DB, func(tx *store.Tx) map[string]chat.Caller {
+		callers := map[string]chat.Caller{}
+		for ref := range unsettled.Everywhere(tx, store.Ref{}) {
+			if by, found := unsettled.Get(tx, ref.Scope, ref.Key); found {
+				callers[ref.Key] = by
+			}
+		}
+		return callers
+	})
+	for name, by := range callers {
+		err = errors.Join(err, f.settle(by, name))
+	}
+	return err
+}
+
+// Rescue brings back what a receipt's button stands for, and words the result.
+func (f Family) Rescue(by chat.Caller, arg string) (string, error) {
+	var r rescue
+	if err := json.Unmarshal([]byte(arg), &r); err != nil {
+		return "", err
+	}
+	place, dir := f.Of(by), filepath.Join(by.Scope.Undo(f.Home), r.Copy)
+	if _, err := os.Stat(dir); err != nil {
+		return "", say.ButtonGone.Err()
+	}
+	var restored []string
+	marking := place.Announcing(func(name string) error {
+		restored = append(restored, name)
+		return f.DB.Write(func(tx *store.Tx) { place.Marks.Add(tx, name) })
+	})
+	if err := marking.Restore(dir, r.Lost); err != nil {
+		return "", say.CommandNotUndone.Err(err)
+	}
+	return say.CommandUndone.In(by.Lang, clip.Line(say.List(restored).In(by.Lang), 500)), errors.Join(os.RemoveAll(dir), f.DB.Write(func(tx *store.Tx) {
+		for _, name := range restored {
+			if slices.Contains(r.Own, name) && place.Marks.Resolve(name) == name {
+				place.Marks.Remove(tx, name)
+			}
+		}
+	}))
+}
+
+// ExpireCopies deletes the copies whose buttons have expired.
+func ExpireCopies(home string) (err error) {
+	for _, s := range scope.InHome(home) {
+		copies, _ := os.ReadDir(s.Undo(home)) // it may have none
+		for _, entry := range copies {
+			if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > copyLife {
+				err = errors.Join(err, os.RemoveAll(filepath.Join(s.Undo(home), entry.Name())))
+			}
+		}
+	}
+	return err
+}
+
+// Forget removes the earlier versions of a scope's files that are kept for Undo and hold something.
+func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
+	queue.DropChoices(tx, s, func(c queue.Choice) bool { return holds(EarlierText(c)) })
+	dir := s.Undo(tx.Home())
+	tx.OnCommit(func() {
+		copies := workspace.New(dir, 0)
+		for path := range (marks.Files{Dir: dir}).List() {
+			data, _ := copies.Bytes(path, math.MaxInt32) // a folder has only its name
+			if _, name, inCopy := strings.Cut(path, "/"); inCopy && (holds(name) || holds(workspace.Change{Before: data}.Text())) {
+				os.RemoveAll(filepath.Join(dir, path))
+			}
+		}
+	})
+}
+
+// EarlierText is what a file's Undo would bring back. It is empty for any other button.
+func EarlierText(c queue.Choice) string {
+	var change fileChange
+	if c.Action != UndoAction || json.Unmarshal([]byte(c.Arg), &change) != nil {
+		return ""
+	}
+	return change.Text()
+}
