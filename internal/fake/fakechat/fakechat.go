@@ -10,7 +10,8 @@ import (
 	"brolly/internal/chat"
 )
 
-// Platform is a fake platform as a test sees it. People are named by user id.
+// Platform is a fake platform as a test sees it. People are named by user id. Within
+// a chat, a message that was written later has a larger number for its id, whoever wrote it.
 type Platform interface {
 	// Say sends plain text from a person and returns the message's id.
 	Say(to chat.Address, from, text string) (messageID string)
@@ -32,6 +33,8 @@ type Platform interface {
 	Fail(f Fault)
 	// Block makes a person refuse the bot's private messages.
 	Block(user string)
+	// Unblock undoes Block.
+	Unblock(user string)
 }
 
 // Post is a message from a person.
@@ -39,15 +42,22 @@ type Post struct {
 	To   chat.Address
 	From string
 	Text string
+	// At is when a message that arrives late was written; zero means now. Its id
+	// comes before those of the messages written since.
+	At time.Time
 	// Mention puts a mention of the bot before Text.
 	Mention bool
 	// ReplyTo is the id of the message being answered.
 	ReplyTo string
 	// ForwardedFrom is the name of the original author.
 	ForwardedFrom string
-	Album         string
-	File          *chat.File
-	MIME          string
+	// ViaBot makes it the result of another bot's inline search, which only Telegram has.
+	ViaBot bool
+	Album  string
+	// A File of kind Voice is a note that the sender recorded, unless AudioFile is set.
+	File      *chat.File
+	AudioFile bool
+	MIME      string
 	// Size is the size claimed for File; zero means its real one.
 	Size     int64
 	Location *chat.Location

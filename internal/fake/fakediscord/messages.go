@@ -21,6 +21,7 @@ const (
 
 	flagSuppressEmbeds = 1 << 2
 	flagEphemeral      = 1 << 6
+	flagVoiceMessage   = 1 << 13
 )
 
 // draft is what the bot writes. In an edit, a nil field stays as it was.
@@ -174,6 +175,9 @@ func (s *Server) send(r *room, req *http.Request) (any, *refusal) {
 	if !r.address.Group && s.blocked[r.address.Chat] {
 		return nil, refuse(http.StatusForbidden, 50007, "Cannot send messages to this user")
 	}
+	if r.denies(SendMessages) || d.file != nil && r.denies(AttachFiles) {
+		return nil, refuse(http.StatusForbidden, 50013, "Missing Permissions")
+	}
 	m := &message{Shown: fakechat.Shown{LinkPreview: true}, room: r, author: BotID, nonce: d.Nonce}
 	if refused := d.applyTo(m); refused != nil {
 		return nil, refused
@@ -182,7 +186,7 @@ func (s *Server) send(r *room, req *http.Request) (any, *refusal) {
 		return s.messageJSON(earlier, false), nil
 	}
 	if ref := d.Reference; ref != nil {
-		if r.historyHidden {
+		if r.denies(ReadHistory) {
 			return nil, refuse(http.StatusForbidden, 160002, "Cannot reply without permission to read message history")
 		}
 		m.repliedTo = r.find(ref.MessageID)

@@ -24,6 +24,7 @@ type message struct {
 	edited          time.Time
 	repliedTo       *message
 	forwarded       bool
+	flags           int
 	attachments     []object
 	extra           object
 }
@@ -46,6 +47,7 @@ func (s *Server) PostWith(p fakechat.Post, fields string) string {
 	if err := json.Unmarshal([]byte(fields), &m.extra); err != nil {
 		panic(fmt.Sprintf("fakediscord: fields are not a JSON object: %v", err))
 	}
+	m.At = p.At
 	if p.Mention {
 		m.content = strings.TrimSpace("<@" + BotID + "> " + p.Text)
 	}
@@ -57,6 +59,9 @@ func (s *Server) PostWith(p fakechat.Post, fields string) string {
 			"id": id, "filename": cmp.Or(p.File.Name, "file"), "size": cmp.Or(p.Size, int64(len(p.File.Data))),
 			"content_type": cmp.Or(p.MIME, usualType[p.File.Kind], "application/octet-stream"),
 		}}
+		if p.File.Kind == chat.Voice && !p.AudioFile {
+			m.flags = flagVoiceMessage
+		}
 	}
 	s.publish(m)
 	return m.ID
@@ -85,6 +90,13 @@ func (s *Server) Block(user string) {
 	s.blocked[user] = true
 }
 
+// Unblock undoes Block.
+func (s *Server) Unblock(user string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.blocked, user)
+}
+
 func (s *Server) mustFind(at chat.Address, id string) *message {
 	m := s.room(at).find(id)
 	if m == nil {
@@ -95,8 +107,15 @@ func (s *Server) mustFind(at chat.Address, id string) *message {
 
 // publish adds a message to its room. The bot hears its own messages too.
 func (s *Server) publish(m *message) {
-	m.ID, m.At = s.newID(), time.Now()
-	m.room.messages, m.room.archived = append(m.room.messages, m), false
+	if m.At.IsZero() {
+		m.At = time.Now()
+	}
+	m.ID = s.idAt(m.At)
+	i := len(m.room.messages)
+	for i > 0 && m.room.messages[i-1].ID > m.ID { // Every id has as many digits.
+		i--
+	}
+	m.room.messages, m.room.archived = slices.Insert(m.room.messages, i, m), false
 	s.announce("MESSAGE_CREATE", m)
 }
 
@@ -169,6 +188,7 @@ func (s *Server) withoutReply(m *message, withoutIntent bool) object {
 		"mentions":      mentions,
 		"mention_roles": append([]string{}, roles...),
 		"attachments":   files,
+		"flags":         m.flags,
 	}
 	if withoutIntent && m.room.address.Group && m.author != BotID && (m.forwarded || !slices.Contains(users, BotID)) {
 		body["content"], body["attachments"] = "", []object{}

@@ -20,9 +20,19 @@ type room struct {
 	messages []*message
 	archived bool
 	deleted  bool
-	// historyHidden is true where the bot lacks Read Message History.
-	historyHidden bool
+	denied   []Permission
 }
+
+// Permission is something that the bot may do in a channel.
+type Permission int
+
+// The permissions that Deny can take.
+const (
+	ViewChannel Permission = iota
+	SendMessages
+	AttachFiles
+	ReadHistory
+)
 
 // room finds or makes the room at an address.
 func (s *Server) room(at chat.Address) *room {
@@ -60,11 +70,11 @@ func (s *Server) Archive(thread chat.Address) {
 	s.gateway.dispatch("THREAD_UPDATE", intentGuilds, r.json())
 }
 
-// HideHistory takes the Read Message History permission from the bot in a channel.
-func (s *Server) HideHistory(at chat.Address) {
+// Deny leaves the bot with every permission in a channel but these.
+func (s *Server) Deny(at chat.Address, permissions ...Permission) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.room(at).historyHidden = true
+	s.room(at).denied = permissions
 }
 
 // Delete removes a server's channel or a thread for good.
@@ -78,6 +88,8 @@ func (s *Server) Delete(at chat.Address) {
 	r.deleted = true
 	s.gateway.dispatch(event, intentGuilds, r.json())
 }
+
+func (r *room) denies(p Permission) bool { return slices.Contains(r.denied, p) }
 
 func (r *room) json() object {
 	if !r.address.Group {
@@ -146,6 +158,9 @@ func (s *Server) inRoom(handle func(*room, *http.Request) (any, *refusal)) handl
 		if r.deleted {
 			return nil, refuse(http.StatusNotFound, 10003, "Unknown Channel")
 		}
+		if r.denies(ViewChannel) {
+			return nil, refuse(http.StatusForbidden, 50001, "Missing Access")
+		}
 		return handle(r, req)
 	}
 }
@@ -174,7 +189,7 @@ func (s *Server) history(r *room, req *http.Request) (any, *refusal) {
 	}
 	found := slices.DeleteFunc(slices.Clone(r.messages), func(m *message) bool {
 		id, _ := strconv.ParseUint(m.ID, 10, 64)
-		return r.historyHidden || id <= after || id >= before
+		return r.denies(ReadHistory) || id <= after || id >= before
 	})
 	if req.FormValue("after") != "" {
 		found = found[:min(limit, len(found))]

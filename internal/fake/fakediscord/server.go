@@ -42,8 +42,8 @@ type Server struct {
 	started time.Time
 
 	mu           sync.Mutex
-	host         string // as the bot last named it
-	lastID       int64
+	host         string           // as the bot last named it
+	issued       int64            // counts the ids
 	rooms        map[string]*room // by channel id
 	private      map[string]*room // by user id
 	blocked      map[string]bool
@@ -104,10 +104,12 @@ func (s *Server) Calls() []fakechat.Call {
 	return slices.Clone(s.calls)
 }
 
-// newID returns an id that grows with time, as Discord's do.
-func (s *Server) newID() string {
-	s.lastID = max(s.lastID+1, (1<<38+time.Since(s.started).Milliseconds())<<22)
-	return strconv.FormatInt(s.lastID, 10)
+func (s *Server) newID() string { return s.idAt(time.Now()) }
+
+// idAt returns an id that is a time in milliseconds and a count, as Discord's are.
+func (s *Server) idAt(at time.Time) string {
+	s.issued++
+	return strconv.FormatInt((1<<38+at.Sub(s.started).Milliseconds())<<22+s.issued, 10)
 }
 
 type access int

@@ -38,7 +38,12 @@ func (s *Server) attach(m *message, p fakechat.Post) {
 		m.extra["photo"] = []object{thumbnail, file}
 	case chat.Voice:
 		file["duration"] = 1
-		m.extra["voice"] = file
+		if p.AudioFile {
+			file["file_name"] = p.File.Name
+			m.extra["audio"] = file
+		} else {
+			m.extra["voice"] = file
+		}
 	case chat.Document:
 		file["file_name"] = p.File.Name
 		m.extra["document"] = file

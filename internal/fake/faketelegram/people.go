@@ -24,7 +24,7 @@ func (s *Server) Post(p fakechat.Post) string {
 	if topic != 0 {
 		in.topics[topic] = true
 	}
-	m := &message{from: id(p.From), topic: topic, replyTo: in.find(id(p.ReplyTo)), extra: object{}}
+	m := &message{from: id(p.From), topic: topic, sent: p.At, replyTo: in.find(id(p.ReplyTo)), extra: object{}}
 	if p.Language != "" {
 		s.language[m.from] = p.Language
 	}
@@ -34,6 +34,9 @@ func (s *Server) Post(p fakechat.Post) string {
 	m.write(p.Text)
 	if p.ForwardedFrom != "" {
 		m.extra["forward_origin"] = object{"type": "hidden_user", "sender_user_name": p.ForwardedFrom, "date": time.Now().Unix()}
+	}
+	if p.ViaBot {
+		m.extra["via_bot"] = object{"id": 140267078, "is_bot": true, "first_name": "Search", "username": "search_bot"}
 	}
 	if p.Album != "" {
 		m.extra["media_group_id"] = p.Album
@@ -102,6 +105,9 @@ func (s *Server) SetPrivacyMode(on bool) {
 }
 
 func (s *Server) hears(in *room, m *message) bool {
+	if in.removed {
+		return false
+	}
 	if !s.privacy || !in.isGroup() || m.replyTo != nil && m.replyTo.from == s.botID {
 		return true
 	}
@@ -120,11 +126,31 @@ func (s *Server) Block(user string) {
 	s.changeMembership(in, in.id, "member", "kicked")
 }
 
+// Unblock undoes Block.
+func (s *Server) Unblock(user string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	in := s.room(id(user))
+	in.blocked = false
+	s.changeMembership(in, in.id, "kicked", "member")
+}
+
+// RemoveFromGroup has a person remove the bot from a group, where it then
+// neither hears nor writes until AddToGroup.
+func (s *Server) RemoveFromGroup(to chat.Address, by string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	in, _ := s.place(to)
+	in.removed = true
+	s.changeMembership(in, id(by), "member", "left")
+}
+
 // AddToGroup has a person add the bot to a group.
 func (s *Server) AddToGroup(to chat.Address, by string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	in, _ := s.place(to)
+	in.removed = false
 	s.changeMembership(in, id(by), "left", "member")
 	s.announce(in, id(by), object{"new_chat_members": []object{s.user(s.botID)}})
 }

@@ -12,8 +12,12 @@ import (
 	"brolly/internal/fake/fakechat"
 )
 
-// generalTopic is the id of a forum's first topic, which messages never carry.
-const generalTopic = 1
+const (
+	// generalTopic is the id of a forum's first topic, which messages never carry.
+	generalTopic = 1
+	// idStep leaves room between the ids of messages for those that arrive late.
+	idStep = 1000
+)
 
 // room is a private chat or a group.
 type room struct {
@@ -24,6 +28,7 @@ type room struct {
 	drafts  map[int64][]string // by topic
 	draftID int64
 	blocked bool
+	removed bool
 	movedTo int64
 }
 
@@ -70,6 +75,8 @@ func (s *Server) destination(r *http.Request) (in *room, topic int64, refused *r
 		refused = badRequest("chat not found")
 	case in.blocked:
 		refused = &refusal{status: http.StatusForbidden, description: "Forbidden: bot was blocked by the user"}
+	case in.removed:
+		refused = &refusal{status: http.StatusForbidden, description: "Forbidden: bot was kicked from the group chat"}
 	case in.movedTo != 0:
 		refused = badRequest("group chat was upgraded to a supergroup chat")
 		refused.parameters = object{"migrate_to_chat_id": in.movedTo}
@@ -88,10 +95,28 @@ func (r *room) find(id int64) *message {
 	return nil
 }
 
+// add gives m its id and its place in the room, by when it was sent.
 func (s *Server) add(in *room, m *message) *message {
-	s.lastID++
-	m.id, m.sent = s.lastID, time.Now()
-	in.messages = append(in.messages, m)
+	if m.sent.IsZero() {
+		m.sent = time.Now()
+	}
+	i := len(in.messages)
+	for i > 0 && in.messages[i-1].sent.After(m.sent) {
+		i--
+	}
+	switch {
+	case i == len(in.messages):
+		s.lastID += idStep
+		m.id = s.lastID
+	case i == 0:
+		m.id = in.messages[0].id - idStep/2
+	default:
+		m.id = in.messages[i-1].id + 1
+	}
+	if m.id < 1 || in.find(m.id) != nil {
+		panic("faketelegram: post late messages in the order in which they were written")
+	}
+	in.messages = slices.Insert(in.messages, i, m)
 	return m
 }
 
