@@ -174,6 +174,7 @@ func (c *commands) translate(ctx context.Context, i interaction) (chat.Event, er
 		e.TapToken = i.tapToken()
 		return e, nil
 	}
+	e.Own = true
 	words := []string{"/" + i.Data.Name}
 	for _, option := range i.Data.Options {
 		words = append(words, option.Value)

@@ -32,6 +32,11 @@ func (me identity) event(m message, at place) (chat.Event, bool) {
 	e := at.event(me.ID+":"+m.ID, chat.Message, m.Author.person(m.Member.Nick))
 	e.At, e.MessageID, e.Attachments = m.Timestamp, m.ID, attachments(m)
 	e.Text, e.Mentions = me.readable(m.Content, m.Mentions)
+	e.Own = len(m.Forwarded) == 0
+	recorded := e.Own && m.Flags&discordgo.MessageFlagsIsVoiceMessage != 0
+	for i, a := range e.Attachments {
+		e.Attachments[i].Own = recorded && a.Kind == chat.Voice
+	}
 
 	var isCommand bool
 	e.Text, isCommand = me.command(e.Text)

@@ -24,6 +24,7 @@ func TestAMessageCarriesItsAddressAndSender(t *testing.T) {
 			{Address: family, Guild: fakediscord.Guild, Title: "channel501"},
 			{Address: holiday, Guild: fakediscord.Guild, Title: "channel501"},
 		} {
+			want.Own = true
 			want.MessageID = w.fake.Say(want.Address, "7", "带伞吗？")
 			got := w.last()
 			want.ID, want.Kind, want.From, want.Text, want.At = got.ID, chat.Message, user7, "带伞吗？", got.At
@@ -96,6 +97,43 @@ func TestQuotesMentionsAndForwardsAreMarked(t *testing.T) {
 	})
 }
 
+func TestOnlyWhatTheSenderMadeIsTheirOwn(t *testing.T) {
+	story(t, func(w *world) {
+		w.start()
+		for name, c := range map[string]struct {
+			post        fakechat.Post
+			text, sound bool
+		}{
+			"a voice note":  {fakechat.Post{}, true, true},
+			"an audio file": {fakechat.Post{AudioFile: true}, true, false},
+			"a forward":     {fakechat.Post{ForwardedFrom: "Mum"}, false, false},
+		} {
+			c.post.To, c.post.From, c.post.File = ann, "7", &chat.File{Kind: chat.Voice}
+			w.fake.Post(c.post)
+			if e := w.last(); e.Own != c.text || e.Attachments[0].Own != c.sound {
+				w.Errorf("%s: %+v", name, e)
+			}
+		}
+	})
+}
+
+func TestALateMessageKeepsItsTimeAndItsPlace(t *testing.T) {
+	story(t, func(w *world) {
+		w.start()
+		before := w.send(ann, plain("before"))
+		written := time.Now().Add(time.Minute)
+		w.pass(time.Hour)
+		after := w.send(ann, plain("after"))
+		late := w.fake.Post(fakechat.Post{To: ann, From: "7", Text: "yes", At: written})
+		if e := w.last(); e.MessageID != late || !e.At.Equal(written) {
+			w.Errorf("event = %+v", e)
+		}
+		if now := w.fake.Say(ann, "7", "now"); before >= late || late >= after || after >= now {
+			w.Errorf("the ids are %s, %s, %s and %s", before, late, after, now)
+		}
+	})
+}
+
 func TestOnlyRealEditsAreEdits(t *testing.T) {
 	story(t, func(w *world) {
 		w.start()
@@ -103,9 +141,11 @@ func TestOnlyRealEditsAreEdits(t *testing.T) {
 		w.fake.Unfurl(ann, id)
 		w.fake.Edit(ann, id, "two")
 		w.fake.Unfurl(ann, id)
-		w.fake.Edit(ann, id, "three")
-		w.wantHeard(ann, "one", "two", "three")
-		if e := w.last(); e.Kind != chat.Edit || e.MessageID != id {
+		w.fake.Edit(ann, id, "one")
+		w.pass(time.Minute)
+		w.fake.Edit(ann, id, "two")
+		w.wantHeard(ann, "one", "two", "one", "two")
+		if e := w.last(); e.Kind != chat.Edit || e.MessageID != id || !e.Own || !e.At.Equal(time.Now()) {
 			w.Errorf("edit = %+v", e)
 		}
 		w.host.with(func() { w.host.events = nil })
@@ -170,7 +210,7 @@ func TestASlashCommandIsAMessageWithAPrivateEcho(t *testing.T) {
 			id := w.fake.Slash(at, "7", "weather", "*上海* <@8>")
 			const want = "/weather *上海* @user8"
 			e := w.last()
-			if e.Kind != chat.Message || e.Text != want || e.Address != at || !e.Addressed || e.MessageID != "" || e.From.ID != "7" || e.From.Language != "en-US" {
+			if e.Kind != chat.Message || e.Text != want || !e.Own || e.Address != at || !e.Addressed || e.MessageID != "" || e.From.ID != "7" || e.From.Language != "en-US" {
 				w.Errorf("event = %+v", e)
 			}
 			if note, answered := w.fake.TapAnswer(id); !answered || note != want || len(w.fake.Shown(at)) > 0 {

@@ -154,8 +154,23 @@ func (c *Channel) refused(response *http.Response, body []byte) *chat.SendError 
 		failed.Failure = chat.Gone
 	case r.Code == discordgo.ErrCodeInvalidFormBody:
 		failed.Failure = chat.BadFormat
+	case r.closesChat():
+		failed.Failure = chat.Unreachable
 	}
 	return failed
+}
+
+// closesChat reports whether the chat would refuse any message, whatever the call was.
+func (r *refusal) closesChat() bool {
+	const noSharedServer = 50278
+	switch r.Code {
+	case discordgo.ErrCodeUnknownChannel, discordgo.ErrCodeUnknownGuild, discordgo.ErrCodeUnknownUser,
+		discordgo.ErrCodeMissingAccess, discordgo.ErrCodeCannotSendMessagesToThisUser, noSharedServer,
+		discordgo.ErrCodeInvalidRecipients, discordgo.ErrCodeCannotSendMessagesInVoiceChannel,
+		discordgo.ErrCodeChannelVerificationLevelTooHigh, discordgo.ErrCodeThreadIsLocked:
+		return true
+	}
+	return false
 }
 
 // isWrongToken tells the bot's token from an interaction's, whose expiry is a 401 too.
@@ -201,7 +216,7 @@ func (c *Channel) privateChannel(ctx context.Context, userID string) (string, er
 		if failed, ok := errors.AsType[*chat.SendError](err); ok {
 			failed.Unsure = false // No message has been attempted yet.
 			if failed.Failure == chat.BadFormat {
-				failed.Failure = chat.Permanent // The only thing in the body is the user id.
+				failed.Failure = chat.Unreachable // The only thing in the body is the user id.
 			}
 		}
 		return "", err

@@ -67,10 +67,15 @@ func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (st
 		return "", err
 	}
 	sent, err := fetch[struct{ ID string }](ctx, c, delivery(channel, part))
-	r, ok := errors.AsType[*refusal](err)
-	if ok && r.Code == discordgo.ErrCodeCannotReplyWithoutPermissionToReadMessageHistory && part.ReplyTo != "" {
+	switch r, refused := errors.AsType[*refusal](err); {
+	case !refused, part.Replace != "":
+	case r.Code == discordgo.ErrCodeCannotReplyWithoutPermissionToReadMessageHistory && part.ReplyTo != "":
 		part.ReplyTo = ""
 		return c.Send(ctx, to, part)
+	case r.Code == discordgo.ErrCodeMissingPermissions && part.File == nil,
+		r.Code == discordgo.ErrCodePerformedOperationOnArchivedThread:
+		// Text needs no permission but to send, and a new message opens any thread that is not locked.
+		return "", &chat.SendError{Failure: chat.Unreachable, Err: r}
 	}
 	return sent.ID, err
 }

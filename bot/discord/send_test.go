@@ -13,6 +13,7 @@ import (
 	"brolly/bot/discord"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakediscord"
 	"brolly/internal/markup"
 )
 
@@ -159,17 +160,18 @@ func TestEveryFailureIsClassifiedAfterOneAttempt(t *testing.T) {
 		spoil func(*world, *chat.Part)
 		want  chat.SendError
 	}{
-		"rate limit":    {refuse(fakechat.Fault{RetryAfter: 2500 * time.Millisecond}), chat.SendError{Failure: chat.RateLimited, RetryAfter: 2500 * time.Millisecond}},
-		"bare 429":      {refuse(fakechat.Fault{Status: http.StatusTooManyRequests}), chat.SendError{Failure: chat.RateLimited, RetryAfter: time.Second}},
-		"server error":  {refuse(fakechat.Fault{Status: http.StatusInternalServerError, Description: "bad " + token}), chat.SendError{Unsure: true}},
-		"bad gateway":   {refuse(fakechat.Fault{Status: http.StatusBadGateway}), chat.SendError{Unsure: true}},
-		"no answer":     {refuse(fakechat.Fault{Hang: true}), chat.SendError{Unsure: true}},
-		"wrong token":   {refuse(fakechat.Fault{Status: http.StatusUnauthorized}), chat.SendError{Failure: chat.Temporary}},
-		"no permission": {refuse(fakechat.Fault{Status: http.StatusForbidden}), chat.SendError{Failure: chat.Permanent}},
-		"blocked":       {func(w *world, _ *chat.Part) { w.fake.Block("7") }, chat.SendError{Failure: chat.Permanent}},
-		"edit of none":  {func(_ *world, p *chat.Part) { p.Replace = "1" }, chat.SendError{Failure: chat.Gone}},
-		"too long":      {func(_ *world, p *chat.Part) { p.Doc.Text = strings.Repeat("a", 2001) }, chat.SendError{Failure: chat.BadFormat}},
-		"huge file":     {func(_ *world, p *chat.Part) { p.File = &chat.File{Data: make([]byte, 20<<20+1)} }, chat.SendError{Failure: chat.Permanent}},
+		"rate limit":   {refuse(fakechat.Fault{RetryAfter: 2500 * time.Millisecond}), chat.SendError{Failure: chat.RateLimited, RetryAfter: 2500 * time.Millisecond}},
+		"bare 429":     {refuse(fakechat.Fault{Status: http.StatusTooManyRequests}), chat.SendError{Failure: chat.RateLimited, RetryAfter: time.Second}},
+		"server error": {refuse(fakechat.Fault{Status: http.StatusInternalServerError, Description: "bad " + token}), chat.SendError{Unsure: true}},
+		"bad gateway":  {refuse(fakechat.Fault{Status: http.StatusBadGateway}), chat.SendError{Unsure: true}},
+		"no answer":    {refuse(fakechat.Fault{Hang: true}), chat.SendError{Unsure: true}},
+		"wrong token":  {refuse(fakechat.Fault{Status: http.StatusUnauthorized}), chat.SendError{Failure: chat.Temporary}},
+		"bare 403":     {refuse(fakechat.Fault{Status: http.StatusForbidden}), chat.SendError{Failure: chat.Permanent}},
+		"blocked":      {func(w *world, _ *chat.Part) { w.fake.Block("7") }, chat.SendError{Failure: chat.Unreachable}},
+		"too large":    {refuse(fakechat.Fault{Status: http.StatusRequestEntityTooLarge}), chat.SendError{Failure: chat.Permanent}},
+		"edit of none": {func(_ *world, p *chat.Part) { p.Replace = "1" }, chat.SendError{Failure: chat.Gone}},
+		"too long":     {func(_ *world, p *chat.Part) { p.Doc.Text = strings.Repeat("a", 2001) }, chat.SendError{Failure: chat.BadFormat}},
+		"huge file":    {func(_ *world, p *chat.Part) { p.File = &chat.File{Data: make([]byte, 20<<20+1)} }, chat.SendError{Failure: chat.Permanent}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			story(t, func(w *world) {
@@ -192,6 +194,34 @@ func TestEveryFailureIsClassifiedAfterOneAttempt(t *testing.T) {
 	}
 }
 
+func TestAClosedChatIsToldFromARefusedMessage(t *testing.T) {
+	story(t, func(w *world) {
+		file := chat.Part{File: &chat.File{Name: "a.txt", Data: []byte("a")}}
+		for name, c := range map[string]struct {
+			denied fakediscord.Permission
+			part   chat.Part
+			want   chat.Failure
+		}{
+			"text in a hidden channel":       {fakediscord.ViewChannel, plain("hello"), chat.Unreachable},
+			"a file in a hidden channel":     {fakediscord.ViewChannel, file, chat.Unreachable},
+			"text with no right to send":     {fakediscord.SendMessages, plain("hello"), chat.Unreachable},
+			"a file with no right to attach": {fakediscord.AttachFiles, file, chat.Permanent},
+		} {
+			w.fake.Deny(family, c.denied)
+			if _, err := w.bot.Send(w.Context(), family, c.part); failure(err).Failure != c.want {
+				w.Errorf("%s: %v is %#v", name, err, failure(err))
+			}
+		}
+		nobody := chat.Address{Platform: chat.Discord, Chat: "nobody"}
+		if _, err := w.bot.Send(w.Context(), nobody, plain("hello")); failure(err).Failure != chat.Unreachable {
+			w.Errorf("an id that is no user's: %v is %#v", err, failure(err))
+		}
+		w.fake.Block("7")
+		w.fake.Unblock("7")
+		w.send(ann, plain("hello again"))
+	})
+}
+
 func TestARefusedFormSaysWhatWasWrong(t *testing.T) {
 	story(t, func(w *world) {
 		if _, err := w.bot.Send(w.Context(), ann, plain(strings.Repeat("a", 2001))); !strings.Contains(fmt.Sprint(err), "2000 or fewer") {
@@ -202,7 +232,7 @@ func TestARefusedFormSaysWhatWasWrong(t *testing.T) {
 
 func TestAReplyGoesAsAMessageWhereHistoryIsHidden(t *testing.T) {
 	story(t, func(w *world) {
-		w.fake.HideHistory(family)
+		w.fake.Deny(family, fakediscord.ReadHistory)
 		part := plain("Rain at five")
 		part.Key, part.ReplyTo = "k", w.fake.Say(family, "7", "umbrella?")
 		id := w.send(family, part)
@@ -215,7 +245,7 @@ func TestAReplyGoesAsAMessageWhereHistoryIsHidden(t *testing.T) {
 func TestADeletedThreadIsNotReplacedByItsChannel(t *testing.T) {
 	story(t, func(w *world) {
 		w.fake.Delete(holiday)
-		if _, err := w.bot.Send(w.Context(), holiday, plain("secret")); failure(err).Failure != chat.Permanent || len(w.fake.Shown(family)) > 0 {
+		if _, err := w.bot.Send(w.Context(), holiday, plain("secret")); failure(err).Failure != chat.Unreachable || len(w.fake.Shown(family)) > 0 {
 			w.Errorf("Send: %v, the channel shows %v", err, w.fake.Shown(family))
 		}
 	})

@@ -92,6 +92,7 @@ type message struct {
 	Timestamp time.Time
 	Edited    time.Time `json:"edited_timestamp"`
 
+	Flags        discordgo.MessageFlags
 	Content      string
 	Mentions     []user
 	MentionRoles []string `json:"mention_roles"`

@@ -141,7 +141,7 @@ type exchange struct {
 	ctx       context.Context
 	client    *http.Client
 	connected atomic.Bool
-	// status is zero unless a whole answer arrived.
+	// status is zero unless a usable answer arrived.
 	status int
 }
 
@@ -155,7 +155,8 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 	}
 	defer resp.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
-	if err != nil {
+	// A server that refuses a large upload may hang up before it has said more.
+	if err != nil && resp.StatusCode != http.StatusRequestEntityTooLarge {
 		return nil, err
 	}
 	x.status = resp.StatusCode

@@ -3,7 +3,6 @@ package telegram
 import (
 	"cmp"
 	"fmt"
-	"hash/crc32"
 	"strconv"
 	"strings"
 	"time"
@@ -14,8 +13,8 @@ import (
 const (
 	// generalTopic is a forum's first topic, whose id sendMessage refuses.
 	generalTopic = 1
-	// editLife is how long the host remembers an event's id. An edit of an
-	// older message cannot be told from a reaction to it.
+	// editLife is the age past which a message's edits are dropped. Telegram
+	// reports a reaction as an edit too, and an old message gets mostly those.
 	editLife = 48 * time.Hour
 )
 
@@ -31,9 +30,10 @@ func (u update) event(bot user) (event chat.Event, ok bool) {
 		return u.Message.event(bot)
 	case u.Edited != nil && u.Edited.Location == nil: // a live location edits itself as it moves
 		event, ok = u.Edited.event(bot)
+		ok = ok && time.Since(time.Unix(u.Edited.Date, 0)) < editLife
 		event.Kind = chat.Edit
 		event.At = time.Unix(cmp.Or(u.Edited.EditDate, u.Edited.Date), 0)
-		return event, ok && time.Since(time.Unix(u.Edited.Date, 0)) < editLife
+		detail = fmt.Sprintf("edit:%d:%d:%d", u.Edited.Chat.ID, u.Edited.ID, event.At.Unix())
 	case u.Callback != nil && u.Callback.Message != nil:
 		event, ok, detail = u.Callback.event(), true, u.Callback.ID
 	case u.Membership != nil:
@@ -55,6 +55,7 @@ func (m *message) event(bot user) (chat.Event, bool) {
 	}
 	words := m.read(bot)
 	event := chat.Event{
+		ID:          fmt.Sprintf("%d:%d:%d:%d", bot.ID, m.Chat.ID, m.ID, m.Date),
 		Kind:        chat.Message,
 		At:          time.Unix(m.Date, 0),
 		Address:     m.address(),
@@ -62,6 +63,7 @@ func (m *message) event(bot user) (chat.Event, bool) {
 		Title:       m.Chat.Title,
 		MessageID:   decimal(m.ID),
 		Text:        words.text,
+		Own:         !m.passedOn(),
 		Mentions:    words.mentions,
 		Quote:       m.quote(bot),
 		Album:       m.Album,
@@ -73,22 +75,12 @@ func (m *message) event(bot user) (chat.Event, bool) {
 	}
 	repliesToBot := event.Quote != nil && event.Quote.Mine
 	event.Addressed = !event.Address.Group || !words.forOtherBot && (words.forBot || repliesToBot)
-	// Telegram reports a reaction as an edit that changes nothing. With the
-	// content in the id, the host drops that as a repeat.
-	event.ID = fmt.Sprintf("%d:%d:%d:%d:%08x", bot.ID, m.Chat.ID, m.ID, m.Date, checksum(event))
 	// Service messages, such as a pin or a new member, have none of these.
 	return event, m.Text != "" || m.Caption != "" || event.Attachments != nil || event.Location != nil
 }
 
-// checksum covers what an edit can change. A file counts by its size, since
-// Telegram may give the same one another id.
-func checksum(e chat.Event) uint32 {
-	content := fmt.Appendf(nil, "%t %q", e.Addressed, e.Text)
-	for _, a := range e.Attachments {
-		content = fmt.Appendf(content, " %d", a.Size)
-	}
-	return crc32.ChecksumIEEE(content)
-}
+// passedOn reports whether somebody other than the sender made the message.
+func (m *message) passedOn() bool { return m.Origin != nil || m.ViaBot != nil || m.AutoForward }
 
 // address has a thread only in a topic: a chain of replies has a thread id too.
 func (m *message) address() chat.Address {
@@ -114,7 +106,7 @@ func (m *message) quote(bot user) *chat.Quote {
 			Author:    parent.From.person(),
 			Text:      parent.read(bot).text,
 			Mine:      parent.From.ID == bot.ID,
-			Forwarded: parent.Origin != nil,
+			Forwarded: parent.passedOn(),
 		}
 		if parent.SenderChat != nil {
 			quote.Author = chat.User{Name: parent.SenderChat.Title}
@@ -156,14 +148,20 @@ func (c *callback) event() chat.Event {
 }
 
 func (m *membership) event() (chat.Event, bool) {
-	isGroup := m.Chat.Type == "group" || m.Chat.Type == "supergroup"
-	return chat.Event{
-		Kind:    chat.Joined,
+	event := chat.Event{
 		At:      time.Unix(m.Date, 0),
 		Address: m.Chat.address(),
 		From:    m.From.person(),
 		Title:   m.Chat.Title,
-	}, isGroup && !m.Old.inChat() && m.New.inChat()
+	}
+	isGroup := m.Chat.Type == "group" || m.Chat.Type == "supergroup"
+	switch was, is := m.Old.inChat(), m.New.inChat(); {
+	case isGroup && !was && is:
+		event.Kind = chat.Joined
+	case (isGroup || m.Chat.Type == "private") && was && !is:
+		event.Kind = chat.Left
+	}
+	return event, event.Kind != ""
 }
 
 func (m member) inChat() bool {
@@ -178,7 +176,7 @@ func (s *stoppedByUser) event() chat.Event {
 	if s.Thread != 0 {
 		to.Thread = decimal(s.Thread)
 	}
-	return chat.Event{Kind: chat.Message, At: time.Now(), Address: to, From: sender.person(), Text: "/stop", Addressed: true}
+	return chat.Event{Kind: chat.Message, At: time.Now(), Address: to, From: sender.person(), Text: "/stop", Own: true, Addressed: true}
 }
 
 func (r room) address() chat.Address {
@@ -191,7 +189,7 @@ func (u user) person() chat.User {
 
 func (u user) name() string { return strings.TrimSpace(u.FirstName + " " + u.LastName) }
 
-// name is never empty, because an empty one would pass for the sender's own words.
+// name is never empty, because an empty one would say that nothing was forwarded.
 func (o origin) name() string {
 	return cmp.Or(o.User.name(), o.HiddenUser, o.Group.Title, o.Channel.Title, "unknown")
 }

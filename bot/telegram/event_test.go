@@ -2,6 +2,8 @@ package telegram_test
 
 import (
 	"io"
+	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -49,25 +51,93 @@ func TestAMessageAndItsEdit(t *testing.T) {
 	})
 }
 
-func TestAReactionIsNoEdit(t *testing.T) {
+func TestEveryEditIsReportedOnce(t *testing.T) {
 	inWorld(t, func(w *world) {
-		stop := w.run()
-		id := w.fake.Say(group, "7", "/remind in 10m taa")
-		time.Sleep(time.Minute)
-		w.fake.React(group, id)
-		w.fake.Edit(group, id, "/remind in 10m tea")
-		same(w, "texts", w.texts(), []string{"/remind in 10m taa", "/remind in 10m tea"})
-
-		stop()
-		time.Sleep(time.Hour)
+		id := w.fake.Say(private, "7", "6pm")
+		for _, text := range []string{"7pm", "6pm", "7pm"} {
+			w.fake.Edit(private, id, text)
+		}
+		// The poll that would confirm them is lost, so they all come again.
+		w.stored = func() {
+			w.stored = nil
+			w.fake.Fail(fakechat.Fault{Method: "getUpdates", Status: 502})
+		}
 		w.run()
-		w.fake.React(group, id)
-		same(w, "events after a restart", len(w.received()), 2)
+		time.Sleep(time.Minute)
+		w.with(func() { same(w, "deliveries", w.accepts, 2) })
+		same(w, "texts", w.texts(), []string{"6pm", "7pm", "6pm", "7pm"})
+	})
+}
 
-		time.Sleep(48 * time.Hour)
-		w.with(func() { w.events = nil }) // as the bot forgets old ids
+func TestAnIDHoldsNoTraceOfTheText(t *testing.T) {
+	idsOf := func(text string) (ids []string) {
+		inWorld(t, func(w *world) {
+			w.run()
+			w.fake.Edit(private, w.fake.Say(private, "7", text), text+"!")
+			for _, event := range w.received() {
+				ids = append(ids, event.ID)
+			}
+			same(w, "events", len(ids), 2)
+		})
+		return ids
+	}
+	same(t, "ids", idsOf("the code is 4417"), idsOf("hello"))
+}
+
+func TestAReactionIsAnEditWithTheSameTextForTwoDays(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.run()
+		id := w.fake.Say(group, "7", "tea")
+		time.Sleep(47 * time.Hour)
 		w.fake.React(group, id)
-		same(w, "events after two days", len(w.received()), 0)
+		same(w, "texts", w.texts(), []string{"tea", "tea"})
+		time.Sleep(time.Hour)
+		w.fake.React(group, id)
+		same(w, "events after two days", len(w.received()), 2)
+	})
+}
+
+func TestOnlyWhatTheSenderMadeIsTheirOwn(t *testing.T) {
+	type own struct{ text, sound bool }
+	type c struct {
+		post fakechat.Post
+		want own
+	}
+	eachCase(t, map[string]c{
+		"a voice note":       {fakechat.Post{}, own{text: true, sound: true}},
+		"an audio file":      {fakechat.Post{AudioFile: true}, own{text: true}},
+		"a forward":          {fakechat.Post{ForwardedFrom: "Mum"}, own{}},
+		"another bot's find": {fakechat.Post{ViaBot: true}, own{}},
+	}, func(w *world, c c) {
+		c.post.To, c.post.From, c.post.Text, c.post.File = private, "7", "listen", &chat.File{Kind: chat.Voice}
+		id := w.fake.Post(c.post)
+		w.fake.Edit(private, id, "listen now")
+		w.fake.Post(fakechat.Post{To: private, From: "7", Text: "this one", ReplyTo: id})
+		events := w.received()
+		for _, event := range events[:2] {
+			same(w, string(event.Kind), own{event.Own, event.Attachments[0].Own}, c.want)
+		}
+		same(w, "the reply is their own", events[2].Own, true)
+		same(w, "the quote was passed on", events[2].Quote.Forwarded, !c.want.text)
+	})
+}
+
+func TestALateMessageKeepsItsTimeAndItsPlace(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.run()
+		before := w.send(private, text("before"))
+		written := time.Now().Add(time.Minute)
+		time.Sleep(time.Hour)
+		after := w.send(private, text("after"))
+		late := w.fake.Post(fakechat.Post{To: private, From: "7", Text: "yes", At: written})
+		same(w, "time", w.only().At.Unix(), written.Unix())
+		var ids []int
+		for _, id := range []string{before, late, after, w.fake.Say(private, "7", "now")} {
+			n, err := strconv.Atoi(id)
+			w.must(err)
+			ids = append(ids, n)
+		}
+		same(w, "ids", ids, slices.Compact(slices.Sorted(slices.Values(ids))))
 	})
 }
 
@@ -188,6 +258,10 @@ func TestQuotesAndForwards(t *testing.T) {
 			fields: parent + `"caption":"sale","forward_origin":{"type":"hidden_user","sender_user_name":"X"}}`,
 			quote:  &chat.Quote{MessageID: "5", Author: bo, Text: "sale", Forwarded: true},
 		},
+		"a linked channel's post": {
+			fields: parent + `"text":"news","is_automatic_forward":true,"sender_chat":{"title":"News"}}`,
+			quote:  &chat.Quote{MessageID: "5", Author: chat.User{Name: "News"}, Text: "news", Forwarded: true},
+		},
 		"another chat": {
 			fields: `"external_reply":{"origin":{"type":"channel","chat":{"title":"News"}}},"quote":{"text":"storm"}`,
 			quote:  &chat.Quote{Author: chat.User{Name: "News"}, Text: "storm", Forwarded: true},
@@ -213,9 +287,10 @@ func TestKindsOfAttachment(t *testing.T) {
 			chat.Attachment{Kind: chat.Photo, Ref: "m", Name: "photo.jpg", MIME: "image/jpeg", Size: 9},
 		},
 		"huge photo":    {`"photo":[{"file_id":"f","width":4000,"height":10}]`, chat.Attachment{Kind: chat.Photo, Ref: "f", Name: "photo.jpg", MIME: "image/jpeg"}},
-		"voice":         {`"voice":{"file_id":"f"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "voice.ogg", MIME: "audio/ogg"}},
+		"voice":         {`"voice":{"file_id":"f"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "voice.ogg", MIME: "audio/ogg", Own: true}},
 		"audio":         {`"audio":{"file_id":"f","file_name":"a.m4a","mime_type":"audio/mp4"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "a.m4a", MIME: "audio/mp4"}},
-		"video note":    {`"video_note":{"file_id":"f"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "note.mp4", MIME: "video/mp4"}},
+		"video note":    {`"video_note":{"file_id":"f"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "note.mp4", MIME: "video/mp4", Own: true}},
+		"sound as file": {`"document":{"file_id":"f","file_name":"a.ogg","mime_type":"audio/ogg"}`, chat.Attachment{Kind: chat.Voice, Ref: "f", Name: "a.ogg", MIME: "audio/ogg"}},
 		"image as file": {`"document":{"file_id":"f","file_name":"a.png","mime_type":"image/png"}`, chat.Attachment{Kind: chat.Photo, Ref: "f", Name: "a.png", MIME: "image/png"}},
 		"drawing":       {`"document":{"file_id":"f","file_name":"a.svg","mime_type":"image/svg+xml"}`, chat.Attachment{Kind: chat.Document, Ref: "f", Name: "a.svg", MIME: "image/svg+xml"}},
 		"animation":     {`"animation":{"file_id":"f"},"document":{"file_id":"f"}`, chat.Attachment{Kind: chat.Other, Name: "animation"}},
@@ -278,7 +353,7 @@ func TestServiceMessagesAndBotsAreDropped(t *testing.T) {
 		w.fake.Push("message", `{"message_id":2,"from":{"id":9,"is_bot":true},"chat":{"id":-5,"type":"group"},"text":"beep"}`)
 		w.fake.Push("my_chat_member", `{"chat":{"id":-5,"type":"group"},"old_chat_member":{"status":"member"},"new_chat_member":{"status":"administrator"}}`)
 		w.fake.Push("my_chat_member", `{"chat":{"id":7,"type":"private"},"old_chat_member":{"status":"kicked"},"new_chat_member":{"status":"member"}}`)
-		w.fake.Block("7")
+		w.fake.Push("my_chat_member", `{"chat":{"id":-6,"type":"channel"},"old_chat_member":{"status":"administrator"},"new_chat_member":{"status":"left"}}`)
 		w.with(func() { same(w, "accepts", w.accepts, 0) })
 		same(w, "unconfirmed", w.fake.Unconfirmed(), 0)
 	})
@@ -297,5 +372,26 @@ func TestJoiningAndMoving(t *testing.T) {
 		})
 		_, err := w.channel.Send(w.Context(), old, text("hi"))
 		same(w, "failure", w.failure(err), chat.SendError{Failure: chat.Permanent, MovedTo: group.Chat})
+	})
+}
+
+func TestBeingBlockedOrRemovedIsReportedAndCanBeUndone(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.run()
+		w.fake.Block("7")
+		w.fake.RemoveFromGroup(group, "7")
+		got := w.received()
+		same(w, "events", got, []chat.Event{
+			{ID: got[0].ID, At: got[0].At, Kind: chat.Left, Address: private, From: seven},
+			{ID: got[1].ID, At: got[1].At, Kind: chat.Left, Address: group, From: seven, Title: "Group"},
+		})
+		for _, to := range []chat.Address{private, group} {
+			_, err := w.channel.Send(w.Context(), to, text("hi"))
+			same(w, "failure", w.failure(err).Failure, chat.Unreachable)
+		}
+		w.fake.Unblock("7")
+		w.fake.AddToGroup(group, "7")
+		w.send(private, text("hi"))
+		w.send(group, text("hi"))
 	})
 }

@@ -26,16 +26,23 @@ func (m *message) attachments() []chat.Attachment {
 	case len(m.Photo) > 0:
 		return bestPhoto(m.Photo).as(chat.Photo, "photo.jpg", "image/jpeg")
 	case m.Voice != nil:
-		return m.Voice.as(chat.Voice, "voice.ogg", "audio/ogg")
+		return m.recording(m.Voice, "voice.ogg", "audio/ogg")
 	case m.Audio != nil:
 		return m.Audio.as(chat.Voice, "audio.mp3", "audio/mpeg")
 	case m.VideoNote != nil:
 		// It is someone talking, and transcription services take MP4.
-		return m.VideoNote.as(chat.Voice, "note.mp4", "video/mp4")
+		return m.recording(m.VideoNote, "note.mp4", "video/mp4")
 	case m.Document != nil:
 		return m.Document.as(documentKind(m.Document.MIME), "file", "")
 	}
 	return nil
+}
+
+// recording is a voice note, which is the sender's own unless they passed it on.
+func (m *message) recording(f *file, name, mime string) []chat.Attachment {
+	note := f.as(chat.Voice, name, mime)
+	note[0].Own = !m.passedOn()
+	return note
 }
 
 // otherContent names what the message holds if brolly cannot open it.

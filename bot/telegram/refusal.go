@@ -51,9 +51,26 @@ func (r *refusal) is(statuses ...int) bool {
 // says reports whether a 400 holds one of the lower-case phrases, which are
 // all that tells Telegram's reasons apart.
 func (r *refusal) says(phrases ...string) bool {
+	return r.is(http.StatusBadRequest) && r.mentions(phrases...)
+}
+
+func (r *refusal) mentions(phrases ...string) bool {
 	description := strings.ToLower(r.description)
-	return r.is(http.StatusBadRequest) &&
-		slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(description, phrase) })
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(description, phrase) })
+}
+
+// closesChat reports whether the chat would refuse any message, and not only this one.
+func (r *refusal) closesChat() bool {
+	switch {
+	case !r.is(http.StatusBadRequest, http.StatusForbidden):
+		return false
+	case r.mentions("chat not found", "thread not found", "topic_closed", "topic_deleted", "peer_id_invalid",
+		"channel_private", "chat_restricted", "chat was deactivated", "user is deactivated", "user_is_blocked",
+		"no rights to send a message", "rights to send text", "chat_write_forbidden", "chat_send_plain_forbidden"):
+		return true
+	}
+	// A 403 says that the bot is blocked or no member, unless it names a right to send some kind of file.
+	return r.is(http.StatusForbidden) && !r.mentions("rights to send", "_forbidden")
 }
 
 // classify leaves 401 and 404 Temporary: both mean a wrong token, and what is
@@ -71,7 +88,9 @@ func (r *refusal) classify() *chat.SendError {
 		failed.MovedTo = strconv.FormatInt(r.hints.MigrateToChatID, 10)
 	case r.says("message to edit not found", "message can't be edited", "message_id_invalid", "no text in the message to edit"):
 		failed.Failure = chat.Gone
-	case r.says("entit", "url"):
+	case r.closesChat():
+		failed.Failure = chat.Unreachable
+	case r.says("entit", "url") && !r.says("too large"):
 		failed.Failure = chat.BadFormat
 	case r.status == http.StatusRequestEntityTooLarge,
 		r.is(http.StatusBadRequest, http.StatusForbidden) && !r.says("temporarily unavailable"):

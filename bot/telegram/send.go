@@ -118,7 +118,8 @@ func (c *Channel) Draft(ctx context.Context, to chat.Address, id uint64, doc mar
 	params["can_stop"] = "true"
 	format(doc).addTo(params, "text", "entities")
 	_, err := c.api.call(ctx, request{method: "sendMessageDraft", params: params})
-	if refused := refusalIn(err); refused.status == http.StatusBadRequest || refused.status == http.StatusNotFound {
+	refused := refusalIn(err)
+	if refused.status == http.StatusBadRequest && !refused.closesChat() || refused.status == http.StatusNotFound {
 		return &chat.SendError{Failure: chat.Permanent, Err: refused}
 	}
 	return err

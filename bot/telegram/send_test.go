@@ -2,6 +2,7 @@ package telegram_test
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"net/http"
 	"strings"
@@ -163,7 +164,7 @@ func TestADraftGrowsAndCanBeStopped(t *testing.T) {
 
 		w.fake.StopDraft(to)
 		got := w.received()[1]
-		same(w, "stop", got, chat.Event{ID: got.ID, Kind: chat.Message, At: time.Now(), Address: to, From: seven, Text: "/stop", Addressed: true})
+		same(w, "stop", got, chat.Event{ID: got.ID, Kind: chat.Message, At: time.Now(), Address: to, From: seven, Text: "/stop", Own: true, Addressed: true})
 	})
 }
 
@@ -177,6 +178,7 @@ func TestWhereDraftsDoNotWorkTheFailureIsPermanent(t *testing.T) {
 		same(w, "on an old server", draft(private), chat.Permanent)
 		w.fake.Fail(fakechat.Fault{Method: "sendMessageDraft", Status: 429})
 		same(w, "when limited", draft(private), chat.RateLimited)
+		same(w, "in a topic that is gone", draft(topic), chat.Unreachable)
 	})
 }
 
@@ -191,10 +193,8 @@ func TestFaultsAreClassified(t *testing.T) {
 		{Status: 401}:                  {},
 		{Status: 404}:                  {},
 		{Status: 413}:                  {Failure: chat.Permanent},
-		{Status: 403, Description: "Forbidden: bot was kicked from the group chat"}: {Failure: chat.Permanent},
-		{Status: 400, Description: "Bad Request: TOPIC_CLOSED"}:                     {Failure: chat.Permanent},
-		{Status: 400, Description: "Bad Request: wrong HTTP URL specified"}:         {Failure: chat.BadFormat},
-		{Status: 503, Description: "no route for /bot123%3A" + secret}:              {Unsure: true},
+		{Status: 400, Description: "Bad Request: wrong HTTP URL specified"}: {Failure: chat.BadFormat},
+		{Status: 503, Description: "no route for /bot123%3A" + secret}:      {Unsure: true},
 	}
 	inWorld(t, func(w *world) {
 		for _, part := range []chat.Part{text("hi"), {File: &chat.File{Kind: chat.Document, Data: []byte("hi")}}} {
@@ -206,6 +206,48 @@ func TestFaultsAreClassified(t *testing.T) {
 		}
 		same(w, "attempts", len(w.fake.Calls()), 2*len(cases))
 		same(w, "carried out though dropped", len(w.fake.Shown(private)), 2)
+	})
+}
+
+func TestAClosedChatIsToldFromARefusedMessage(t *testing.T) {
+	inWorld(t, func(w *world) {
+		for description, want := range map[string]chat.Failure{
+			"Forbidden: bot was kicked from the supergroup chat":               chat.Unreachable,
+			"Forbidden: bot is not a member of the supergroup chat":            chat.Unreachable,
+			"Forbidden: bot can't initiate conversation with a user":           chat.Unreachable,
+			"Forbidden: user is deactivated":                                   chat.Unreachable,
+			"Forbidden: the group chat was deleted":                            chat.Unreachable,
+			"Bad Request: chat not found":                                      chat.Unreachable,
+			"Bad Request: TOPIC_CLOSED":                                        chat.Unreachable,
+			"Bad Request: CHAT_WRITE_FORBIDDEN":                                chat.Unreachable,
+			"Bad Request: have no rights to send a message":                    chat.Unreachable,
+			"Bad Request: not enough rights to send text messages to the chat": chat.Unreachable,
+			"Bad Request: not enough rights to send documents to the chat":     chat.Permanent,
+			"Forbidden: not enough rights to send photos to the chat":          chat.Permanent,
+			"Bad Request: VOICE_MESSAGES_FORBIDDEN":                            chat.Permanent,
+			"Bad Request: file is too big":                                     chat.Permanent,
+			"Bad Request: Request Entity Too Large":                            chat.Permanent,
+		} {
+			fault := fakechat.Fault{Status: http.StatusBadRequest, Description: description}
+			if strings.HasPrefix(description, "Forbidden") {
+				fault.Status = http.StatusForbidden
+			}
+			w.fake.Fail(fault)
+			_, err := w.channel.Send(w.Context(), group, text("hi"))
+			same(w, description, w.failure(err), chat.SendError{Failure: want})
+		}
+	})
+}
+
+func TestAnUploadThatIsTooLargeIsPermanentThoughTheAnswerIsCut(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.connect(token, w.net.Serve(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			rw.Header().Set("Content-Length", "100")
+			rw.WriteHeader(http.StatusRequestEntityTooLarge)
+		})))
+		_, err := w.channel.Send(w.Context(), private, chat.Part{File: &chat.File{Kind: chat.Document, Data: []byte("hi")}})
+		same(w, "failure", w.failure(err), chat.SendError{Failure: chat.Permanent})
 	})
 }
 
@@ -223,11 +265,9 @@ func TestRefusalsAreClassified(t *testing.T) {
 		longData := [][]chat.Button{{{Label: "x", Data: strings.Repeat("伞", 22)}}}
 		same(w, "button data", refused(private, chat.Part{Doc: markup.Doc{Text: "x"}, Buttons: longData}), chat.Permanent)
 
-		w.fake.Block("7")
-		same(w, "blocked", refused(private, text("x")), chat.Permanent)
 		w.fake.Say(topic, "7", "opens the topic")
 		w.fake.DeleteTopic(topic)
-		same(w, "deleted topic", refused(topic, text("x")), chat.Permanent)
+		same(w, "deleted topic", refused(topic, text("x")), chat.Unreachable)
 		same(w, "rerouted", w.fake.Shown(topic.WholeChat()), nil)
 	})
 }

@@ -51,6 +51,8 @@ type message struct {
 	CaptionEntities []entity `json:"caption_entities"`
 
 	Origin        *origin  `json:"forward_origin"`
+	ViaBot        present  `json:"via_bot"`
+	AutoForward   bool     `json:"is_automatic_forward"`
 	ReplyTo       *message `json:"reply_to_message"`
 	ExternalReply *struct {
 		Origin origin `json:"origin"`

@@ -117,6 +117,7 @@ func (c *Channel) Say(ctx context.Context, l Line) error {
 		From:      chat.User{ID: at.Chat, Language: l.Language},
 		MessageID: l.MessageID(),
 		Text:      l.Text,
+		Own:       true,
 		Addressed: true,
 		Sitting:   l.ID,
 		Model:     l.Model,
