@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/chzyer/readline"
 	"github.com/spf13/cobra"
 
 	"brolly/internal/clip"
@@ -30,12 +33,16 @@ func (c *cli) importOpenClaw() *cobra.Command {
 	flags.StringVar(&o.JobsFile, "jobs", "", "the `file` that \"openclaw cron list --all --json\" wrote")
 	flags.StringVar(&o.HostZone, "timezone", "", "the `zone` of the machine that OpenClaw ran on (default this one's)")
 	flags.BoolVar(&o.Force, "force", false, "replace the home's own SOUL.md, USER.md, AGENTS.md and HEARTBEAT.md")
+	flags.StringSliceVar(&o.Owners, "owner", nil, "your own `id` among those that OpenClaw lists, once for each platform, or \"none\"")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o.Dir = args[0]
 		o.Home = c.home
 		o.HostZone = cmp.Or(o.HostZone, machineZone())
 		if _, err := when.Zone(o.HostZone); err != nil {
 			return fmt.Errorf("--timezone: %w", err)
+		}
+		if interactive() {
+			o.AskOwner = askOwner
 		}
 		im, err := openclaw.Plan(o)
 		if err != nil {
@@ -58,6 +65,26 @@ func (c *cli) importOpenClaw() *cobra.Command {
 		return printText(describeImport(im, outcomes, *dryRun))
 	}
 	return cmd
+}
+
+func askOwner(platform string, ids []string) (answer string, err error) {
+	err = withConsole(func(console *readline.Instance) error {
+		fmt.Fprintf(console, "OpenClaw lists these ids on %s, and does not say which is yours: %s\n", platform, strings.Join(ids, ", "))
+		fmt.Fprintln(console, "The owner gets the imported memory, and the others become members.")
+		console.SetPrompt("Your id, or " + openclaw.Nobody + ", or Enter to choose later: ")
+		for {
+			line, err := console.Readline()
+			if err != nil {
+				return errors.New("stopped; nothing was imported")
+			}
+			answer = strings.ToLower(strings.TrimSpace(line))
+			if answer == "" || answer == openclaw.Nobody || slices.Contains(ids, answer) {
+				return nil
+			}
+			fmt.Fprintln(console, "That is not one of them.")
+		}
+	})
+	return answer, err
 }
 
 func machineZone() string {

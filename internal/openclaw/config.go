@@ -13,14 +13,21 @@ import (
 	"brolly/internal/config"
 )
 
-func (im *Import) planConfig() {
+func (im *Import) planConfig() error {
 	s := im.settings
 	if zone := s.Agents.Defaults.UserTimezone; zone != "" && im.cfg.Timezone == "" {
 		im.configure("the time zone "+zone, func(d *config.Draft) { d.Set(zone, "timezone") })
 	}
 	im.planModels()
+	channels := map[string]channel{}
 	for _, name := range slices.Sorted(maps.Keys(s.Channels)) {
-		im.planChannel(strings.ToLower(name), s.Channels[name])
+		platform := strings.ToLower(name)
+		if c := im.planChannel(platform, s.Channels[name]); !isOff(c.Enabled) {
+			channels[platform] = c
+		}
+	}
+	if err := im.planPeople(channels); err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.MCP.Servers)) {
 		im.planServer(name, s.MCP.Servers[name])
@@ -33,6 +40,7 @@ func (im *Import) planConfig() {
 		im.skip("the heartbeat",
 			"each beat is a model call, so it is not started unasked; send /heartbeat every "+cmp.Or(strings.TrimPrefix(every, "0m"), "30m"))
 	}
+	return nil
 }
 
 // presetNames holds those of OpenClaw's providers that brolly calls something else.
@@ -134,39 +142,42 @@ func (im *Import) profileKey(owner string) string {
 	return ""
 }
 
-// ids returns the numeric ids among some entries, without their prefixes.
-func (im *Import) ids(platform string, entries ...text) (ids []string) {
-	for _, entry := range entries {
-		id := string(entry)
-		id = id[strings.LastIndex(id, ":")+1:]
-		if id == "" || strings.Trim(id, "-0123456789") != "" {
-			im.skip(platform+" entry "+string(entry), "brolly admits only numeric ids; /invite lets a person in, and /group on a group")
-		} else if !slices.Contains(ids, id) {
+const onlyNumericIDs = "brolly admits only numeric ids; /invite lets a person in, and /group on a group"
+
+// roomIDs returns the numeric ids of the groups or servers that are on, without their prefixes.
+func (im *Import) roomIDs(platform string, c channel) (ids []string) {
+	for _, entry := range slices.Sorted(maps.Keys(c.Groups)) {
+		switch id := entry[strings.LastIndex(entry, ":")+1:]; {
+		case isOff(c.Groups[entry].Enabled), slices.Contains(ids, id):
+		case id == "" || strings.Trim(id, "-0123456789") != "":
+			im.skip(platform+" entry "+entry, onlyNumericIDs)
+		default:
 			ids = append(ids, id)
 		}
 	}
 	return ids
 }
 
-func (im *Import) planChannel(platform string, c channel) {
+// planChannel returns the channel with the settings of the bot account that counts.
+func (im *Import) planChannel(platform string, c channel) channel {
 	what := "the " + platform + " channel"
-	accounts := slices.Sorted(maps.Keys(c.Accounts))
-	account := cmp.Or(c.DefaultAccount, "default")
-	if len(accounts) > 0 && c.Accounts[account] == nil {
-		account = accounts[0]
+	bots := slices.Sorted(maps.Keys(c.Accounts))
+	bot := cmp.Or(c.DefaultAccount, "default")
+	if len(bots) > 0 && c.Accounts[bot] == nil {
+		bot = bots[0]
 	}
-	_ = json.Unmarshal(c.Accounts[account], &c) // an account's own keys win, if there is one
+	_ = json.Unmarshal(c.Accounts[bot], &c) // an account's own keys win, if there is one
 	switch {
 	case platform == "defaults":
-		return
-	case platform != "telegram" && platform != "discord":
+		return c
+	case !isServed(platform):
 		im.skip(what, "brolly has only Telegram and Discord")
-		return
+		return c
 	case isOff(c.Enabled):
 		im.skip(what, "it is disabled")
-		return
-	case len(accounts) > 1:
-		im.skip("the "+platform+" accounts other than "+account, "one brolly serves one bot on each platform")
+		return c
+	case len(bots) > 1:
+		im.skip("the "+platform+" accounts other than "+bot, "one brolly serves one bot on each platform")
 	}
 	token := im.reveal("the "+platform+" token", cmp.Or(c.BotToken, c.Token))
 	if token == "" && c.TokenFile != "" {
@@ -174,14 +185,10 @@ func (im *Import) planChannel(platform string, c channel) {
 	}
 	token = cmp.Or(token, im.variable(strings.ToUpper(platform)+"_BOT_TOKEN"))
 	has := im.cfg.Telegram.Token
-	hasOwner := im.cfg.Telegram.Owner
-	allowed := im.cfg.Telegram.Allow
 	rooms := im.cfg.Telegram.Groups
 	roomsKey := "groups"
 	if platform == "discord" {
 		has = im.cfg.Discord.Token
-		hasOwner = im.cfg.Discord.Owner
-		allowed = im.cfg.Discord.Allow
 		rooms = im.cfg.Discord.Guilds
 		roomsKey = "guilds"
 		c.Groups = c.Guilds
@@ -204,45 +211,11 @@ func (im *Import) planChannel(platform string, c channel) {
 	if c.DMPolicy == "open" {
 		im.skip(platform+" dmPolicy open", "brolly admits only those who are listed or invited")
 	}
-	owner, people := im.peopleOf(platform, c)
-	if hasOwner == "" && owner != "" {
-		hasOwner = owner
-		im.configure("the "+platform+" owner "+owner, func(d *config.Draft) { d.Set(owner, platform, "owner") })
-		im.note("%s.owner is %s, who gets the imported memory. If that is not you, change it in config.yaml before you start.", platform, owner)
-	}
-	im.extend(platform, "allow", allowed, slices.DeleteFunc(people, func(id string) bool { return id == hasOwner }))
-	var listed []text
-	for _, id := range slices.Sorted(maps.Keys(c.Groups)) {
-		if !isOff(c.Groups[id].Enabled) {
-			listed = append(listed, text(id))
-		}
-	}
-	im.extend(platform, roomsKey, rooms, im.ids(platform, listed...))
-}
-
-// peopleOf takes the first who is listed for the owner, as OpenClaw does, unless it names one.
-func (im *Import) peopleOf(platform string, c channel) (owner string, people []string) {
-	var owners []text
-	for _, entry := range im.settings.Commands.OwnerAllowFrom {
-		if strings.HasPrefix(strings.ToLower(string(entry)), platform+":") {
-			owners = append(owners, entry)
-		}
-	}
-	listed := slices.Concat(owners, c.AllowFrom, c.DM.AllowFrom)
-	for _, file := range readLoosely[struct{ AllowFrom []text }](im, "credentials/"+platform+"*-allowFrom.json") {
-		listed = append(listed, file.AllowFrom...)
-	}
-	if exists(filepath.Join(im.Dir, "state", "openclaw.sqlite")) {
-		im.skip("people who were paired by code, and old conversations", "they are in SQLite, which brolly does not read; /invite lets people in again")
-	}
 	if len(c.GroupAllowFrom) > 0 {
 		im.skip(platform+" groupAllowFrom", "only members wake brolly in a group; /invite them, or send /group open there")
 	}
-	people = im.ids(platform, listed...)
-	if len(people) > 0 {
-		owner = people[0]
-	}
-	return owner, people
+	im.extend(platform, roomsKey, rooms, im.roomIDs(platform, c))
+	return c
 }
 
 func (im *Import) extend(platform, key string, has, wanted []string) {

@@ -39,6 +39,7 @@ type destination struct {
 type writtenJob struct {
 	ID, JobID     text
 	Name, Message string
+	SessionKey    string
 	Enabled       *bool
 	CreatedAtMs   float64
 	Trigger       *struct{}
@@ -130,8 +131,32 @@ func (im *Import) translate(w writtenJob, j *Job) (err error) {
 	if w.Trigger != nil {
 		j.pause("a trigger script decided whether it ran, and brolly has none")
 	}
-	im.address(cmp.Or(w.Delivery.filled(), p.filled(), w.filled(), &w.Delivery), j)
+	im.address(cmp.Or(w.Delivery.filled(), p.filled(), w.filled(), w.origin()), j)
+	if im.undecided[string(j.To.Platform)] {
+		// A job belongs to a person's scope, and would be left behind if they became the owner.
+		return fmt.Errorf("whose it is depends on who the %s owner is; it comes when you import again with --owner", j.To.Platform)
+	}
 	return j.Check()
+}
+
+// origin is the chat in which a job was made, where it speaks if it names no other.
+// A chat's session key is agent:NAME:PLATFORM:KIND:ID, with the bot's account before a private KIND.
+func (w writtenJob) origin() *destination {
+	d := w.Delivery
+	parts := strings.Split(strings.ToLower(w.SessionKey), ":")
+	for i := 2; i < len(parts)-1; i++ {
+		kind := map[string]string{"direct": "user:", "dm": "user:", "group": "channel:", "channel": "channel:"}[parts[i]]
+		if kind == "" {
+			continue
+		}
+		id, _, _ := strings.Cut(strings.Join(parts[i+1:], ":"), ":thread:")
+		d.Channel, d.To = parts[2], text(kind+id)
+		if i == 2 { // One session serves this person on every platform.
+			d.Channel, d.To = "", text(id)
+		}
+		break
+	}
+	return &d
 }
 
 func (d *destination) filled() *destination {
@@ -143,7 +168,7 @@ func (d *destination) filled() *destination {
 
 func (im *Import) address(d *destination, j *Job) {
 	platform := strings.ToLower(cmp.Or(d.Channel, d.Provider))
-	to := strings.ToLower(string(d.To))
+	to := withoutSpaces(string(d.To))
 	for _, prefix := range []string{"telegram", "tg", "discord"} {
 		if rest, found := strings.CutPrefix(to, prefix+":"); found {
 			platform, to = strings.Replace(prefix, "tg", "telegram", 1), rest
@@ -153,6 +178,9 @@ func (im *Import) address(d *destination, j *Job) {
 	kind, id, prefixed := strings.Cut(to, ":")
 	if !prefixed {
 		kind, id = "", to
+	}
+	if user, isMention := mentioned(id); isMention {
+		kind, id = "user", user
 	}
 	if platform == "" || platform == "last" {
 		platform = "telegram"

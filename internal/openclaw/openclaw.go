@@ -21,6 +21,11 @@ type Options struct {
 	HostZone string
 	// Force replaces the home's own SOUL.md, USER.md and AGENTS.md.
 	Force bool
+	// Owners holds at most one id, or Nobody, for each platform. It overrules OpenClaw's config.
+	Owners []string
+	// AskOwner, if set, is asked where the owner would otherwise be a guess. It
+	// returns one of the ids, or Nobody, or "" to leave that for later.
+	AskOwner func(platform string, ids []string) (string, error)
 }
 
 // Import is a plan. Nothing is written until Apply.
@@ -41,11 +46,13 @@ type Import struct {
 	cfg    *config.Config
 	writes []func() error
 	said   map[string]bool
+	// undecided holds the platforms whose owner is still to be chosen.
+	undecided map[string]bool
 }
 
 // Plan reads the folder and the home.
 func Plan(o Options) (*Import, error) {
-	im := &Import{Options: o, said: map[string]bool{}}
+	im := &Import{Options: o, said: map[string]bool{}, undecided: map[string]bool{}}
 	if !slices.ContainsFunc([]string{"openclaw.json", "workspace", "cron"}, func(name string) bool {
 		return exists(filepath.Join(o.Dir, name))
 	}) {
@@ -68,7 +75,9 @@ func Plan(o Options) (*Import, error) {
 	if !exists(im.workspace) {
 		im.workspace = filepath.Join(im.Dir, "workspace")
 	}
-	im.planConfig()
+	if err := im.planConfig(); err != nil {
+		return nil, err
+	}
 	im.planWorkspace()
 	im.planSkills()
 	return im, im.planJobs()

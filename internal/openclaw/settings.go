@@ -34,6 +34,7 @@ type settings struct {
 		Providers map[string]struct{ Path, Mode string }
 	}
 	Commands struct{ OwnerAllowFrom []text }
+	Session  struct{ IdentityLinks map[string][]text }
 	Channels map[string]channel
 	Agents   struct {
 		Defaults struct {

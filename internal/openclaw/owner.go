@@ -1,0 +1,235 @@
+package openclaw
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+)
+
+const (
+	// Nobody is the choice that none of a platform's people is the owner.
+	Nobody = "none"
+	// minDiscordDigits is the length of the oldest Discord ids. Telegram's are shorter.
+	minDiscordDigits = 17
+)
+
+// account is somebody on a platform. The id may be a handle, and the platform unknown.
+type account struct{ platform, id string }
+
+// readAccount takes any of OpenClaw's spellings. platform is for one that names none.
+func readAccount(platform string, entry text) account {
+	a := account{platform, withoutSpaces(string(entry))}
+	if prefix, rest, found := strings.Cut(a.id, ":"); found && prefix != "user" {
+		a = account{prefix, rest}
+	}
+	if a.platform == "tg" {
+		a.platform = "telegram"
+	}
+	a.id = strings.TrimPrefix(a.id, "user:")
+	if id, isMention := mentioned(a.id); isMention {
+		a = account{cmp.Or(a.platform, "discord"), id}
+	}
+	return a
+}
+
+func withoutSpaces(written string) string {
+	return strings.ToLower(strings.Join(strings.Fields(written), ""))
+}
+
+// mentioned reads Discord's tag for a person.
+func mentioned(tag string) (id string, ok bool) {
+	id, ok = strings.CutPrefix(tag, "<@")
+	return strings.Trim(id, "!>"), ok
+}
+
+func (a account) numeric() bool { return a.id != "" && strings.Trim(a.id, "0123456789") == "" }
+
+func isServed(platform string) bool { return platform == "telegram" || platform == "discord" }
+
+// accounts is a list without repeats or wildcards.
+type accounts []account
+
+func (all accounts) with(more ...account) accounts {
+	for _, a := range more {
+		if a.id != "" && a.id != "*" && !slices.Contains(all, a) {
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
+func (all accounts) on(platform string) accounts {
+	return slices.DeleteFunc(slices.Clone(all), func(a account) bool { return a.platform != platform })
+}
+
+// ids lists the ids that brolly can admit.
+func (all accounts) ids() (ids []string) {
+	for _, a := range all {
+		if a.numeric() {
+			ids = append(ids, a.id)
+		}
+	}
+	return ids
+}
+
+// planPeople gives each platform its owner, where that takes no guess, and its members.
+func (im *Import) planPeople(channels map[string]channel) error {
+	platforms := slices.Sorted(maps.Keys(channels))
+	var listed accounts
+	for _, platform := range platforms {
+		listed = listed.with(im.listedOn(platform, channels[platform])...)
+	}
+	platforms = slices.DeleteFunc(platforms, func(platform string) bool { return !isServed(platform) })
+	var named accounts
+	for _, entry := range im.settings.Commands.OwnerAllowFrom {
+		named = named.with(place(readAccount("", entry), listed, platforms))
+	}
+	chosen, err := im.chosenOwners(slices.Concat(listed, named), platforms)
+	if err != nil {
+		return err
+	}
+	people := slices.Clone(named).with(listed...)
+	if len(named)+len(chosen) == 0 && im.onePerson(listed) {
+		named = listed
+	}
+	named, chosen = im.linked(named), im.linked(chosen)
+	for _, platform := range platforms {
+		owners := chosen.on(platform)
+		if len(owners) == 0 {
+			owners = named.on(platform)
+		}
+		if err := im.planOwner(platform, owners, people.on(platform).with(owners...).ids()); err != nil {
+			return err
+		}
+		has := im.cfg.Channel(chat.Platform(platform))
+		if mine := chosen.on(platform).ids(); len(mine) == 1 && has.Owner != "" && mine[0] != has.Owner {
+			im.skip("--owner "+mine[0], platform+".owner is "+has.Owner+" already; change it in config.yaml")
+		}
+		im.planMembers(platform, people.on(platform))
+	}
+	return nil
+}
+
+func (im *Import) listedOn(platform string, c channel) (listed accounts) {
+	entries := slices.Concat(c.AllowFrom, c.DM.AllowFrom)
+	for _, file := range readLoosely[struct{ AllowFrom []text }](im, "credentials/"+platform+"*-allowFrom.json") {
+		entries = append(entries, file.AllowFrom...)
+	}
+	if isServed(platform) && exists(filepath.Join(im.Dir, "state", "openclaw.sqlite")) {
+		im.skip("people who were paired by code, and old conversations", "they are in SQLite, which brolly does not read; /invite lets people in again")
+	}
+	for _, entry := range entries {
+		a := readAccount(platform, entry)
+		if isServed(platform) && (a.platform != platform || !a.numeric()) {
+			im.skip(platform+" entry "+string(entry), onlyNumericIDs)
+		}
+		listed = listed.with(a)
+	}
+	return listed
+}
+
+// place finds the platform of an id that was written without one.
+func place(a account, listed accounts, platforms []string) account {
+	// A phone number may be listed with its plus sign and named without.
+	same := func(other account) bool { return strings.TrimPrefix(other.id, "+") == strings.TrimPrefix(a.id, "+") }
+	switch i := slices.IndexFunc(listed, same); {
+	case a.platform != "":
+	case i >= 0:
+		return listed[i]
+	case len(platforms) == 1:
+		a.platform = platforms[0]
+	case len(a.id) >= minDiscordDigits:
+		a.platform = "discord"
+	default:
+		a.platform = "telegram"
+	}
+	return a
+}
+
+// chosenOwners reads Options.Owners.
+func (im *Import) chosenOwners(listed accounts, platforms []string) (chosen accounts, err error) {
+	nobodyElse := false
+	for _, written := range im.Owners {
+		a := readAccount("", text(written))
+		if a == (account{id: Nobody}) {
+			nobodyElse = true
+			continue
+		}
+		switch a = place(a, listed, platforms); {
+		case !a.numeric() && a.id != Nobody:
+			return nil, fmt.Errorf("--owner %s: give a numeric id, as in 123456 or discord:123456", written)
+		case !slices.Contains(platforms, a.platform):
+			return nil, fmt.Errorf("--owner %s: openclaw.json has no %s channel that brolly imports", written, a.platform)
+		}
+		if chosen = chosen.with(a); len(chosen.on(a.platform)) > 1 {
+			return nil, fmt.Errorf("--owner names two people on %s; give one for each platform", a.platform)
+		}
+	}
+	for _, platform := range platforms {
+		if nobodyElse && len(chosen.on(platform)) == 0 {
+			chosen = chosen.with(account{platform, Nobody})
+		}
+	}
+	return chosen, nil
+}
+
+// linked adds the accounts that the config says are the same people's, on the platforms where known has none.
+func (im *Import) linked(known accounts) accounts {
+	all, links := slices.Clone(known), im.settings.Session.IdentityLinks
+	for _, name := range slices.Sorted(maps.Keys(links)) {
+		var person accounts
+		for _, entry := range links[name] {
+			person = person.with(readAccount("", entry))
+		}
+		if slices.ContainsFunc(person, func(a account) bool { return slices.Contains(known, a) }) {
+			all = all.with(slices.DeleteFunc(person, func(a account) bool { return len(known.on(a.platform)) > 0 })...)
+		}
+	}
+	return all
+}
+
+func (im *Import) onePerson(all accounts) bool {
+	if len(all) == 0 {
+		return false
+	}
+	first := im.linked(all[:1])
+	return len(first) == len(slices.Clone(first).with(all...))
+}
+
+// planOwner sets a platform's owner if owners is one person, or if one of the candidates is picked.
+func (im *Import) planOwner(platform string, owners accounts, candidates []string) (err error) {
+	var owner string
+	switch {
+	case im.cfg.Channel(chat.Platform(platform)).Owner != "", len(candidates) == 0:
+		return nil
+	case len(owners) == 1 && (owners[0].numeric() || owners[0].id == Nobody):
+		owner = owners[0].id
+	case im.AskOwner != nil:
+		if owner, err = im.AskOwner(platform, candidates); err != nil {
+			return err
+		}
+	}
+	switch owner {
+	case Nobody:
+	case "":
+		im.undecided[platform] = true
+		im.note("%[1]s.owner is not set, since openclaw.json does not say who you are among those that it lists (%[2]s), so nobody there gets the imported memory. "+
+			"To choose, import again with --owner ID, or with --owner %[1]s:%[3]s if you are none of them.",
+			platform, strings.Join(candidates, ", "), Nobody)
+	default:
+		im.configure("the "+platform+" owner "+owner, func(d *config.Draft) { d.Set(owner, platform, "owner") })
+		im.note("%s.owner is %s, who gets the imported memory. If that is not you, change it in config.yaml before you start.", platform, owner)
+	}
+	return nil
+}
+
+func (im *Import) planMembers(platform string, people accounts) {
+	has := im.cfg.Channel(chat.Platform(platform))
+	im.extend(platform, "allow", has.Allow, slices.DeleteFunc(people.ids(), func(id string) bool { return id == has.Owner }))
+}
