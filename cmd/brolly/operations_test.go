@@ -62,7 +62,7 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 	f.telegram.Fail(fakechat.Fault{Method: "getMe", Status: http.StatusBadGateway, Count: 1})
 	s := onScreen(t, cmd)
 	s.press("", "Set up a model", prompt)
-	s.press("好的\r", "Kimi", "Its number: ")
+	s.press("好的\r", "Daily backups are on", "Kimi", "Its number: ")
 	s.press("99\r", "Enter a number from 1 to", "Its number: ")
 	model := func(key string) {
 		s.press("other\r", "Address")

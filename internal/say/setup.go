@@ -35,6 +35,8 @@ var (
 	InitAfterFailure = Phrase{"1 enter it again, 2 skip, 3 use a proxy, 4 keep it anyway", "1 重新输入，2 跳过，3 使用代理，4 仍然保存"}
 	InitSaved        = Phrase{"saved", "已保存"}
 
+	InitBackups = Phrase{"Daily backups are on, and the last %d are kept; backup.keep in config.yaml changes that.", "已开启每日备份，保留最近 %d 份；可通过 config.yaml 中的 backup.keep 修改。"}
+
 	InitInvite    = Phrase{"Add the Discord bot to a server of yours: %s", "把 Discord 机器人加入你的服务器：%s"}
 	InitClaimLink = Phrase{"To become the bot's owner, open this within a day and press Start: %s", "请在一天内打开这个链接并点“开始”，成为机器人的主人：%s"}
 	InitClaimCode = Phrase{"To become the bot's owner, send it this code in a private message within a day: %s", "请在一天内把这个配对码私信给机器人，成为它的主人：%s"}

@@ -30,6 +30,9 @@ type interview struct {
 func (s *Session) Ask(ctx context.Context, console Console) (err error) {
 	i := &interview{Session: s, ctx: ctx, console: console}
 	s.Tell(say.InitWelcome.In(s.Lang, s.Home))
+	if err := s.startBackups(); err != nil {
+		return err
+	}
 	steps := s.steps()
 	for n, part := range steps {
 		if i.cfg, err = config.Load(s.Home); err != nil || i.left != nil {

@@ -95,6 +95,9 @@ func (s *Session) steps() []step {
 
 // Apply sets what the answers hold. A part that fails its check is left as it was, and the rest are saved.
 func (s *Session) Apply(ctx context.Context, a Answers) error {
+	if err := s.startBackups(); err != nil {
+		return err
+	}
 	var failures []error
 	valid := true
 	proxy := step{title: say.InitProxy, write: func(a Answers, _ *config.Config, _ *config.Draft) bool { return a.Proxy != "" }}
