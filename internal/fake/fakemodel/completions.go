@@ -7,9 +7,15 @@ import (
 	"fmt"
 )
 
-const tooLong = "the request is longer than this model's maximum context length: %d tokens of %d"
+const (
+	tooLong     = "the request is longer than this model's maximum context length: %d tokens of %d"
+	serverError = "The server had an error while processing your request."
+)
 
-var completions = format{api: "openai", parse: parseCompletions, events: completionsEvents, fail: writeError, overflow: tooLong}
+var completions = format{
+	api: "openai", parse: parseCompletions, events: completionsEvents, fail: writeError, overflow: tooLong,
+	broken: object{"error": object{"type": "server_error", "message": serverError}},
+}
 
 type completionsRequest struct {
 	Model   string
@@ -114,7 +120,7 @@ func (m *Message) readParts(content json.RawMessage) error {
 	return nil
 }
 
-func completionsEvents(r Reply, req *Request) (content, ending []string) {
+func completionsEvents(r Reply, req *Request) (content, ending stream) {
 	delta := func(fields object, finish *string) object {
 		return object{
 			"object":  "chat.completion.chunk",
@@ -129,13 +135,13 @@ func completionsEvents(r Reply, req *Request) (content, ending []string) {
 	for i, call := range r.Calls {
 		finish = "tool_calls"
 		head := object{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": ""}}
-		s.add(delta(object{"tool_calls": []object{head}}, nil))
+		s.addOutput(delta(object{"tool_calls": []object{head}}, nil), call.Name)
 		s.spread(call.Args, func(piece string) object {
 			return delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}}, nil)
 		})
 	}
 	end.add(delta(object{}, new(cmp.Or(r.Finish, finish))))
-	if req.usage {
+	if req.usage && !r.NoUsage {
 		details := object{"cached_tokens": r.Cached, "cache_write_tokens": r.CacheWrite}
 		usage := object{
 			"prompt_tokens": req.tokens(), "completion_tokens": r.tokens(), "total_tokens": req.tokens() + r.tokens(),
@@ -143,5 +149,5 @@ func completionsEvents(r Reply, req *Request) (content, ending []string) {
 		}
 		end.add(object{"object": "chat.completion.chunk", "choices": []object{}, "usage": usage})
 	}
-	return s, append(end, "[DONE]")
+	return s, append(end, event{data: "[DONE]"})
 }

@@ -16,9 +16,12 @@ const (
 	minBudget      = 1024
 )
 
+var overloaded = messagesError("overloaded_error", "Overloaded")
+
 var messages = format{
 	api: "anthropic", parse: parseMessages, events: messagesEvents, fail: writeMessagesError,
 	overflow: "prompt is too long: %d tokens > %d maximum", sealed: true,
+	broken: overloaded,
 }
 
 type messagesRequest struct {
@@ -172,7 +175,7 @@ func (r *Request) addBlocks(role string, content blocks) error {
 	return errors.Join(faults...)
 }
 
-func messagesEvents(r Reply, req *Request) (content, ending []string) {
+func messagesEvents(r Reply, req *Request) (content, ending stream) {
 	var s, end stream
 	usage := object{
 		"input_tokens": max(req.tokens()-r.Cached-r.CacheWrite, 0), "output_tokens": 1,
@@ -180,7 +183,7 @@ func messagesEvents(r Reply, req *Request) (content, ending []string) {
 	}
 	s.add(object{
 		"type":    "message_start",
-		"message": object{"type": "message", "role": "assistant", "content": []object{}, "stop_reason": nil, "usage": usage},
+		"message": r.withUsage(object{"type": "message", "role": "assistant", "content": []object{}, "stop_reason": nil}, usage),
 	})
 	s.add(object{"type": "ping"})
 	index := 0
@@ -188,7 +191,8 @@ func messagesEvents(r Reply, req *Request) (content, ending []string) {
 		delta := func(fields object) object {
 			return object{"type": "content_block_delta", "index": index, "delta": fields}
 		}
-		s.add(object{"type": "content_block_start", "index": index, "content_block": block})
+		name, _ := block["name"].(string)
+		s.addOutput(object{"type": "content_block_start", "index": index, "content_block": block}, name)
 		s.spread(text, func(piece string) object { return delta(object{"type": deltaType, field: piece}) })
 		if field == "thinking" {
 			s.add(delta(object{"type": "signature_delta", "signature": req.seal(text)}))
@@ -213,11 +217,11 @@ func messagesEvents(r Reply, req *Request) (content, ending []string) {
 		}, "input_json_delta", "partial_json", call.Args)
 	}
 	if r.Finish == "error" {
-		end.add(messagesError("overloaded_error", "Overloaded"))
+		end.add(overloaded)
 		return s, end
 	}
 	stop = cmp.Or(map[string]string{"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}[r.Finish], stop)
-	end.add(object{"type": "message_delta", "delta": object{"stop_reason": stop}, "usage": object{"output_tokens": r.tokens()}})
+	end.add(r.withUsage(object{"type": "message_delta", "delta": object{"stop_reason": stop}}, object{"output_tokens": r.tokens()}))
 	end.add(object{"type": "message_stop"})
 	return s, end
 }

@@ -15,7 +15,9 @@ import (
 )
 
 const (
-	runesPerEvent  = 16
+	runesPerEvent = 16
+	// maxPieces makes the events of a huge text longer, so that it is quick to send.
+	maxPieces      = 4096
 	keepAliveEvery = 5 * time.Second
 )
 
@@ -36,9 +38,15 @@ type Reply struct {
 	// Cached and CacheWrite are the tokens of the input that the cache is said to
 	// have supplied and gained.
 	Cached, CacheWrite int
+	// Unseen is the tokens of reasoning that are billed and reported, but not streamed.
+	Unseen int
+	// NoUsage leaves out every count of tokens.
+	NoUsage bool
 	// Stall and Cut replace the end of the stream, after whatever content the
 	// reply has: with comments until the client leaves, or a dropped connection.
 	Stall, Cut bool
+	// Break replaces it with an error event. With no content, that is the only event.
+	Break bool
 	// Raw replaces the events. Each is sent after "data: ", and not even
 	// "[DONE]" is added.
 	Raw []string
@@ -50,7 +58,12 @@ func Text(text string) Reply { return Reply{Text: text} }
 // Use is a call of one tool.
 func Use(name, argsJSON string) Reply { return Reply{Calls: []Call{{Name: name, Args: argsJSON}}} }
 
-func (r Reply) write(ctx context.Context, w http.ResponseWriter, f format, req *Request) {
+func (r Reply) isBilled() bool {
+	return r.Status == 0 && r.Body == "" && r.Raw == nil && (!r.Break || r.written()+r.Unseen > 0)
+}
+
+// write passes charge the tokens of the output as they go out.
+func (r Reply) write(ctx context.Context, w http.ResponseWriter, f format, req *Request, charge func(tokens int)) {
 	if r.RetryAfter > 0 {
 		w.Header().Set("Retry-After", fmt.Sprint(math.Ceil(r.RetryAfter.Seconds())))
 	}
@@ -61,33 +74,52 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, f format, req *
 	case r.Status != 0:
 		f.fail(w, r.Status, "", http.StatusText(r.Status))
 	default:
-		r.stream(ctx, w, f, req)
+		r.stream(ctx, w, f, req, charge)
 	}
 }
 
-func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req *Request) {
+// events returns all that is sent.
+func (r Reply) events(f format, req *Request) (events stream) {
+	if r.Raw != nil {
+		for _, data := range r.Raw {
+			events = append(events, event{data: data})
+		}
+		return events
+	}
+	var ending stream
+	if r.isBilled() {
+		events, ending = f.events(r, req)
+		// A stream that fails leaves its last block open.
+		for (r.Cut || r.Break) && r.written() > 0 && events[len(events)-1].written == 0 {
+			events = events[:len(events)-1]
+		}
+		events.price(r.tokens())
+	}
+	switch {
+	case r.Break:
+		events.add(f.broken)
+	case !r.Stall && !r.Cut:
+		events = append(events, ending...)
+	}
+	return events
+}
+
+func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req *Request, charge func(tokens int)) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(line string) {
 		_, _ = io.WriteString(w, line+"\n\n")
 		_ = http.NewResponseController(w).Flush()
 	}
-	events := r.Raw
-	if events == nil {
-		var ending []string
-		events, ending = f.events(r, req)
-		if !r.Stall && !r.Cut {
-			events = append(events, ending...)
-		}
-	}
-	for i, data := range events {
+	for i, e := range r.events(f, req) {
 		if i > 0 && !pause.For(ctx, r.Pace) {
 			return
 		}
+		charge(e.tokens)
 		var named struct{ Type string }
-		if f.sealed && json.Unmarshal([]byte(data), &named) == nil {
+		if f.sealed && json.Unmarshal([]byte(e.data), &named) == nil {
 			_, _ = io.WriteString(w, "event: "+named.Type+"\n")
 		}
-		send("data: " + data)
+		send("data: " + e.data)
 	}
 	for r.Stall && pause.For(ctx, keepAliveEvery) {
 		send(": still working")
@@ -97,26 +129,56 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req 
 	}
 }
 
-// tokens is the size of the reply's output.
-func (r Reply) tokens() int {
+// written is the bytes of the reply's output that are streamed.
+func (r Reply) written() int {
 	written := len(r.Text) + len(r.Reasoning)
 	for _, call := range r.Calls {
 		written += len(call.Name) + len(call.Args)
 	}
-	return written/bytesPerToken + 1
+	return written
 }
 
-// stream is the data of some events.
-type stream []string
+// tokens is the size of the reply's output.
+func (r Reply) tokens() int { return r.written()/bytesPerToken + 1 + r.Unseen }
 
-func (s *stream) add(fields object) {
+// withUsage adds the counts to an object, if the reply gives any.
+func (r Reply) withUsage(fields, usage object) object {
+	if !r.NoUsage {
+		fields["usage"] = usage
+	}
+	return fields
+}
+
+type event struct {
+	data string
+	// written is the bytes of output in it, and tokens what is billed as it is sent.
+	written, tokens int
+}
+
+type stream []event
+
+func (s *stream) add(fields object) { s.addOutput(fields, "") }
+
+func (s *stream) addOutput(fields object, output string) {
 	data, _ := json.Marshal(fields) // Only strings, numbers and objects of them reach here.
-	*s = append(*s, string(data))
+	*s = append(*s, event{data: string(data), written: len(output)})
 }
 
 // spread divides text over events, as providers do.
 func (s *stream) spread(text string, wrap func(piece string) object) {
-	for piece := range slices.Chunk([]rune(text), runesPerEvent) {
-		s.add(wrap(string(piece)))
+	runes := []rune(text)
+	for piece := range slices.Chunk(runes, max(runesPerEvent, len(runes)/maxPieces)) {
+		s.addOutput(wrap(string(piece)), string(piece))
 	}
+}
+
+// price shares total tokens among the events by their output. The last takes what is left.
+func (s stream) price(total int) {
+	written, shared := 0, 0
+	for i := range s {
+		written += s[i].written
+		s[i].tokens = min(written/bytesPerToken, total) - shared
+		shared += s[i].tokens
+	}
+	s[len(s)-1].tokens += total - shared
 }

@@ -15,6 +15,7 @@ var responses = format{
 	parse:    parseResponses,
 	events:   responsesEvents,
 	fail:     writeError,
+	broken:   object{"type": "error", "code": "server_error", "message": serverError, "param": nil},
 	overflow: tooLong,
 	sealed:   true,
 }
@@ -156,7 +157,7 @@ func (m *Message) readContent(content json.RawMessage) error {
 	return nil
 }
 
-func responsesEvents(r Reply, req *Request) (content, ending []string) {
+func responsesEvents(r Reply, req *Request) (content, ending stream) {
 	var s, end stream
 	output := []object{}
 	s.add(object{
@@ -167,7 +168,8 @@ func responsesEvents(r Reply, req *Request) (content, ending []string) {
 	send := func(item object, deltaType, text string, whole object) {
 		index := len(output)
 		item["id"] = fmt.Sprint("item_", len(req.Messages), "_", index)
-		s.add(object{"type": "response.output_item.added", "output_index": index, "item": item})
+		name, _ := item["name"].(string)
+		s.addOutput(object{"type": "response.output_item.added", "output_index": index, "item": item}, name)
 		s.spread(text, func(piece string) object {
 			return object{"type": deltaType, "output_index": index, "item_id": item["id"], "delta": piece}
 		})
@@ -203,7 +205,7 @@ func responsesEvents(r Reply, req *Request) (content, ending []string) {
 	details := object{"cached_tokens": r.Cached, "cache_write_tokens": r.CacheWrite}
 	usage := object{"input_tokens": req.tokens(), "output_tokens": r.tokens(), "input_tokens_details": details}
 	status := "completed"
-	response := object{"object": "response", "output": output, "usage": usage, "error": nil, "incomplete_details": nil}
+	response := r.withUsage(object{"object": "response", "output": output, "error": nil, "incomplete_details": nil}, usage)
 	switch r.Finish {
 	case "length":
 		status = "incomplete"

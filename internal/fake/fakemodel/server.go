@@ -34,6 +34,7 @@ type Server struct {
 	served    int
 	forgetful bool
 	rejected  []error
+	billed    struct{ input, output int }
 	// reasoning is what was issued with each call; a script may reuse an id.
 	reasoning map[issuedCall][]string
 }
@@ -46,7 +47,9 @@ type format struct {
 	// parse fills in as much of a request as can be read, and says what is wrong with it.
 	parse func(*Request) error
 	// events returns the stream of a reply: its content, and then its end.
-	events func(Reply, *Request) (content, ending []string)
+	events func(Reply, *Request) (content, ending stream)
+	// broken is an event that reports an error.
+	broken object
 	fail   func(w http.ResponseWriter, status int, code, message string)
 	// overflow is the complaint about a request's tokens and the window's.
 	overflow string
@@ -123,6 +126,22 @@ func (s *Server) Rejected() []error {
 	return slices.Clone(s.rejected)
 }
 
+// Billed returns the tokens that a provider would have charged for the chat requests
+// so far: the input of each that it took on, and the output as far as it got, however
+// the call ended. A reply with Status, Body or Raw is not billed.
+func (s *Server) Billed() (input, output int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.billed.input, s.billed.output
+}
+
+func (s *Server) charge(input, output int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.billed.input += input
+	s.billed.output += output
+}
+
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	given := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
 	fail := writeError
@@ -153,8 +172,11 @@ func (s *Server) chat(f format) http.HandlerFunc {
 			return
 		}
 		reply := s.issue(req, serial, s.nextScript()(req))
+		if reply.isBilled() {
+			s.charge(req.tokens(), 0)
+		}
 		if pause.For(r.Context(), reply.Delay) {
-			reply.write(r.Context(), w, f, req)
+			reply.write(r.Context(), w, f, req, func(output int) { s.charge(0, output) })
 		}
 	}
 }
