@@ -23,6 +23,8 @@ type assembler struct {
 	details          detailJoiner
 	calls            callJoiner
 	events           int
+	// input is the last count of the request's tokens.
+	input int
 }
 
 // read takes in the stream and returns nil if the server finished it.
@@ -49,7 +51,10 @@ func (a *assembler) ended(held []byte, cause error) error {
 		return cause
 	}
 	if event := errorEvent(held); event != nil {
-		return wire.Unexpected(event)
+		// It may have counts, though it need not have a chunk's shape.
+		c, _ := wire.ReadEvent[chunk](event)
+		a.report(&c)
+		return a.Fail(event)
 	}
 	held = bytes.TrimSpace(held)
 	switch {
@@ -59,7 +64,7 @@ func (a *assembler) ended(held []byte, cause error) error {
 		return cause
 	case json.Valid(held):
 		var whole chunk
-		if json.Unmarshal(held, &whole) == nil && whole.Choices != nil {
+		if json.Unmarshal(held, &whole) == nil && (whole.Choices != nil || whole.failed()) {
 			return a.add(held)
 		}
 	case !errors.Is(cause, io.EOF):
@@ -86,15 +91,14 @@ func (a *assembler) add(data []byte) error {
 	if err != nil {
 		return err
 	}
+	defer a.report(&c)
 	if c.failed() {
-		return wire.Unexpected(data)
+		return a.Fail(data)
 	}
-	c.Usage.update(&a.Usage)
 	for _, choice := range c.Choices {
 		if choice.Index != 0 {
 			continue
 		}
-		choice.Usage.update(&a.Usage)
 		d := choice.Delta
 		// After deltas, a message only repeats them.
 		if choice.Message != nil && a.Blank() && (d == nil || d.size() == 0) {
@@ -113,8 +117,31 @@ func (a *assembler) add(data []byte) error {
 	return nil
 }
 
+func (a *assembler) report(c *chunk) {
+	a.count(c.Usage)
+	for _, choice := range c.Choices {
+		if choice.Index == 0 {
+			a.count(choice.Usage)
+		}
+	}
+}
+
+func (a *assembler) count(u *usage) {
+	if u == nil {
+		return
+	}
+	a.input = cmp.Or(u.Input, a.input)
+	a.Report(llm.Usage{
+		Input: u.Input,
+		// Gemini bills thinking as output, but counts it only in the total.
+		Output:     max(u.Output, u.Total-a.input),
+		Cached:     cmp.Or(u.Details.Cached, u.DeepSeekCached, u.MoonshotCached),
+		CacheWrite: u.Details.Written,
+	})
+}
+
 func (a *assembler) addDelta(d *delta) error {
-	if err := cmp.Or(a.Count(d.size()), wire.CheckParts(len(a.details.blocks))); err != nil {
+	if err := cmp.Or(a.CountRepeating(d.size(), d.size()-d.repeated()), wire.CheckParts(len(a.details.blocks))); err != nil {
 		return err
 	}
 	a.reasoningContent.WriteString(d.ReasoningContent)

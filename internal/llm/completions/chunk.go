@@ -1,10 +1,8 @@
 package completions
 
 import (
-	"cmp"
 	"encoding/json"
 
-	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
 )
 
@@ -84,7 +82,14 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 
 // size is the number of bytes of substance in the delta.
 func (d *delta) size() int {
-	size := len(d.Content.text) + d.Content.other + len(d.Refusal) + len(d.ReasoningContent) + len(d.Reasoning)
+	size := len(d.Content.text) + d.Content.other + len(d.Refusal) + len(d.ReasoningContent) + len(d.Reasoning) + d.detailsSize()
+	for _, c := range d.Calls {
+		size += len(c.Function.Name) + len(c.Function.Arguments) + len(c.Extra)
+	}
+	return size
+}
+
+func (d *delta) detailsSize() (size int) {
 	for _, block := range d.Details {
 		for _, key := range []string{"text", "summary", "data", "signature"} {
 			if wire.Filled(block[key]) {
@@ -92,10 +97,13 @@ func (d *delta) size() int {
 			}
 		}
 	}
-	for _, c := range d.Calls {
-		size += len(c.Function.Name) + len(c.Function.Arguments) + len(c.Extra)
-	}
 	return size
+}
+
+// repeated is the number of those bytes that give the same reasoning in a second field.
+func (d *delta) repeated() int {
+	content, plain, details := len(d.ReasoningContent), len(d.Reasoning), d.detailsSize()
+	return content + plain + details - max(content, plain, details)
 }
 
 type usage struct {
@@ -108,15 +116,4 @@ type usage struct {
 	} `json:"prompt_tokens_details"`
 	DeepSeekCached int `json:"prompt_cache_hit_tokens"`
 	MoonshotCached int `json:"cached_tokens"`
-}
-
-// update takes the counts that u has; they are totals, however often they come.
-func (u *usage) update(total *llm.Usage) {
-	if u != nil {
-		total.Input = cmp.Or(u.Input, total.Input)
-		// Gemini bills thinking as output, but counts it only in the total.
-		total.Output = cmp.Or(max(u.Output, u.Total-total.Input), total.Output)
-		total.Cached = cmp.Or(u.Details.Cached, u.DeepSeekCached, u.MoonshotCached, total.Cached)
-		total.CacheWrite = cmp.Or(u.Details.Written, total.CacheWrite)
-	}
 }

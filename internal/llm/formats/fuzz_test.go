@@ -29,10 +29,13 @@ func FuzzStream(f *testing.F) {
 		model := New([]string{"openai", "responses", "anthropic"}[format%3], llm.Endpoint{BaseURL: "http://model.test", Model: "m", HTTP: &http.Client{Transport: canned(stream)}})
 		req := llm.Request{Messages: []llm.Message{{Role: llm.User, Text: "hi"}}}
 		reply, err := model.Complete(t.Context(), req, func(string) {})
+		if u := reply.Usage; min(u.Input, u.Output, u.Cached, u.CacheWrite) < 0 {
+			t.Fatalf("it cost %+v", u)
+		}
 		if _, classified := errors.AsType[*llm.Error](err); classified {
 			return
 		}
-		if u := reply.Usage; err != nil || reply.Message.Text == "" && len(reply.Message.Calls) == 0 || min(u.Input, u.Output, u.Cached, u.CacheWrite) < 0 || u.Cached > u.Input {
+		if u := reply.Usage; err != nil || reply.Message.Text == "" && len(reply.Message.Calls) == 0 || u.Cached > u.Input {
 			t.Fatalf("got %+v, %v", reply, err)
 		}
 		req.Messages = append(req.Messages, reply.Message)

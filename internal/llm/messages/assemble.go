@@ -68,7 +68,8 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 	case err != nil:
 		return false, err
 	case e.Type == "error" || wire.Filled(e.Error):
-		return false, wire.Unexpected(data)
+		a.count(e.Usage)
+		return false, a.Fail(data)
 	}
 	switch e.Type {
 	case "message_start":
@@ -95,14 +96,11 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 }
 
 func (a *assembler) count(u usage) {
-	u = usage{
-		cmp.Or(u.Input, a.usage.Input),
-		cmp.Or(u.Output, a.usage.Output),
-		cmp.Or(u.Cached, a.usage.Cached),
-		cmp.Or(u.Written, a.usage.Written),
-	}
+	u.Input = cmp.Or(u.Input, a.usage.Input)
+	u.Cached = cmp.Or(u.Cached, a.usage.Cached)
+	u.Written = cmp.Or(u.Written, a.usage.Written)
 	a.usage = u
-	a.Usage = llm.Usage{Input: u.Input + u.Cached + u.Written, Cached: u.Cached, CacheWrite: u.Written, Output: u.Output}
+	a.Report(llm.Usage{Input: u.Input + u.Cached + u.Written, Cached: u.Cached, CacheWrite: u.Written, Output: u.Output})
 }
 
 // begin always starts a block, since some servers give each the same index.

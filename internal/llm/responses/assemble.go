@@ -2,6 +2,7 @@ package responses
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -49,6 +50,18 @@ type item struct {
 	Phase     string    `json:"phase"`
 	Content   []content `json:"content"`
 	Encrypted string    `json:"encrypted_content"`
+	// Summary is only measured, so its shape does not matter.
+	Summary json.RawMessage `json:"summary"`
+}
+
+// written is about how many bytes the model wrote for a call or a reasoning item,
+// which can hold the same thoughts in three forms.
+func (it item) written() int {
+	thoughts := 0
+	for _, c := range it.Content {
+		thoughts += len(c.Text)
+	}
+	return len(it.Arguments) + max(thoughts, len(it.Summary), base64.StdEncoding.DecodedLen(len(it.Encrypted)))
 }
 
 // draft is an item being assembled.
@@ -56,7 +69,9 @@ type draft struct {
 	item
 	index *int
 	// streamed is the text or the arguments that came in deltas.
-	streamed  strings.Builder
+	streamed strings.Builder
+	// counted is the bytes of arguments or reasoning that came in deltas.
+	counted   int
 	reasoning json.RawMessage
 	done      bool
 }
@@ -75,7 +90,7 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 	case e.Object == "response":
 		return true, a.end(data)
 	case e.Type == "error" || wire.Filled(e.Error):
-		return false, wire.Unexpected(data)
+		return false, a.Fail(data)
 	}
 	switch e.Type {
 	case "response.output_item.added":
@@ -133,12 +148,14 @@ func (a *assembler) extend(e event, kind string) error {
 	if err != nil || piece == "" {
 		return err
 	}
-	switch d := a.find(e.Index, item{Type: kind, ID: e.ItemID}); kind {
+	d := a.find(e.Index, item{Type: kind, ID: e.ItemID})
+	switch kind {
 	case "message":
 		return a.Append(&d.streamed, piece)
 	case "function_call":
 		d.streamed.WriteString(piece)
 	}
+	d.counted += len(piece)
 	return a.Count(len(piece))
 }
 
@@ -151,9 +168,9 @@ func (a *assembler) settle(d *draft, e event) error {
 	if d == nil {
 		d = a.find(e.Index, it)
 	}
-	size := 0
+	size, fresh := 0, 0
 	if !d.done && it.Type != "message" {
-		size = len(e.Item)
+		size, fresh = len(e.Item), it.written()-d.counted
 	}
 	d.CallID = cmp.Or(it.CallID, d.CallID)
 	d.Name = cmp.Or(it.Name, d.Name)
@@ -170,7 +187,7 @@ func (a *assembler) settle(d *draft, e event) error {
 		fields, _ := readObject(e.Item)
 		d.reasoning = fields.without(func(m member) bool { return m.name == "id" || m.name == "status" }).json()
 	}
-	return cmp.Or(err, a.Count(max(size-d.streamed.Len(), 0)))
+	return cmp.Or(err, a.CountRepeating(max(size-d.streamed.Len(), 0), fresh))
 }
 
 func (a *assembler) end(data []byte) error {
@@ -178,8 +195,14 @@ func (a *assembler) end(data []byte) error {
 	if err != nil {
 		return err
 	}
+	defer a.Report(llm.Usage{
+		Input:      r.Usage.Input,
+		Output:     r.Usage.Output,
+		Cached:     r.Usage.Details.Cached,
+		CacheWrite: r.Usage.Details.Written,
+	})
 	if wire.Filled(r.Error) {
-		return wire.Unexpected(r.Error)
+		return a.Fail(r.Error)
 	}
 	if err := wire.CheckParts(len(r.Output)); err != nil {
 		return err
@@ -193,12 +216,6 @@ func (a *assembler) end(data []byte) error {
 		case len(streamed) == len(r.Output) && streamed[i].Type == it.Type:
 			err = cmp.Or(err, a.settle(streamed[i], event{Item: raw}))
 		}
-	}
-	a.Usage = llm.Usage{
-		Input:      r.Usage.Input,
-		Output:     r.Usage.Output,
-		Cached:     r.Usage.Details.Cached,
-		CacheWrite: r.Usage.Details.Written,
 	}
 	a.Finish(cmp.Or(r.Incomplete.Reason, r.Status))
 	return err

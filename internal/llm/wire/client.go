@@ -45,8 +45,11 @@ func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delt
 	if err != nil {
 		return llm.Reply{}, &llm.Error{Fault: llm.Rejected, Detail: err.Error()}
 	}
+	var spent llm.Usage
 	for {
 		reply, complaint, err := c.attempt(ctx, req, body, onText)
+		spent = sum(spent, reply.Usage)
+		reply.Usage = spent
 		if err == nil {
 			// An adjustment is kept only once it has worked.
 			c.learned.keep(req.Think, quirks)
@@ -60,11 +63,11 @@ func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delt
 			failure.Fault = llm.Rejected
 		}
 		if !ok || failure.Fault != llm.Rejected {
-			return llm.Reply{}, err
+			return reply, err
 		}
 		body, quirks = c.adjust(req, body, quirks, complaint)
 		if body == nil {
-			return llm.Reply{}, err
+			return reply, err
 		}
 	}
 }
@@ -78,11 +81,12 @@ func (c *client) encode(req llm.Request, quirks Quirk) ([]byte, error) {
 func (c *client) attempt(ctx context.Context, req llm.Request, body []byte, onText func(string)) (llm.Reply, Complaint, error) {
 	ctx, x := Begin(ctx, c.endpoint, MaxEventBytes)
 	x.Body = body
-	d := &Draft{exchange: x, onText: onText, filter: textFilter{Hush: c.unopened.Load()}}
+	d := &Draft{exchange: x, onText: onText, progress: req.Progress, filter: textFilter{Hush: c.unopened.Load()}}
 	reply, err := c.format.Ask(ctx, x, req, d)
 	defer x.End(err == nil)
+	reply.Usage = d.cost(req.Tokens())
 	if err != nil {
-		return llm.Reply{}, x.complaint, x.Fail(err)
+		return llm.Reply{Usage: reply.Usage}, x.complaint, x.Fail(err)
 	}
 	c.unopened.Store(d.content.Unopened)
 	return reply, Complaint{}, nil

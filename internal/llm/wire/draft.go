@@ -17,22 +17,38 @@ const (
 )
 
 // Draft is a reply on its way in. It shows the visible text, keeps the watchdog
-// informed and judges the outcome, in the same way for every format.
+// informed, and judges the outcome and the cost, in the same way for every format.
 type Draft struct {
-	Usage llm.Usage
-
 	exchange *Exchange
 	onText   func(string)
 	filter   textFilter
 	content  filtered
 	finish   string
-	size     int
+	closed   bool
+	// size is the bytes of substance, and written those that repeat no others.
+	size, written int
+	progress      func(outputTokens int)
+
+	reported llm.Usage
+	// upToDate is true while nothing has been written since the output was reported.
+	upToDate bool
 }
 
 // Count notes the arrival of size bytes of substance.
-func (d *Draft) Count(size int) error {
+func (d *Draft) Count(size int) error { return d.CountRepeating(size, size) }
+
+// CountRepeating is Count for substance of which only fresh bytes are new output,
+// while the rest says the same in another form.
+func (d *Draft) CountRepeating(size, fresh int) error {
 	if size > 0 {
 		d.exchange.allow(idleWait)
+	}
+	if fresh > 0 {
+		d.written += fresh
+		d.upToDate = false
+		if d.progress != nil {
+			d.progress(tokensIn(d.written))
+		}
 	}
 	d.size += size
 	if d.size > maxReplyBytes {
@@ -43,6 +59,9 @@ func (d *Draft) Count(size int) error {
 
 // Blank reports whether nothing has been counted.
 func (d *Draft) Blank() bool { return d.size == 0 }
+
+// Fail classifies an event in which the server reports an error.
+func (d *Draft) Fail(event []byte) error { return d.exchange.failWith(event) }
 
 // Await notes that the model has begun work that the server may not stream.
 func (d *Draft) Await() { d.exchange.allow(unseenWait) }
@@ -82,9 +101,10 @@ func CheckCalls(count int) error {
 // Close returns what a finished stream amounts to, and the index in calls of
 // each call that the reply has.
 func (d *Draft) Close(calls []llm.Call) (reply llm.Reply, kept []int, err error) {
+	d.closed = true
 	var rest string
 	rest, d.content = d.filter.Close()
-	reply = llm.Reply{Message: llm.Message{Role: llm.Assistant, Text: d.content.Text}, Usage: d.Usage}
+	reply = llm.Reply{Message: llm.Message{Role: llm.Assistant, Text: d.content.Text}}
 	switch d.finish {
 	case "length", "max_tokens", "max_output_tokens", "model_context_window_exceeded":
 		reply.Cut = true

@@ -36,7 +36,7 @@ func (x *Exchange) Events(ctx context.Context, address string, header http.Heade
 		data = bytes.TrimSpace(data)
 		switch {
 		case string(field) == "error":
-			return Unexpected(data)
+			return x.failWith(data)
 		case string(field) != "data" || len(data) == 0 || string(data) == "[DONE]":
 		case cause == nil || json.Valid(data):
 			streaming = true
@@ -53,6 +53,11 @@ func (x *Exchange) Events(ctx context.Context, address string, header http.Heade
 			return takeWhole(bytes.TrimSpace(x.Held()), take)
 		}
 	}
+}
+
+func (x *Exchange) failWith(event []byte) error {
+	x.errorEvent = true
+	return Unexpected(event)
 }
 
 func takeWhole(body []byte, take func([]byte) (bool, error)) error {

@@ -12,9 +12,11 @@ import (
 	"io"
 	"math"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -59,6 +61,12 @@ type Exchange struct {
 	response  *recorder
 	limit     int
 	complaint Complaint
+	// errorEvent is true once a response with a status of success has reported an error.
+	errorEvent bool
+
+	// sent and answered count requests, which net/http repeats on a lost connection and for a redirect.
+	sent     atomic.Int32
+	answered int
 }
 
 // Begin starts an exchange and its watchdog; End must follow. The request is
@@ -101,7 +109,11 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	if req.Header.Get("X-Api-Key") != "" {
 		client.CheckRedirect = stayOnHost
 	}
-	resp, err := client.Do(req)
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { x.sent.Add(1) }}
+	resp, err := client.Do(req.WithContext(httptrace.WithClientTrace(req.Context(), trace)))
+	for r := resp; r != nil && r.Request != nil; r = r.Request.Response {
+		x.answered++
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +128,9 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	resp.Body = io.NopCloser(x.response)
 	return resp, nil
 }
+
+// unanswered counts the requests that went out and got no status, on which a model may have worked.
+func (x *Exchange) unanswered() int { return max(int(x.sent.Load())-x.answered, 0) }
 
 // allow gives the server this long from now to send something of substance.
 func (x *Exchange) allow(wait time.Duration) {
@@ -196,14 +211,31 @@ type recorder struct {
 	limit int
 	held  []byte
 	ended bool
+	// broken is true if reading stopped short of the body's end.
+	broken bool
 }
 
 func (r *recorder) Read(p []byte) (int, error) {
 	n, err := r.body.Read(p)
 	r.ended = err != nil
+	r.broken = r.ended && !errors.Is(err, io.EOF)
 	if len(r.held)+n > r.limit {
+		r.broken = true
 		return 0, tooLarge(r.limit)
 	}
 	r.held = append(r.held, p[:n]...)
 	return n, err
+}
+
+// unfinished is the size of the event, or of the reply that is no stream, in which reading broke off.
+func (r *recorder) unfinished() int {
+	lastLine := r.held[bytes.LastIndexByte(r.held, '\n')+1:]
+	switch {
+	case !r.broken:
+	case bytes.HasPrefix(lastLine, []byte("data:")):
+		return len(lastLine)
+	case bytes.HasPrefix(bytes.TrimSpace(r.held), []byte("{")):
+		return len(r.held)
+	}
+	return 0
 }
