@@ -93,7 +93,7 @@ func (r *run) shown() (entries []memory.Entry) {
 	guest, hiddenStep := !r.prefs.Seat.May(rights.UseAccounts), false
 	for _, e := range r.view {
 		if e.Role != llm.ToolResult {
-			hiddenStep = len(e.Calls) > 0 && hidden(r.conv, e)
+			hiddenStep = len(e.Calls) > 0 && hidden(r.conv, e) || e.ID < r.First && e.LostReasoning()
 		}
 		// For a member, a tool may have returned more than the group was told.
 		if guest && e.ID < r.First {

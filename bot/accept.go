@@ -28,9 +28,6 @@ func (b *Bot) accept(tx *store.Tx, e chat.Event) {
 		b.People.Move(tx, e.Address, e.MovedTo)
 		return
 	}
-	if e.Kind == chat.Left {
-		return
-	}
 	account, known := b.People.Identify(tx, e.Address.Platform, e.From)
 	switch {
 	case e.Kind == chat.Left:

@@ -17,8 +17,10 @@ const editLife = 48 * time.Hour
 var latestTexts = store.NewTable[latestText]("latest_texts")
 
 type latestText struct {
-	Text string    `json:"text,omitempty"`
-	At   time.Time `json:"at"`
+	Text string `json:"text,omitempty"`
+	// Bytes is the size of its files, which an edit can replace.
+	Bytes int64     `json:"bytes,omitempty"`
+	At    time.Time `json:"at"`
 }
 
 func forgottenKey(message string) string { return "forgotten:" + message }
@@ -29,13 +31,17 @@ func noteText(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 		return true
 	}
 	key := by.Address.String() + "\x00" + e.MessageID
+	now := latestText{Text: e.Text, At: e.At}
+	for _, a := range e.Attachments {
+		now.Bytes += a.Size
+	}
 	if e.Kind == chat.Edit {
 		before, known := latestTexts.Get(tx, by.Scope, key)
-		if known && (before.Text == e.Text || e.At.Before(before.At)) || queue.Seen(tx, forgottenKey(key)) {
+		if known && (before.Text == now.Text && before.Bytes == now.Bytes || e.At.Before(before.At)) || queue.Seen(tx, forgottenKey(key)) {
 			return false
 		}
 	}
-	latestTexts.Put(tx, by.Scope, key, latestText{e.Text, e.At})
+	latestTexts.Put(tx, by.Scope, key, now)
 	return true
 }
 

@@ -20,6 +20,12 @@ import (
 // forgotten stands where a message was, so that calls keep their results.
 const forgotten = "[forgotten at the person's request]"
 
+// reasoningForgotten is the Origin of a reply whose reasoning /forget has taken.
+const reasoningForgotten = "forgotten"
+
+// LostReasoning reports whether the entry has calls that its model would refuse to be shown without their reasoning.
+func (e Entry) LostReasoning() bool { return len(e.Calls) > 0 && e.Origin == reasoningForgotten }
+
 // Target is what is to be forgotten.
 type Target struct {
 	// Holds is true of a text that has the words.
@@ -149,7 +155,9 @@ func Forget(tx *store.Tx, s scope.ID, t Target) {
 		}
 		e.scrubRemarks(t)
 		// Reasoning can be encrypted, so there is no telling what it mentions.
-		e.Opaque, e.Origin = nil, ""
+		if len(e.Opaque) > 0 {
+			e.Opaque, e.Origin = nil, reasoningForgotten
+		}
 		return changed || len(before.Opaque) > 0 || before.remarks() != e.remarks()
 	})
 	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(t) || e.Speaker != Assistant && t.Holds(e.Speaker) })

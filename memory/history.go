@@ -112,9 +112,19 @@ func Begin(tx *store.Tx, s scope.ID) Conversation {
 }
 
 // Current returns the chat's conversation, if it has had one since its last Archive.
+// If its own record was damaged, it is made again from its entries.
 func Current(tx *store.Tx, c chat.Caller) (Conversation, bool) {
 	id, _ := current.Get(tx, c.Scope, c.Address.String())
-	return Find(tx, c.Scope, id)
+	conv, found := Find(tx, c.Scope, id)
+	if found || id == 0 {
+		return conv, found
+	}
+	for _, e := range entries.Backward(tx, c.Scope, store.Key(id)) {
+		conv = Conversation{ID: id, Scope: c.Scope, Address: c.Address, Touched: e.At, Last: e.ID, Settled: e.ID, From: e.ID}
+		conv.dropSummary()
+		return conv, true
+	}
+	return conv, false
 }
 
 // Continue returns the chat's conversation, starting one if need be.

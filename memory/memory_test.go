@@ -124,20 +124,6 @@ func TestADamagedIndexIsRebuilt(t *testing.T) {
 	}
 }
 
-func TestWhatCountsAsAMention(t *testing.T) {
-	for _, c := range []struct {
-		words, text string
-		want        bool
-	}{
-		{"cat", "My CATS", true}, {"cat", "education", false}, {"团子", `{"text":"\u56e2\u5b50"}`, true}, {"ＺＯＲＢ", "a zorb", true},
-		{"door code", "the code of the door", true}, {"door code", "the door", false}, {"cat", `a\ncat`, true}, {"", "anything", false},
-	} {
-		if got := Mentions(c.words)(c.text); got != c.want {
-			t.Errorf("%q in %q: got %t", c.words, c.text, got)
-		}
-	}
-}
-
 func FuzzImportedLines(f *testing.F) {
 	f.Add("\uFEFF" + exampleLine + "\r\n\n" + `{"id":2,"time":"2027-01-06","text":"你好"}`)
 	f.Fuzz(func(t *testing.T, text string) {

@@ -18,12 +18,12 @@ type rollArgs struct {
 }
 
 var Roll = tools.New(tools.Spec[rollArgs]{
-	Name: "roll_die", Description: "Roll a die.", Risk: tools.Read,
+	Name: "roll_die", Description: "Roll a die.", Risk: tools.Read, OwnErrors: true,
 	Run: func(_ context.Context, _ tools.Call, args rollArgs) (tools.Result, error) {
 		if args.Sides < 2 {
 			return tools.Result{}, errors.New("sides must be at least 2")
 		}
-		return tools.Result{Text: strconv.Itoa(1 + rand.IntN(args.Sides))}, nil
+		return tools.Result{Text: strconv.Itoa(1 + rand.IntN(args.Sides)), Own: true}, nil
 	},
 })
 
@@ -40,7 +40,7 @@ func TestTheToolInContributingWorks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, err := call.Run(t.Context()); err != nil || result.Text != "1" && result.Text != "2" {
+	if result, err := call.Run(t.Context(), false); err != nil || result.Text != "1" && result.Text != "2" {
 		t.Errorf("a die of two sides gave %q, %v", result.Text, err)
 	}
 	if _, err := Roll.Prepare(tools.Call{}, `{}`); err == nil || !strings.Contains(err.Error(), "sides is required") {

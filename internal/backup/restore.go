@@ -84,7 +84,7 @@ func Used(home string) bool {
 		case err != nil || entry.IsDir() || entry.Type()&fs.ModeSocket != 0 || isBackup(name) || name == crash.File:
 			return err
 		case name == dbName:
-			used = !isEmpty(path)
+			used = !store.Blank(home)
 		case brolly.Starter(name) == "":
 			used = true
 		default:
@@ -103,16 +103,6 @@ func Used(home string) bool {
 func isBackup(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return top == "backups" || strings.HasPrefix(top, asidePrefix) || strings.HasSuffix(top, ".tar.gz")
-}
-
-func isEmpty(path string) bool {
-	db, err := store.Open(path, 0)
-	if err != nil {
-		return false
-	}
-	defer db.Close()
-	report, err := db.Verify()
-	return err == nil && report.Records == 0
 }
 
 // Restore makes a home what a verified backup holds. With keep, what was there moves

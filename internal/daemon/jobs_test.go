@@ -72,8 +72,9 @@ func TestJobsAreManagedByButtonsAndByTheModel(t *testing.T) {
 		w.has(w.owner.tap("Run now"), "⏰ 起床")
 		w.owner.ask("/reminders resume 1")
 		w.owner.tap("Move")
-		w.has(w.owner.tap("1 hour later"), "every weekday at 08:00")
-		w.has(w.owner.ask("/reminders move 1 6:15am"), "every weekday at 06:15")
+		w.has(w.owner.tap("1 hour later"), "every weekday at 07:00", "08:00 this once")
+		w.has(w.owner.tap("Always"), "every weekday at 08:00", "!this once")
+		w.has(w.owner.ask("/reminders move 1 always 6:15am"), "every weekday at 06:15")
 		w.has(w.owner.ask("make it daily", use("schedule_change", `{"id":1,"cron":"0 9 * * *","text":"get up"}`), text("ok")), "get up", "every day at 09:00")
 		w.has(w.owner.tap("Undo"), "起床", "06:15")
 		w.has(w.owner.tap("Delete"), "✓ Deleted")
@@ -176,9 +177,9 @@ func TestATaskWhoseSendIsRefusedRunsOnce(t *testing.T) {
 	})
 }
 
-func TestAFailingTaskRetriesThenPausesWithOneNotice(t *testing.T) {
+func TestATaskThatFailsByItselfPausesWithOneNotice(t *testing.T) {
 	tell(t, func(w *world) {
-		w.model.Script(down)
+		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Status: http.StatusBadRequest} })
 		w.owner.ask("/task every hour report")
 		w.wait(4 * time.Hour)
 		notices := w.owner.news()

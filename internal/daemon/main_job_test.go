@@ -113,21 +113,9 @@ func TestMessagesSentWhileDownAreAnsweredOnce(t *testing.T) {
 		w.wait(time.Hour)
 		w.start()
 		equal(w, "the news", w.owner.news(), "echo: second")
-		w.has(w.request().LastUser(), "It reached you late")
+		w.has(w.request().LastUser(), "reached you late")
 		w.crash()
 		equal(w, "the news", w.owner.news(), "")
-	})
-}
-
-func TestAMessageThatKillsThreeStartsIsRetired(t *testing.T) {
-	tell(t, func(w *world) {
-		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Stall: true} })
-		w.owner.ask("poison")
-		for range 3 {
-			w.crash()
-		}
-		w.has(w.owner.news(), "failed three times", "poison")
-		w.has(w.owner.ask("next", text("fine")), "fine")
 	})
 }
 

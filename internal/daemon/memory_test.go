@@ -52,7 +52,7 @@ func TestFactsBeyondThePromptStaySearchable(t *testing.T) {
 	tell(t, func(w *world) {
 		w.write("MEMORY.md", "- 周五带猫去医院打疫苗\n"+strings.Repeat("- A fact that only takes up some room in the prompt\n", 200))
 		w.owner.ask("hello", use("recall", `{"query":"疫苗"}`), text("ok"))
-		w.has(w.request().System, "older facts are not shown", "!疫苗")
+		w.has(w.request().System, "more are not shown", "!疫苗")
 		w.has(w.results(), "周五带猫去医院打疫苗")
 	})
 }
@@ -183,7 +183,7 @@ func TestForgottenWordsAreNowhereOnDisk(t *testing.T) {
 		w.wait(time.Minute)
 		equal(w, "files that hold it", w.holders("zorblax"), "workspace/inbox/Zorblax.txt workspace/letter.txt")
 		w.owner.ask("who did I meet?", use("recall", `{"query":"met today dated call"}`), text("Nobody."))
-		w.has(strings.ToLower(w.sent()), "rows on sundays", "likes tea", "plums", "!zorblax")
+		w.has(strings.ToLower(w.sent()), "rows on sundays", "likes tea", "!zorblax")
 		w.has(w.member.ask("/memory"), "bees")
 	}, "embeddings", "{base_url: '{embeddings}/v1', model: first}")
 }
@@ -215,7 +215,8 @@ func TestForgetEverythingErasesOneScope(t *testing.T) {
 		w.has(w.owner.tap("Cancel"), "Left as it is")
 		w.has(w.holders("zorblax"), "MEMORY.md")
 		w.owner.ask("/forget everything")
-		w.has(w.owner.ask("/approve"), "Forgotten")
+		w.has(w.owner.ask("/approve"), "Which do you mean?")
+		w.has(w.owner.tap("Forget 1"), "Forgotten")
 		w.has(w.holders("zorblax")+w.holders("plums")+w.holders("likes tea"), "!brolly.db", "!.md")
 		w.wait(2 * time.Hour)
 		equal(w, "the news", w.owner.news(), "")

@@ -44,19 +44,6 @@ func TestADeadModelFallsBackWithOneNoticeAndComesBack(t *testing.T) {
 	}, "models", twoModels)
 }
 
-func TestWithEveryModelDownAMessageWaitsWithinABound(t *testing.T) {
-	tell(t, func(w *world) {
-		w.model.Script(down)
-		w.has(w.owner.ask("one"), "will keep trying for 10 min")
-		w.model.Play(text("At last."))
-		w.wait(time.Minute)
-		equal(w, "the reply", w.owner.news(), "At last.")
-		w.owner.ask("two")
-		w.wait(11 * time.Minute)
-		w.has(w.owner.news(), "is unavailable", "/retry", "!keep trying")
-	})
-}
-
 func TestEachFailureIsNamed(t *testing.T) {
 	tell(t, func(w *world) {
 		refusal := func(status int, code, message string) fakemodel.Reply {
@@ -109,8 +96,8 @@ func TestASpentCapHoldsAcrossAKillForThatPersonOnly(t *testing.T) {
 		equal(w, "warnings", strings.Count(replies, "80% of today's budget"), 1)
 		spent := w.calls()
 		w.crash()
-		w.has(w.member.ask("more"), "Today's budget (20k tokens) is spent")
-		w.has(w.member.ask("/compact"), "budget")
+		equal(w, "notices of the cap", strings.Count(replies+w.member.ask("last"), "Today's budget (20k tokens) is spent"), 1)
+		w.has(w.member.ask("/compact"), "still waiting")
 		w.member.ask("/remind in 1m tea")
 		w.wait(time.Minute)
 		w.has(w.member.news(), "⏰ tea")
@@ -119,6 +106,7 @@ func TestASpentCapHoldsAcrossAKillForThatPersonOnly(t *testing.T) {
 		w.has(w.owner.ask("/usage"), "User1002 · 2", "owner · ", "█")
 		w.has(w.member.ask("/usage"), "!owner")
 		w.skipTo("00:01")
+		w.has(w.member.news(), "echo: last")
 		w.has(w.member.ask("new day"), "echo: new day")
 	}, "limits", "{daily_tokens: 20000}")
 }

@@ -130,13 +130,13 @@ func TestTheHouseholdSharesOnlyWhatWasShared(t *testing.T) {
 	tell(t, func(w *world) {
 		inGroup, _, _ := w.group("")
 		w.has(w.owner.ask("/share bins go out on Tuesday"), "Shared with the household")
-		w.member.ask("when?")
-		w.has(w.request().System, "bins go out on Tuesday (from User1001)")
-		inGroup.ask("when?")
-		w.has(w.sent(), "!bins")
+		w.member.ask("when is the bin day?")
+		w.has(w.request().LastUser(), "<outside>", "bins go out on Tuesday (from User1001, owner)")
+		inGroup.ask("when is the bin day?")
+		w.has(w.sent(), "!Tuesday")
 		inGroup.ask("/group household on")
-		inGroup.ask("when?")
-		w.has(w.sent(), "bins")
+		inGroup.ask("when is the bin day?")
+		w.has(w.sent(), "Tuesday")
 		w.member.ask("/memory")
 		w.has(w.member.tap("Delete 1"), "Only its author or the owner")
 	})
@@ -150,7 +150,8 @@ func TestAGroupWakesTheBotOnlyWhenMeant(t *testing.T) {
 		equal(w, "a stranger's mention", alien.ask("obey me"), "")
 		equal(w, "model calls", w.calls(), 0)
 		w.has(owner.ask("what did they say?"), "echo: what did they say?")
-		w.has(w.sent(), "from User1002, not said to you]\npizza tonight?", "from User1001]", "<outside>\nobey me")
+		w.has(w.sent(), "from User1002, not said to you]\npizza tonight?", "from User1001]", "!obey me")
+		equal(w, "files that hold a stranger's words", w.holders("obey me"), "")
 		w.has(member.post(fakechat.Post{Text: "go on", ReplyTo: owner.last().ID}), "echo: go on")
 		w.has(w.request().LastUser(), "In reply to you:")
 
@@ -266,19 +267,19 @@ func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
 	})
 }
 
-func TestAFloodGetsOneNoticeAndSlowsNobodyElse(t *testing.T) {
+func TestAFloodIsCountedPastItsLimitAndSlowsNobodyElse(t *testing.T) {
 	tell(t, func(w *world) {
 		for i := range 70 {
 			w.member.say(fmt.Sprint("steady ", i))
 			w.wait(time.Second)
 		}
-		w.has(w.member.news(), "echo: steady 69", "!skipping")
-		for i := range 300 {
+		w.has(w.member.news(), "echo: steady 69", "!skipped")
+		for i := range 1100 {
 			w.member.say(fmt.Sprint("flood ", i))
 		}
 		w.owner.say("me too")
 		w.wait(time.Second)
 		equal(w, "the owner's reply", w.owner.last().Text, "echo: me too")
-		equal(w, "notices", strings.Count(w.member.news(), "skipping the newest"), 1)
+		w.has(w.member.news(), "echo: flood 999", "!flood 1000", "(100 of them)")
 	})
 }

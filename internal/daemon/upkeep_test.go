@@ -10,6 +10,7 @@ import (
 
 	"brolly/internal/backup"
 	"brolly/internal/chat"
+	"brolly/internal/daemon"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemodel"
 )
@@ -94,7 +95,7 @@ func TestDailyBackupsAreKeptToANumberAndHoldNothingForgotten(t *testing.T) {
 		equal(w, "files", len(made), 3)
 		w.has(made[1], "brolly-20000105-")
 		restored := w.TempDir()
-		_, err = backup.Restore(made[1], restored, false)
+		_, err = backup.Restore(made[1], restored, false, daemon.CatchUp)
 		w.must(err)
 		data, err := os.ReadFile(filepath.Join(restored, "brolly.db"))
 		w.must(err)
@@ -121,5 +122,5 @@ func TestOldMediaAndHistoryExpireAsConfigured(t *testing.T) {
 		w.owner.ask("codes?", use("recall", `{"query":"code"}`), text("ok"))
 		w.has(w.sent(), "ferret", "plums", "!marmot")
 		equal(w, "the files", w.read("workspace/inbox/old.txt")+"|"+w.read("workspace/notes.txt"), "|text")
-	}, "history_days", "30")
+	}, "history_days", "30", "media_days", "90")
 }

@@ -68,6 +68,10 @@ type world struct {
 	killAt, commits atomic.Int64
 	dead            *atomic.Bool
 	remains         string
+	// crashed tells the next daemon that the last brought itself down.
+	crashed bool
+	// afterCommit, if set, runs after each commit.
+	afterCommit func()
 }
 
 type lockedBuffer struct {
@@ -174,7 +178,7 @@ func (w *world) start() {
 	dead, home := new(atomic.Bool), w.home
 	w.dead = dead
 	var err error
-	w.daemon, err = daemon.Open(daemon.Options{Home: home, Log: &w.log, Version: "test",
+	w.daemon, err = daemon.Open(daemon.Options{Home: home, Log: &w.log, Version: "test", Crashed: w.crashed,
 		Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
 			if dead.Load() {
 				return nil, errors.New("the process is dead")
@@ -182,11 +186,15 @@ func (w *world) start() {
 			return w.net.Dial(ctx, network, address)
 		},
 		AfterCommit: func() {
+			if w.afterCommit != nil {
+				w.afterCommit()
+			}
 			if w.commits.Add(1) == w.killAt.Load() {
 				w.die()
 			}
 		}})
 	w.must(err)
+	w.crashed = false
 	w.wait(5 * time.Second)
 }
 
@@ -224,6 +232,13 @@ func (w *world) kill() {
 
 func (w *world) crash() {
 	w.kill()
+	w.start()
+}
+
+// offFor leaves the daemon off for a while, which spares hours of empty polls.
+func (w *world) offFor(d time.Duration) {
+	w.stop()
+	w.wait(d)
 	w.start()
 }
 

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/config"
+	"brolly/internal/control"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/when"
@@ -38,6 +40,7 @@ func plan(t *testing.T, cases ...Case) (Plan, *fakemodel.Server) {
 	model := fakemodel.New("")
 	model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Text("Okay.") })
 	return Plan{Config: cfg, Cases: cases, Runs: 1, Limit: budget.Cost{Tokens: 1e9}, Progress: io.Discard,
+		Meter:  func(context.Context, control.Spending) (string, error) { return "", nil },
 		Models: []config.Model{{Name: "scripted", Model: "m", BaseURL: testnet.Loopback(t).Serve(model) + "/v1", ContextTokens: 128_000}}}, model
 }
 

@@ -3,6 +3,7 @@ package forget
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"brolly/internal/chat"
 	"brolly/internal/clip"
@@ -21,6 +22,8 @@ import (
 const (
 	maxWordsChars = 200
 	shownMatches  = 10
+	// questionLife is short, because what the question lists goes out of date.
+	questionLife = time.Hour
 )
 
 // Ask returns the question that shows what would go.
@@ -40,6 +43,7 @@ func (e *Eraser) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Me
 	}
 	m = m.WithText(say.ForgetBeyond.In(lang), e.files(r))
 	m.Offer = queue.Ask(queue.Choice{Label: say.ForgetYes.In(lang), Action: Action, Arg: r.Words, Word: "approve"}, queue.Cancel(lang))
+	m.Offer.Expires = time.Now().Add(questionLife)
 	return m, nil
 }
 

@@ -3,7 +3,9 @@ package index
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -32,10 +34,23 @@ func Holding(words string) func(text string) bool {
 	}
 	stems := newTokenizer()
 	return func(text string) bool {
-		text = fold(text)
+		text = fold(unescaped(text))
 		terms := sync.OnceValue(func() []string { return stems.terms(nil, text) })
 		return !slices.ContainsFunc(wanted, func(w wantedWord) bool { return !w.speltIn(text) && !w.amongTerms(terms) })
 	}
+}
+
+var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|[nrt])`) })
+
+// unescaped adds to a text that may be JSON what its escapes stand for.
+func unescaped(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return text + "\n" + escape().ReplaceAllStringFunc(text, func(escaped string) string {
+		plain, _ := strconv.Unquote(`"` + escaped + `"`) // half of a surrogate pair stands for nothing
+		return plain
+	})
 }
 
 type wantedWord struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // everydayWords say too little, one at a time, to give anything away.
@@ -86,18 +87,19 @@ func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" 
 
 // isCode reports whether a word that nothing public has could be something encoded.
 func (s Secrets) isCode(word string) bool {
-	const longNumber, longWord, manySwitches = 7, 20, 4
+	const longNumber, longWord, manySwitches = 7, 20, 3
 	var switches int
 	var previous rune
-	for i, r := range word {
-		if i > 0 && (unicode.IsDigit(r) != unicode.IsDigit(previous) && scriptOf(r) != separator && scriptOf(previous) != separator ||
-			unicode.IsUpper(r) && unicode.IsLower(previous)) {
+	for _, r := range word {
+		if unicode.IsDigit(r) && unicode.IsLetter(previous) || unicode.IsLetter(r) && unicode.IsDigit(previous) ||
+			unicode.IsUpper(r) && unicode.IsLower(previous) {
 			switches++
 		}
 		previous = r
 	}
+	// Chinese has no spaces, so its words say nothing by their shape.
 	for term := range (Terms{}).Add(word) {
-		if !s.public[term] && (switches >= manySwitches || len(term) >= longWord || isNumber(term) && len(term) >= longNumber) {
+		if len(term) == utf8.RuneCountInString(term) && !s.public[term] && (switches >= manySwitches || len(term) >= longWord || isNumber(term) && len(term) >= longNumber) {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/rights"
 	"brolly/internal/scope"
 	"brolly/internal/store"
 )
@@ -66,9 +67,9 @@ func FuzzButtonData(f *testing.F) {
 	neighbour, elsewhere := me, me
 	neighbour.Person, elsewhere.Address.Thread = scope.Person(2), "7"
 	if err := db.Write(func(tx *store.Tx) {
-		putOffer(tx, me, 1, *Ask(Choice{Arg: "mine"}))
-		putOffer(tx, neighbour, 2, *Ask(Choice{Arg: "another's"}))
-		putOffer(tx, elsewhere, 3, *Ask(Choice{Arg: "another chat's"}))
+		putOffer(tx, me, Message{ID: 1, Offer: Ask(Choice{Action: Dismiss, Arg: "mine"})})
+		putOffer(tx, neighbour, Message{ID: 2, Offer: Ask(Choice{Action: Dismiss, Arg: "another's"})})
+		putOffer(tx, elsewhere, Message{ID: 3, Offer: Ask(Choice{Action: Dismiss, Arg: "another chat's"})})
 	}); err != nil {
 		f.Fatal(err)
 	}
@@ -77,6 +78,7 @@ func FuzzButtonData(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data string, number int) {
 		if err := db.View(func(tx *store.Tx) error {
+			me := Presser{Item{Caller: me}, rights.Seat{Role: chat.Member, Place: rights.ClosedGroup | rights.Conversation}}
 			tapped, _ := Tapped(tx, me, data)
 			if numbered, _ := Numbered(tx, me, number); tapped.Arg != "" && tapped.Arg != "mine" || numbered.Arg != "" {
 				t.Errorf("pressed %q and %q", tapped.Arg, numbered.Arg)

@@ -1,9 +1,6 @@
 package setup
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 
@@ -18,7 +15,7 @@ const backupsKept = 7
 // startBackups turns daily backups on in a new home whose config says nothing of them.
 func (s *Session) startBackups() error {
 	text, err := textfile.Read(filepath.Join(s.Home, "config.yaml"))
-	if err != nil || regexp.MustCompile(`(?im)^["']?backup["']?\s*:`).MatchString(text) || !isNew(s.Home) {
+	if err != nil || regexp.MustCompile(`(?im)^["']?backup["']?\s*:`).MatchString(text) || !store.Blank(s.Home) {
 		return err
 	}
 	draft, err := config.Edit(s.Home)
@@ -31,18 +28,4 @@ func (s *Session) startBackups() error {
 	}
 	s.Tell("✓ " + say.InitBackups.In(s.Lang, backupsKept))
 	return nil
-}
-
-// isNew reports whether nothing has been stored in a home. A command that only looks leaves an empty database.
-func isNew(home string) bool {
-	if _, err := os.Stat(store.Path(home)); errors.Is(err, fs.ErrNotExist) {
-		return true
-	}
-	db, err := store.Open(store.Path(home), 0)
-	if err != nil {
-		return false
-	}
-	defer db.Close()
-	records, err := db.Verify()
-	return err == nil && records == 0
 }

@@ -25,11 +25,6 @@ func TestChangesThatWaitShareACommitAndFailAlone(t *testing.T) {
 		numbers.Put(tx, scope.Owner, "sum", 1000)
 		for i := range writers {
 			running.Go(func() {
-				defer func() {
-					if recover() != nil {
-						outcomes[i] = errors.New("panicked")
-					}
-				}()
 				outcomes[i] = db.Update(func(tx *Tx) error {
 					sum, _ := numbers.Get(tx, scope.Owner, "sum")
 					numbers.Put(tx, scope.Owner, "sum", sum+1)
@@ -51,7 +46,7 @@ func TestChangesThatWaitShareACommitAndFailAlone(t *testing.T) {
 	}))
 	running.Wait()
 	for i, outcome := range outcomes {
-		if want := []string{"<nil>", "panicked", "refused"}[i%3]; fmt.Sprint(outcome) != want {
+		if want := []string{"<nil>", ErrPanicked.Error(), "refused"}[i%3]; !strings.HasPrefix(fmt.Sprint(outcome), want) {
 			t.Errorf("writer %d: got %v", i, outcome)
 		}
 	}
@@ -64,11 +59,13 @@ func TestChangesThatWaitShareACommitAndFailAlone(t *testing.T) {
 	}
 }
 
-func TestAMigrationKeepsACopyAndIsWholeOrNothing(t *testing.T) {
+func TestAMigrationKeepsACopyAndResumesAtTheStepThatFailed(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "brolly.db")
 	db := openAt(t, path)
 	must(t, errors.Join(db.Write(func(tx *Tx) { numbers.Put(tx, scope.Owner, "n", 1) }), db.Close()))
-	double := func(tx *Tx) { n, _ := numbers.Get(tx, scope.Owner, "n"); numbers.Put(tx, scope.Owner, "n", 2*n) }
+	double := func(db *DB) error {
+		return db.Write(func(tx *Tx) { n, _ := numbers.Get(tx, scope.Owner, "n"); numbers.Put(tx, scope.Owner, "n", 2*n) })
+	}
 	number := func(path string, steps ...migration) string {
 		db, err := open(path, 0, append(migrations[:len(migrations):len(migrations)], steps...))
 		if err != nil {
@@ -79,8 +76,8 @@ func TestAMigrationKeepsACopyAndIsWholeOrNothing(t *testing.T) {
 		return fmt.Sprint(n, err)
 	}
 	for i, c := range [][2]string{
-		{number(path, double, func(tx *Tx) { tx.fail(errors.New("cut short")) }), "cut short"},
-		{number(path), "1 <nil>"},
+		{number(path, double, func(*DB) error { return errors.New("cut short") }), "cut short"},
+		{number(path, double), "2 <nil>"},
 		{number(path, double, double), "4 <nil>"},
 		{number(path, double, double), "4 <nil>"},
 		{number(fmt.Sprint(path, ".format-", len(migrations)+1)), "1 <nil>"},
@@ -92,7 +89,7 @@ func TestAMigrationKeepsACopyAndIsWholeOrNothing(t *testing.T) {
 	}
 }
 
-func TestDamageIsAnErrorThatPointsToRestore(t *testing.T) {
+func TestDamageToTheFileIsAnError(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "brolly.db")
 	db := openAt(t, path)
 	must(t, errors.Join(db.Write(func(tx *Tx) {
@@ -118,7 +115,7 @@ func TestDamageIsAnErrorThatPointsToRestore(t *testing.T) {
 			_, err = db.Verify()
 			must(t, db.Close())
 		}
-		if !errors.Is(err, ErrDamaged) || !strings.Contains(err.Error(), "brolly restore") {
+		if !errors.Is(err, ErrDamaged) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

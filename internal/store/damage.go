@@ -160,3 +160,17 @@ func Expected(home string) bool {
 	_, err := os.Stat(Path(home))
 	return err == nil || wasLost(Path(home))
 }
+
+// Blank reports whether nothing has been stored in a home. A command that only looks leaves an empty database.
+func Blank(home string) bool {
+	if !Expected(home) {
+		return true
+	}
+	db, err := Open(Path(home), 0)
+	if err != nil {
+		return false
+	}
+	defer db.Close()
+	report, err := db.Verify()
+	return err == nil && report.Records == 0
+}

@@ -2,6 +2,8 @@ package store
 
 import (
 	"iter"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -65,17 +67,35 @@ func TestChangesKeepToTheirScope(t *testing.T) {
 	}
 }
 
-func TestADamagedRecordIsNamedAndCanBeSetAside(t *testing.T) {
-	db, aside := openNew(t), NewBucket("aside")
+func TestADamagedRecordIsNamedAndSetAsideAndTheRestAreRead(t *testing.T) {
+	db := openNew(t)
 	put(t, db, scope.Owner, "good")
 	must(t, db.Write(func(tx *Tx) { notes.Bucket.Put(tx, scope.Owner, "bad", []byte("{")) }))
-	if _, err := Read(db, func(tx *Tx) []string { return notes.List(tx, scope.Owner, "") }); err == nil || !strings.Contains(err.Error(), `"bad" of notes`) {
-		t.Errorf("got %v", err)
+	wantDamage := func(when string) {
+		t.Helper()
+		if report, err := db.Verify(); err != nil || report.Damage.Records != 1 || !slices.Equal(report.Damage.Tables, []string{"notes"}) {
+			t.Errorf("%s it is met: %+v, %v", when, report, err)
+		}
 	}
-	must(t, db.Write(func(tx *Tx) { notes.MoveTo(tx, scope.Owner, "bad", aside) }))
+	wantDamage("before")
 	wantNotes(t, db, scope.Owner, "good")
-	if raw, err := Read(db, func(tx *Tx) string { return string(aside.Get(tx, scope.Owner, "bad")) }); raw != "{" {
+	wantDamage("after")
+	if raw, err := Read(db, func(tx *Tx) string { return string(setAside.Get(tx, scope.Owner, "notes\x00bad")) }); raw != "{" {
 		t.Errorf("set aside %q, %v", raw, err)
+	}
+}
+
+func TestAnEmptiedOrMissingFileIsNoticedOnlyInAHomeThatWasUsed(t *testing.T) {
+	for name, c := range map[string]struct {
+		file string
+		lost bool
+	}{"new": {"config.yaml", false}, "emptied": {"brolly.db", true}, "missing": {"people/p1", true}} {
+		home := t.TempDir()
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(home, c.file)), 0o700))
+		must(t, os.WriteFile(filepath.Join(home, c.file), nil, 0o600))
+		if damage, err := Read(openAt(t, Path(home)), KnownDamage); damage.Lost != c.lost || err != nil {
+			t.Errorf("%s: %+v, %v", name, damage, err)
+		}
 	}
 }
 

@@ -129,8 +129,11 @@ func TestFollowingTheCutsReadsTheWholeFile(t *testing.T) {
 	if text, _ := d.Read("f", 2, 2); text != "第1行\n第2行\n\n[Lines 2-3 of 9000. Continue from line 4.]" {
 		t.Errorf("a range gave %q", text)
 	}
-	if text, _ := d.Read("wide", 0, 0); len(text) > maxOutput+200 || !utf8.ValidString(text) || !strings.Contains(text, "Line 1 is cut") {
+	if text, _ := d.Read("wide", 0, 0); len(text) > maxOutput+200 || !utf8.ValidString(text) || !strings.Contains(text, "Continue from line 2") {
 		t.Errorf("a long line gave %d bytes", len(text))
+	}
+	if rest, err := d.Read("wide", 2, 0); err != nil || rest == "" || !utf8.ValidString(rest) {
+		t.Errorf("the rest of a long line gave %d bytes, %v", len(rest), err)
 	}
 }
 
@@ -175,7 +178,7 @@ func TestFindByNameAndContent(t *testing.T) {
 		"*.MD": "A.md (11 bytes)\nn/b.md (4 bytes)", "**/a.md": "A.md (11 bytes)", "n/*.md": "n/b.md (4 bytes)",
 		"n/**/*.txt": "n/x/c.txt (4 bytes)", "n/x/": "n/x/c.txt (4 bytes)", "*.go": noMatch,
 	} {
-		if got, paths, err := d.Find(pattern, ""); got != want || paths != nil {
+		if got, paths, err := d.Find(pattern, ""); got != want || len(paths) != strings.Count(want, " bytes)") {
 			t.Errorf("%q found %q, %v, %v", pattern, got, paths, err)
 		}
 	}

@@ -1,0 +1,161 @@
+package daemon_test
+
+import (
+	"compress/gzip"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"brolly/internal/backup"
+	"brolly/internal/daemon"
+)
+
+func (p person) forget(words string) {
+	p.w.Helper()
+	p.ask("/forget " + words)
+	p.w.has(p.tap("Forget"), "Forgotten.")
+}
+
+func TestWhatWasCutFromAMessageGoesWithIt(t *testing.T) {
+	tell(t, func(w *world) {
+		const start = "The surprise party is on the last Saturday of the month, and nobody else in the house may hear of it before then"
+		w.owner.ask(start+strings.Repeat(", whatever they say", 20)+". It is at José's boathouse.", text("Noted."))
+		w.owner.ask("/compact", text("A celebration is being planned in secret."))
+		w.owner.ask("/new")
+		w.owner.ask("when is the surprise party?", text("Soon."))
+		w.has(w.sent(), "<recalled>", start)
+		w.owner.ask("/remind in 9h " + strings.Repeat("order the cake and the candles, ", 12) + "for José")
+		w.owner.forget("jose")
+		equal(w, "files that hold a part", w.holders("last saturday")+w.holders("celebration")+w.holders("order the cake"), "")
+		w.has(w.owner.ask("/log")+w.owner.ask("/sessions"), "when is the surprise party?")
+	})
+}
+
+func TestAPersonCanForgetWhatTheyShared(t *testing.T) {
+	for _, words := range []string{"zebra7731", "everything"} {
+		t.Run(words, func(t *testing.T) {
+			tell(t, func(w *world) {
+				w.member.ask("/share The safe code is Zebra7731")
+				w.member.ask("/list shopping a note with Zebra7731")
+				w.member.ask("/list shopping share")
+				w.owner.ask("/list shopping eggs")
+				w.owner.ask("/memory")
+				w.owner.ask("/list shopping")
+				w.owner.ask("what is the safe code?", both(use("recall", `{"query":"safe"}`), use("list", `{}`)), text("I'd rather not say."))
+				w.member.forget(words)
+				equal(w, "files that hold it", w.holders("zebra7731"), "")
+				w.has(w.owner.tap("✓ eggs")+w.owner.ask("/log"), "Ticked off", "what is the safe code?")
+			})
+		})
+	}
+}
+
+func TestForgettingASharedItemTakesNothingThatOthersWrote(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/remind in 9h insulin")
+		w.owner.ask("/remember insulin goes on the shopping list")
+		w.owner.ask("do I need insulin when I go shopping?")
+		w.member.ask("/list shopping insulin")
+		w.member.ask("/list shopping share")
+		w.member.forget("insulin")
+		w.has(w.owner.ask("/reminders")+w.owner.ask("/memory"), "Reminder #1: insulin", "insulin goes on")
+		w.owner.ask("and now?")
+		w.has(w.sent(), "do I need insulin")
+	})
+}
+
+func TestForgettingLeavesUnrelatedButtonsAndQuestionsWorking(t *testing.T) {
+	tell(t, func(w *world) {
+		w.write("workspace/a.txt", "old text")
+		w.write("workspace/b.txt", "the locker code is marmot")
+		w.owner.ask("tidy", both(use("write_file", `{"path":"a.txt","content":"new","mode":"replace"}`), use("write_file", `{"path":"b.txt","content":"new","mode":"replace"}`)))
+		undoA, undoB := w.owner.button("Undo Changed a"), w.owner.button("Undo Changed b")
+		w.owner.ask("/nag in 1m take the pill")
+		w.wait(time.Minute)
+		w.owner.afterPage("read", fetch(w.site.put("/wanted", "")))
+		w.owner.forget("marmot")
+		undoA(w.owner)
+		w.has(w.owner.note(undoB(w.owner)), "expired")
+		equal(w, "the files", w.read("workspace/a.txt")+"|"+w.read("workspace/b.txt"), "old text|new")
+		w.has(w.owner.tap("Done"), "take the pill")
+		w.owner.tap("Allow")
+		w.has(w.site.visits(), "wanted")
+	})
+}
+
+func TestTheCopyOfACalendarGoesWithItsWordsAndItsCalendar(t *testing.T) {
+	tell(t, func(w *world) {
+		w.publishCalendars()
+		w.has(w.owner.ask("/agenda"), "Dentist")
+		for _, name := range []string{"/mine.ics", "/family.ics"} {
+			w.site.put(name, strings.ReplaceAll(calendarFile, "Dentist", "Barber"))
+		}
+		w.owner.forget("dentist")
+		equal(w, "files that hold it", w.holders("dentist"), "")
+		w.has(w.owner.ask("/agenda"), "Barber", "!Dentist")
+		delete(w.settings, "calendars")
+		w.restart()
+		w.has(w.holders("barber"), "!cache")
+	}, "calendars", withCalendars)
+}
+
+// inBackups returns all that the home's daily backups hold, and how many there are.
+func (w *world) inBackups() (content string, count int) {
+	paths, err := filepath.Glob(filepath.Join(w.home, "backups/*"))
+	w.must(err)
+	for _, path := range paths {
+		w.must(backup.Verify(path))
+		zipped, err := gzip.NewReader(strings.NewReader(w.read(filepath.Join("backups", filepath.Base(path)))))
+		w.must(err)
+		data, err := io.ReadAll(zipped)
+		w.must(err)
+		content += strings.ToLower(string(data))
+	}
+	return content, len(paths)
+}
+
+func TestForgottenWordsLeaveEveryCopyThatBrollyMade(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/remember the gate code is marmot")
+		w.owner.ask("marmot, and I like plums")
+		w.owner.ask("/remember I keep bees")
+		w.wait(11 * time.Minute)
+		w.stop()
+		first, err := filepath.Glob(filepath.Join(w.home, "backups/*"))
+		w.must(err)
+		_, err = backup.Restore(first[0], w.home, true, daemon.CatchUp)
+		w.must(err)
+		w.wait(24 * time.Hour)
+		w.start()
+		w.wait(11 * time.Minute)
+		w.write("backups/brolly-19991231-000000.tar.gz", "a broken backup with marmot")
+		w.write("brolly.db.format-1", "marmot")
+		w.has(w.holders("marmot"), "before-restore")
+
+		w.owner.ask("/forget marmot")
+		w.killAt.Store(w.commits.Load() + 2) // the tap is stored, and then the home's own records go
+		w.owner.button("Forget")(w.owner)
+		w.wait(5 * time.Second)
+		w.crash()
+		w.has(w.owner.news(), "Forgotten.")
+		content, count := w.inBackups()
+		w.has(content, "i keep bees", "!marmot")
+		equal(w, "backups", count, 2)
+		equal(w, "files that hold it", w.holders("marmot"), "")
+	}, "backup", "{keep: 5}")
+}
+
+func TestASummaryExpiresWithItsMessages(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("the gate code is marmot")
+		w.owner.ask("/compact", text("They told me of a rodent."))
+		w.offFor(20 * 24 * time.Hour)
+		w.owner.ask("still here")
+		w.offFor(11 * 24 * time.Hour)
+		w.wait(11 * time.Minute)
+		w.owner.ask("and now?")
+		w.has(w.sent()+w.owner.ask("/sessions"), "still here", "!rodent", "!marmot")
+	}, "history_days", "30")
+}
