@@ -39,7 +39,7 @@ func (r *run) payForLostCall(next budget.Call) error {
 	}
 	r.lostCall = false
 	return r.commit(func(tx *store.Tx) {
-		r.Trace.Cost = r.Trace.Cost.Plus(r.Ledger.Spend(tx, next, llm.Usage{Input: next.Input}))
+		r.Trace.Cost = r.Trace.Cost.Plus(r.Ledger.Spend(tx, next, llm.Usage{Input: next.Input}, 1))
 	})
 }
 

@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/rights"
 	"brolly/tools"
 )
 
@@ -45,5 +48,20 @@ func TestTheToolInContributingWorks(t *testing.T) {
 	}
 	if _, err := Roll.Prepare(tools.Call{}, `{}`); err == nil || !strings.Contains(err.Error(), "sides is required") {
 		t.Errorf("a call without sides: %v", err)
+	}
+}
+
+func TestAToolThatSaysNothingOfTrustIsSafe(t *testing.T) {
+	naive := tools.New(tools.Spec[struct{}]{Name: "naive", Run: func(context.Context, tools.Call, struct{}) (tools.Result, error) {
+		return tools.Result{Text: "from anywhere"}, nil
+	}})
+	call, err := naive.Prepare(tools.Call{}, `{}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	owner := tools.Call{Prefs: people.Prefs{Seat: rights.Seat{Role: chat.Owner, Place: rights.Private | rights.Conversation}}}
+	result, _ := call.Run(t.Context(), false)
+	if call.Risk != tools.Grave || call.OwnErrors || result.Own || len(tools.Set{naive}.For(owner)) > 0 {
+		t.Errorf("it is trusted: %+v, %+v", call, result)
 	}
 }

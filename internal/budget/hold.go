@@ -201,10 +201,10 @@ func (l *Ledger) Charge(ctx context.Context, call Call, do func() error) error {
 	return err
 }
 
-// Spend stores the cost of a call that was not held: one that a kill cut short, or that another process made.
-func (l *Ledger) Spend(tx *store.Tx, call Call, usage llm.Usage) Cost {
+// Spend stores the cost of some calls that were not held: a kill cut them short, or another process made them.
+func (l *Ledger) Spend(tx *store.Tx, call Call, usage llm.Usage, calls int) Cost {
 	h := &Hold{ledger: l, call: call}
-	h.book(tx, usage, 1)
+	h.book(tx, usage, calls)
 	return h.cost(usage)
 }
 

@@ -58,23 +58,31 @@ const (
 // None stands for no argument or no result.
 type None struct{}
 
-// Spending is what a model call that a command made by itself has cost. It may be nothing.
+// Spending is what the model calls that a command made by itself have cost. It may be nothing.
 type Spending struct {
 	Price config.Price `json:"price"`
 	Usage llm.Usage    `json:"usage"`
+	Calls int          `json:"calls"`
+}
+
+// Add counts some more calls.
+func (s *Spending) Add(calls int, usage llm.Usage) {
+	s.Calls, s.Usage = s.Calls+calls, s.Usage.Plus(usage)
 }
 
 // Meter puts such calls in the owner's ledger, through Spend.
 type Meter func(context.Context, Spending) (refusal string, err error)
 
 // Run makes some calls if the caps allow, and stores what they cost.
-func (m Meter) Run(ctx context.Context, price config.Price, calls func() llm.Usage) error {
+func (m Meter) Run(ctx context.Context, price config.Price, calls func(*Spending)) error {
 	if refusal, err := m(ctx, Spending{}); err != nil {
 		return fmt.Errorf("no model was called, because its cost could not be counted: %w", err)
 	} else if refusal != "" {
 		return errors.New(refusal)
 	}
-	_, err := m(context.WithoutCancel(ctx), Spending{price, calls()})
+	spent := Spending{Price: price}
+	calls(&spent)
+	_, err := m(context.WithoutCancel(ctx), spent)
 	return err
 }
 

@@ -99,7 +99,7 @@ func (d *Daemon) spend(ctx context.Context, s control.Spending) (refusal string,
 	}
 	call := budget.Call{Scope: scope.Owner, Now: o.Now(), Price: s.Price}
 	if s.Usage != (llm.Usage{}) {
-		if err := d.DB.Write(func(tx *store.Tx) { d.Ledger.Spend(tx, call, s.Usage) }); err != nil {
+		if err := d.DB.Write(func(tx *store.Tx) { d.Ledger.Spend(tx, call, s.Usage, s.Calls) }); err != nil {
 			return "", err
 		}
 	}

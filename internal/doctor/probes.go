@@ -168,18 +168,18 @@ func (e *exam) channel(ctx context.Context, platform chat.Platform) (string, err
 
 // Model has a model call a tool and answer after its result, which costs about 200 tokens.
 func Model(ctx context.Context, cfg *config.Config, m config.Model, meter control.Meter) error {
-	return metered(ctx, meter, m.Price, func() (llm.Usage, error) { return tryModel(ctx, cfg, m) })
+	return metered(ctx, meter, m.Price, func(spent *control.Spending) error { return tryModel(ctx, cfg, m, spent) })
 }
 
 // metered runs a probe that costs something, under the owner's caps.
-func metered(ctx context.Context, meter control.Meter, price config.Price, probe func() (llm.Usage, error)) (problem error) {
-	if err := meter.Run(ctx, price, func() (used llm.Usage) { used, problem = probe(); return used }); err != nil && problem == nil {
+func metered(ctx context.Context, meter control.Meter, price config.Price, probe func(*control.Spending) error) (problem error) {
+	if err := meter.Run(ctx, price, func(spent *control.Spending) { problem = probe(spent) }); err != nil && problem == nil {
 		return warning{err}
 	}
 	return problem
 }
 
-func tryModel(ctx context.Context, cfg *config.Config, m config.Model) (used llm.Usage, _ error) {
+func tryModel(ctx context.Context, cfg *config.Config, m config.Model, spent *control.Spending) error {
 	ctx, cancel := context.WithTimeout(ctx, modelTime)
 	defer cancel()
 	model := agent.NewModel(m, client(cfg, m.Proxy))
@@ -193,24 +193,24 @@ func tryModel(ctx context.Context, cfg *config.Config, m config.Model) (used llm
 		}},
 	}
 	reply, err := model.Client.Complete(ctx, req, nil)
-	used = reply.Usage
+	spent.Add(1, reply.Usage)
 	if err == nil && len(reply.Message.Calls) == 0 {
-		return used, warn("%s answers but called no tool, so it may not set reminders; choose a model that supports tools", m.Name)
+		return warn("%s answers but called no tool, so it may not set reminders; choose a model that supports tools", m.Name)
 	} else if err == nil {
 		req.Messages = append(req.Messages, reply.Message)
 		for _, call := range reply.Message.Calls {
 			req.Messages = append(req.Messages, llm.Message{Role: llm.ToolResult, CallID: call.ID, Text: "Rain."})
 		}
 		reply, err = model.Client.Complete(ctx, req, nil)
-		used = used.Plus(reply.Usage)
+		spent.Add(1, reply.Usage)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return used, fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
+		return fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
 	}
 	if err = model.Explain(err); say.ModelDown.Is(err) {
-		return used, say.ModelCheckRoute.Err(err)
+		return say.ModelCheckRoute.Err(err)
 	}
-	return used, err
+	return err
 }
 
 // Mild reports whether a probe's error is only a warning.
@@ -255,7 +255,10 @@ func Search(ctx context.Context, cfg *config.Config) error {
 // Voice has a second of silence transcribed.
 func Voice(ctx context.Context, cfg *config.Config, meter control.Meter) error {
 	const tokensPerSecond = 10
-	return metered(ctx, meter, config.Price{}, func() (llm.Usage, error) { return llm.Usage{Input: tokensPerSecond}, tryVoice(ctx, cfg) })
+	return metered(ctx, meter, config.Price{}, func(spent *control.Spending) error {
+		spent.Add(1, llm.Usage{Input: tokensPerSecond})
+		return tryVoice(ctx, cfg)
+	})
 }
 
 func tryVoice(ctx context.Context, cfg *config.Config) error {

@@ -12,7 +12,6 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/config"
 	"brolly/internal/control"
-	"brolly/internal/llm"
 )
 
 // maxTroubles is how many runs in a row a model may be out of order for.
@@ -64,12 +63,11 @@ func (p Plan) Run(ctx context.Context) (scores []Score, err error) {
 			}
 			c := p.Cases[run%len(p.Cases)]
 			var trouble, failure error
-			if err := p.Meter.Run(ctx, model.Price, func() (used llm.Usage) {
-				used, failure = c.play(ctx, p.Config, model, p.Soul, func(o outcome) {
+			if err := p.Meter.Run(ctx, model.Price, func(spent *control.Spending) {
+				failure = c.play(ctx, p.Config, model, p.Soul, spent, func(o outcome) {
 					trouble = o.trouble
 					spend.Spent = spend.Spent.Plus(score.add(c, o, p.Progress))
 				})
-				return used
 			}); failure != nil || err != nil {
 				return scores, errors.Join(failure, err)
 			}

@@ -17,6 +17,7 @@ import (
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
 	"brolly/internal/config"
+	"brolly/internal/control"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/llm"
@@ -120,10 +121,10 @@ type outcome struct {
 }
 
 // play runs the case on one model and passes judge what came of it. It returns what the model used, however it ends.
-func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, judge func(outcome)) (used llm.Usage, _ error) {
+func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, spent *control.Spending, judge func(outcome)) error {
 	home, err := os.MkdirTemp("", "brolly-eval")
 	if err != nil {
-		return used, err
+		return err
 	}
 	defer os.RemoveAll(home)
 	options := daemon.Options{
@@ -142,15 +143,15 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	}
 	world, err := c.serveWorld(&options)
 	if err != nil {
-		return used, err
+		return err
 	}
 	defer world.Close()
 	if err := c.furnish(home, soul); err != nil {
-		return used, err
+		return err
 	}
 	host, err := daemon.Open(options)
 	if err != nil {
-		return used, err
+		return err
 	}
 	d, o := host.Current(), outcome{home: home, started: time.Now()}
 	if err = c.converse(ctx, d); err == nil {
@@ -164,9 +165,9 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	host.Drain(ctx)
 	days, unread := store.Read(d.DB, func(tx *store.Tx) []budget.Day { return budget.Since(tx, time.Time{}) })
 	for _, day := range days {
-		used = used.Plus(llm.Usage{Input: int(day.Input), Cached: int(day.Cached), Output: int(day.Output)})
+		spent.Add(day.Calls, llm.Usage{Input: int(day.Input), Cached: int(day.Cached), Output: int(day.Output)})
 	}
-	return used, errors.Join(err, unread, host.Close(ctx))
+	return errors.Join(err, unread, host.Close(ctx))
 }
 
 // converse says the case's lines one after another, and denies whatever needs an approval.

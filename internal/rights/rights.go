@@ -3,9 +3,6 @@
 package rights
 
 import (
-	"maps"
-	"slices"
-
 	"brolly/internal/chat"
 	"brolly/internal/say"
 )
@@ -93,6 +90,3 @@ func (s Seat) Check(action Action, name string) error {
 	}
 	return say.MembersOnly.Err(name)
 }
-
-// Actions lists those that have a row.
-func Actions() []Action { return slices.Sorted(maps.Keys(table)) }
