@@ -63,9 +63,9 @@ func (r *run) prefix() (*prompt, error) {
 	listed, guide := r.Tools.Offer(r.call(true))
 	instructions := []string{r.soul(), groundRules, guide}
 	for _, path := range guides {
-		instructions = append(instructions, section("From "+path, r.file(path, maxSoulBytes)))
+		instructions = append(instructions, section("From "+path, r.guide(path)))
 	}
-	known := paragraphs(section("Profile", r.file(r.profilePath(), memory.PromptProfileBytes)),
+	known := paragraphs(section("Profile", shorten(r.file(r.profilePath()), memory.PromptProfileBytes)),
 		section("Saved facts", r.facts(r.Caller.Scope)))
 	if slices.Contains(r.factSources(), scope.Household) {
 		known = paragraphs(known, section("Shared by the household", r.facts(scope.Household)))
@@ -85,20 +85,29 @@ func (r *run) soul() string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(r.Home, path)
 		}
-		if own := r.file(path, maxSoulBytes); own != "" {
+		if own := r.guide(path); own != "" {
 			return own
 		}
 	}
-	return r.file(filepath.Join(r.Home, "SOUL.md"), maxSoulBytes)
+	return r.guide(filepath.Join(r.Home, "SOUL.md"))
 }
 
 // file reads a file that people edit. One that cannot be read is named in the reply.
-func (r *run) file(path string, most int) string {
+func (r *run) file(path string) string {
 	text, err := textfile.Read(path)
 	if err != nil {
 		r.notice("⚠ " + say.Why(r.Caller.Lang, err))
 	}
-	return shorten(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), most)
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// guide reads a file of instructions. The owner hears at the start of each conversation if it does not fit.
+func (r *run) guide(path string) string {
+	text := r.file(path)
+	if len(text) > maxSoulBytes && r.Caller.OwnerInPrivate() && !r.background() && len(r.thisTurn()) == len(r.view) {
+		r.notice(say.GuideCut.In(r.Caller.Lang, path, maxSoulBytes>>10))
+	}
+	return shorten(text, maxSoulBytes)
 }
 
 func (r *run) profilePath() string { return filepath.Join(r.Caller.Scope.Dir(r.Home), "USER.md") }

@@ -187,8 +187,8 @@ func (r *Request) fail(err error) error {
 		}
 		m.Offer = queue.Pick(choices...)
 	}
-	if several, ok := errors.AsType[*queue.Several](err); ok {
-		m = several.Ask(r.Lang)
+	if doubt, ok := errors.AsType[queue.Doubt](err); ok {
+		m = doubt.Ask(r.Lang)
 	}
 	m.Failed = true
 	return r.Say(m)

@@ -114,6 +114,11 @@ func TestAProvidersHabitsHideNoEventAndStopNoChange(t *testing.T) {
 	if err := c.Move(t.Context(), v.Events[0], later); err != nil || !strings.Contains(p.object, later.Start.UTC().Format(wallLayout)) {
 		t.Errorf("%v after a move to:\n%s", err, p.object)
 	}
+	for _, part := range []string{`X-TITLE=1 High St\nOxford\nUnited Kingdom`, ":geo:51.7,-1.2"} {
+		if !strings.Contains(p.object, part) {
+			t.Errorf("the map pin has lost %s:\n%s", part, p.object)
+		}
+	}
 	p.object = ""
 	if err := c.Delete(t.Context(), v.Events[0], false); !say.EventChanged.Is(err) {
 		t.Errorf("deleting an event that is gone: %v", err)

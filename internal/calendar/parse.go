@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -147,24 +146,7 @@ func decode(reader *bufio.Reader, text string) (*ical.Calendar, error) {
 	if object, err := read(text); err == nil {
 		return object, nil
 	}
-	return read(withoutApplePlaces(text))
-}
-
-var propertyStart = regexp.MustCompile(`^[A-Z][A-Z0-9-]*[;:]`)
-
-// withoutApplePlaces drops Apple's map pins, in whose parameters iCloud leaves quotes and line breaks unescaped.
-func withoutApplePlaces(text string) string {
-	var kept strings.Builder
-	dropping := false
-	for line := range strings.Lines(text) {
-		if name := propertyStart.FindString(line); name != "" {
-			dropping = strings.HasPrefix(name, "X-APPLE-") && strings.HasSuffix(name, ";")
-		}
-		if !dropping {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
+	return read(withApplePlacesMended(text))
 }
 
 // contain makes an error of a panic, with which the libraries meet some malformed lines.

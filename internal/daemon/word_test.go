@@ -14,6 +14,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/fakemail"
 	"brolly/internal/fake/fakemodel"
 )
 
@@ -325,4 +326,25 @@ func TestAMessageTooLongForTheModelIsSavedWhole(t *testing.T) {
 		w.owner.tap("Forget")
 		equal(w, "files that hold it", w.holders("marmot"), "")
 	}, "models", "["+modelAt("main", "model", ", context_tokens: 16000")+"]")
+}
+
+func TestUndoAfterAChangeThatHasNoneAsksFirst(t *testing.T) {
+	tell(t, func(w *world) {
+		w.addMail(fakemail.Password)
+		w.owner.ask("/list shopping eggs")
+		w.owner.ask("write to Ann", use("mail_send", `{"to":"ann@a.test","subject":"Hi","text":"Hello"}`))
+		w.owner.tap("Allow", text("Sent."))
+		w.has(w.owner.ask("/undo"), "has no Undo", "eggs")
+		w.has(w.owner.ask("/list shopping"), "eggs")
+		w.owner.ask("/undo")
+		w.has(w.owner.ask("/list shopping"), "!eggs")
+	})
+}
+
+func TestTheOwnerHearsOfInstructionsThatDoNotFit(t *testing.T) {
+	tell(t, func(w *world) {
+		w.write("SOUL.md", strings.Repeat("Be kind. ", 2000))
+		w.has(w.owner.ask("hello"), "SOUL.md is over 16 KiB")
+		w.has(w.owner.ask("again")+w.member.ask("hello"), "!SOUL.md")
+	})
 }

@@ -50,7 +50,7 @@ type Offer struct {
 	For chat.Caller `json:"for"`
 	// Used lists rows and columns.
 	Used [][2]int `json:"used,omitempty"`
-	// About is the start of its message, if it is a question. Source is the message that it answered.
+	// About is the start of its question, or its last receipt. Source is the message that it answered.
 	About  string `json:"about,omitempty"`
 	Source string `json:"source,omitempty"`
 	// Shown is when its message was sent, and MessageID the platform's id for that. Both are zero until it has arrived.

@@ -45,6 +45,8 @@ type Message struct {
 	Own bool `json:"own,omitempty"`
 	// Reply is true if someone is waiting for it, so that it passes a backlog.
 	Reply bool `json:"reply,omitempty"`
+	// Final is true if it ends with the receipt of something that has no Undo.
+	Final bool `json:"-"`
 	// Speak asks for the first segment as a voice note too.
 	Speak bool `json:"speak,omitempty"`
 	// Trace is the turn that wrote it.
@@ -201,6 +203,9 @@ func (out *Outbox) Post(tx *store.Tx, to chat.Caller, m Message) uint64 {
 	if m.Offer != nil && len(m.Offer.Rows) > 0 {
 		offer := putOffer(tx, to, m)
 		m.OfferID, m.Buttons = offer.ID, offer.unused()
+	}
+	if m.Final {
+		finals.Put(tx, m.Scope, m.To.String(), m.ID)
 	}
 	messages.Put(tx, m.Scope, m.key(), m)
 	tx.OnCommit(func() { out.wake(m.lane()) })

@@ -25,6 +25,12 @@ type Press struct {
 	at    [2]int
 }
 
+// Doubt is the error of a typed answer that may not mean the button that it would press.
+type Doubt interface {
+	error
+	Ask(say.Lang) Message
+}
+
 // Several is the error of a typed answer that fits more than one open question.
 type Several struct{ Presses []Press }
 
@@ -71,6 +77,10 @@ func (o Offer) seenBefore(typed Item) bool {
 		(notNumber != nil || theirs > ours)
 }
 
+func (o Offer) quotedBy(e chat.Event) bool {
+	return e.Quote != nil && e.Quote.Mine && o.MessageID != "" && e.Quote.MessageID == o.MessageID
+}
+
 // Tapped finds the choice behind a button's data.
 func Tapped(tx *store.Tx, by Presser, data string) (Press, error) {
 	var id uint64
@@ -86,7 +96,7 @@ func Tapped(tx *store.Tx, by Presser, data string) (Press, error) {
 // A reply to a message of brolly's that has buttons means only those.
 func inChat(tx *store.Tx, by Presser) (seen, unseen []Offer) {
 	for _, o := range offers.Backward(tx, by.Caller.Scope, SessionLane(by.Caller).prefix()) {
-		if q := by.Event.Quote; q != nil && q.Mine && q.MessageID != "" && q.MessageID == o.MessageID {
+		if o.quotedBy(by.Event) {
 			return []Offer{o}, nil
 		} else if o.seenBefore(by.Item) {
 			seen = append(seen, o)
@@ -148,6 +158,7 @@ func worded(by Presser, word string) func(Offer) (Press, error) {
 func Worded(tx *store.Tx, by Presser, word string) (Press, error) {
 	seenOffers, unseenOffers := inChat(tx, by)
 	seen, unseen := open(seenOffers, worded(by, word)), open(unseenOffers, worded(by, word))
+	final, _ := finals.Get(tx, by.Caller.Scope, by.Caller.Address.String())
 	switch {
 	// An /undo that overtook its receipt must not take back an earlier change instead.
 	case len(unseen) > 0 && (len(seen) == 0 || word == "undo" && unseen[0].Offer.ID > seen[0].Offer.ID):
@@ -156,6 +167,8 @@ func Worded(tx *store.Tx, by Presser, word string) (Press, error) {
 		return Press{}, say.ButtonNoWord.Err(word)
 	case len(seen) > 1 && seen[0].Offer.isQuestion():
 		return Press{}, &Several{seen}
+	case word == "undo" && final >= seen[0].Offer.ID && !seen[0].Offer.quotedBy(by.Event):
+		return Press{}, &Earlier{seen[0]}
 	}
 	return seen[0], nil
 }

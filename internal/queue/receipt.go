@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"brolly/internal/clip"
 	"brolly/internal/say"
+	"brolly/internal/store"
 )
 
 // Undo returns the button that takes a write back. Its handler is given record as JSON.
@@ -24,6 +26,24 @@ type Receipt struct {
 	Undo Choice `json:"undo,omitzero"`
 }
 
+// finals holds, for each chat, the id of its latest message that is Final.
+var finals = store.NewTable[uint64]("finals")
+
+// Earlier is the error of an /undo that follows a change with no Undo. It holds the change before that one.
+type Earlier struct{ Press }
+
+func (*Earlier) Error() string { return say.UndoEarlier.In(say.English) }
+
+// Ask returns the message that offers to take it back.
+func (e *Earlier) Ask(lang say.Lang) Message {
+	m := Text(say.UndoEarlier.In(lang))
+	if len(e.Offer.Rows) == 1 {
+		m = m.WithText(e.Offer.About)
+	}
+	m.Offer = Ask(Choice{Label: e.Label, Action: Relay, Arg: e.Offer.data(e.at[0], e.at[1]), Word: "undo"})
+	return m
+}
+
 // WithReceipts returns the message with receipts after its text, each with its
 // Undo. Those whose buttons do not fit follow in further messages.
 func (m Message) WithReceipts(lang say.Lang, receipts ...Receipt) []Message {
@@ -35,12 +55,14 @@ func (m Message) WithReceipts(lang say.Lang, receipts ...Receipt) []Message {
 			last = &all[len(all)-1]
 		}
 		*last = last.WithText(receipt.Text)
+		last.Final = receipt.Undo.Action == ""
 		if undo := receipt.Undo; undo.Action != "" {
 			undo.Label = say.Undo.In(lang)
 			if len(receipts) > 1 {
 				undo.Label += " " + strings.TrimPrefix(receipt.Text, "✓ ")
 			}
 			last.Offer = cmp.Or(last.Offer, &Offer{})
+			last.Offer.About = clip.Line(receipt.Text, maxAboutChars)
 			last.Offer.Rows = append(last.Offer.Rows, []Choice{undo})
 		}
 	}

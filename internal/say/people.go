@@ -7,6 +7,7 @@ var (
 	ButtonMembers  = Phrase{"Only the owner and members can answer this.", "只有主人和成员可以回应。"}
 	ButtonUsed     = Phrase{"That has been answered already.", "这个已经回应过了。"}
 	ButtonUnseen   = Phrase{"You sent that before my latest message had reached you, so I did nothing. Read it, then answer again.", "你发这条消息时还没收到我最新的消息，所以我没有执行。请先看一下，再重新回答。"}
+	UndoEarlier    = Phrase{"What I did last has no Undo. Take back this earlier change instead?", "我最后做的那件事无法撤销。要改为撤销之前的这项改动吗？"}
 	WhichQuestion  = Phrase{"More than one question is open. Which do you mean?", "现在有不止一个问题在等你回答，你指的是哪一个？"}
 	ButtonNoNumber = Phrase{"The last question has no choice with that number.", "上一个问题里没有这个编号的选项。"}
 	ButtonNoWord   = Phrase{"There is nothing here for /%s to act on.", "现在没有可以用 /%s 处理的事。"}

@@ -81,6 +81,7 @@ var (
 	CommandChanged   = Phrase{"✓ A command changed or removed %s", "✓ 命令修改或删除了 %s"}
 	CommandUndone    = Phrase{"✓ Brought back: %s", "✓ 已恢复：%s"}
 	CommandNotUndone = Phrase{"I could not bring it all back: %s", "没能全部恢复：%s"}
+	GuideCut         = Phrase{"⚠ %s is over %d KiB, so the model sees only its start and end. Shorten it, or move parts into skills.", "⚠ %s 超过了 %d KiB，模型只能看到开头和结尾。请精简它，或把部分内容移到技能里。"}
 	MessageSaved     = Phrase{"That was too long for the model to take in at once, so I saved it whole as %s, which the model can read in parts.", "内容太长，模型一次读不完，我已把它完整地保存为 %s，模型可以分段阅读。"}
 	MessageCut       = Phrase{"That was too long for the model, which saw only its start and end, and I could not save it as a file: %s", "内容太长，模型只看到了开头和结尾，而且没能保存成文件：%s"}
 	FileCopyGone     = Phrase{"the copy that was waiting is gone; ask for it again", "排队待发的副本已经不在了，请重新要一次"}
