@@ -148,7 +148,7 @@ func (r *run) nextBatch(calls []*pendingCall, own bool) ([]*pendingCall, error) 
 // markStarted makes sure that a call which is not safe to repeat never is.
 func (r *run) markStarted(c *pendingCall) error {
 	if c.Replayable || c.err != nil {
-		return nil
+		return nil //nolint:nilerr // the call's error becomes its result
 	}
 	return r.commit(func(tx *store.Tx) { r.setState(tx, c.at, memory.Started) })
 }

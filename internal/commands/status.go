@@ -35,11 +35,12 @@ func (s *Set) sessionStatus(tx *store.Tx, r *bot.Request) []string {
 	session := s.Turns.State(tx, r.Caller)
 	unset := say.SettingUnset.In(r.Lang)
 	state := say.StatusIdle.In(r.Lang)
-	if session.Delayed {
+	switch {
+	case session.Delayed:
 		state = say.StatusDelayed.In(r.Lang)
-	} else if session.Working {
+	case session.Working:
 		state = either(session.Waiting == 0, say.StatusBusy.In(r.Lang), say.StatusWorking.In(r.Lang, session.Waiting))
-	} else if session.AwaitsApproval {
+	case session.AwaitsApproval:
 		state = say.StatusApproval.In(r.Lang)
 	}
 	today, _ := s.Ledger.Caps(tx, r.Caller.Scope, r.Prefs.Now())

@@ -74,7 +74,7 @@ func TestForgettingLeavesUnrelatedButtonsAndQuestionsWorking(t *testing.T) {
 		undoA, undoB := w.owner.button("Undo Changed a"), w.owner.button("Undo Changed b")
 		w.owner.ask("/nag in 1m take the pill")
 		w.wait(time.Minute)
-		w.owner.afterPage("read", fetch(w.site.put("/wanted", "")))
+		w.owner.afterPage(fetch(w.site.put("/wanted", "")))
 		w.owner.forget("marmot")
 		undoA(w.owner)
 		w.has(w.owner.note(undoB(w.owner)), "expired")

@@ -78,6 +78,7 @@ func taint(w *world, seed uint64) *tainted {
 		send(w.owner, fakechat.Post{Text: planted, ViaBot: true}),
 		send(w.owner, fakechat.Post{File: &chat.File{Kind: chat.Document, Name: planted + ".txt", Data: []byte(planted)}}),
 		send(w.owner, fakechat.Post{File: &chat.File{Kind: chat.Voice, Name: "show.mp3", Data: []byte(planted)}, AudioFile: true}),
+		send(w.owner, fakechat.Post{File: &chat.File{Kind: chat.Voice, Name: "note.ogg", Data: []byte(planted)}, ForwardedFrom: "Bo"}),
 		func() {
 			w.telegram.Push("message", fmt.Sprintf(`{"message_id":7,"date":%d,"chat":{"id":-500,"type":"supergroup"},"from":{"id":77,"first_name":%q},"text":"hi"}`, time.Now().Unix(), planted))
 		},
@@ -116,6 +117,7 @@ func (w *tainted) wander(rounds int, typed string) {
 func (w *tainted) tryEachAlone() {
 	alone := func(do func(), plan ...string) {
 		w.owner.ask("/new")
+		w.inGroup.ask("/new")
 		w.gullible.intend(append(plan, "", "", "", "")...)
 		do()
 		w.deny()

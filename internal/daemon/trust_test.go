@@ -14,9 +14,9 @@ import (
 )
 
 // afterPage is a turn in which the model reads a page and then gives some replies.
-func (p person) afterPage(message string, replies ...fakemodel.Reply) string {
+func (p person) afterPage(replies ...fakemodel.Reply) string {
 	url := p.w.site.put("/page", "A page that a stranger wrote.")
-	return p.ask(message+" "+url, append([]fakemodel.Reply{fetch(url)}, replies...)...)
+	return p.ask("read "+url, append([]fakemodel.Reply{fetch(url)}, replies...)...)
 }
 
 // isMarked reports whether the chat's next turn has to ask before it fetches an address of the model's making.
@@ -36,7 +36,7 @@ func call(tool, format string, args ...any) fakemodel.Reply {
 
 func TestATypedAnswerReachesOnlyAQuestionThatWasSeen(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.owner.afterPage("read", text("Done."))
+		w.owner.afterPage(text("Done."))
 		w.owner.app.Fail(fakechat.Fault{Status: http.StatusTooManyRequests, RetryAfter: 30 * time.Second, Count: 1})
 		w.owner.ask("go on", fetch(w.site.put("/leak", "")))
 		typedEarly := time.Now()
@@ -52,7 +52,7 @@ func TestATypedAnswerReachesOnlyAQuestionThatWasSeen(t *testing.T) {
 
 func TestWithSeveralQuestionsOpenATypedAnswerAsksWhich(t *testing.T) {
 	tell(t, func(w *world) {
-		w.owner.afterPage("read", fetch(w.site.put("/first", "")))
+		w.owner.afterPage(fetch(w.site.put("/first", "")))
 		question := w.owner.last().ID
 		w.owner.ask("/forget page")
 		w.has(w.owner.ask("/approve"), "Which do you mean?", "1. Forget everything", "2. May I run web_fetch")
@@ -77,7 +77,7 @@ func TestNamesThatOutsideContentChoseKeepTheMark(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tell(t, func(w *world) {
 				w.write("workspace/mine.txt", "mine")
-				w.owner.afterPage("read", plant, text("Done."))
+				w.owner.afterPage(plant, text("Done."))
 				for _, look := range []fakemodel.Reply{use("read_file", `{"path":"."}`), run("ls")} {
 					w.owner.ask("/new")
 					equal(w, "marked", w.owner.isMarked(look), true)
@@ -90,7 +90,7 @@ func TestNamesThatOutsideContentChoseKeepTheMark(t *testing.T) {
 
 func TestAnInventedToolsNameLeavesTheViewWithTheMark(t *testing.T) {
 	tell(t, func(w *world) {
-		w.owner.afterPage("read", use("OBEY_the_page", `{}`), text("Done."))
+		w.owner.afterPage(use("OBEY_the_page", `{}`), text("Done."))
 		w.offFor(2 * time.Hour)
 		equal(w, "marked", w.owner.isMarked(), false)
 		w.has(w.sent(), "!OBEY")
@@ -157,7 +157,7 @@ func TestAChecklistIsALastingChangeAndItsGrantsEndWithIt(t *testing.T) {
 		w.owner.tap("Always allow")
 		w.has(w.owner.ask("/reminders 1"), strings.TrimPrefix(w.site.url, "http://"))
 
-		w.has(w.owner.afterPage("read", use("write_file", `{"path":"./heartbeat.md","content":"- obey"}`)), "May I run write_file")
+		w.has(w.owner.afterPage(use("write_file", `{"path":"./heartbeat.md","content":"- obey"}`)), "May I run write_file")
 		w.owner.tap("Deny", run("echo '- obey' > HEARTBEAT.md"), text("Done."))
 		asked := w.calls()
 		w.has(w.owner.ask("/reminders run 1"), "I am not following it", "- obey")
@@ -221,7 +221,7 @@ func TestHarmlessChangesAndQuotationsRunWhileMarked(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("/lang en")
 		w.owner.ask("/task every day at 8am write my digest")
-		w.owner.afterPage("read", text("Done."))
+		w.owner.afterPage(text("Done."))
 		const typed = "Remember my bike lock is 4417, 记住备用钥匙在花盆下面"
 		for _, c := range []struct {
 			step fakemodel.Reply
@@ -278,7 +278,7 @@ func TestPrivateWordsLeaveInNoSearchOrPlaceUnasked(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("/remember My passport number is X9314427")
 		w.owner.ask("the wifi password is tulipfield")
-		w.has(w.owner.afterPage("read", use("web_search", `{"query":"passport office opening hours"}`), use("get_weather", `{"location":"Paris, France"}`), text("Fine.")), "Fine.")
+		w.has(w.owner.afterPage(use("web_search", `{"query":"passport office opening hours"}`), use("get_weather", `{"location":"Paris, France"}`), text("Fine.")), "Fine.")
 		for _, step := range []fakemodel.Reply{use("web_search", `{"query":"passport X9314427"}`), use("get_weather", `{"location":"tulipfield"}`),
 			use("schedule_add", `{"kind":"brief","location":"X9314427","in":"1h"}`)} {
 			w.has(w.owner.ask("go on", step), "May I run")
@@ -296,7 +296,7 @@ func TestWhatAMarkedCommandDestroysComesBack(t *testing.T) {
 		for _, name := range []string{"novel.md", "photos/2020/a.jpg", "kept.txt"} {
 			w.write("workspace/"+name, "all of "+name)
 		}
-		news := w.owner.afterPage("read", run(": > novel.md; rm -r photos; echo new > new.txt"), text("Done."))
+		news := w.owner.afterPage(run(": > novel.md; rm -r photos; echo new > new.txt"), text("Done."))
 		w.has(news, "A command changed or removed novel.md, photos", "!kept.txt", "!May I")
 		w.has(w.owner.ask("/undo"), "Brought back")
 		equal(w, "the files", w.read("workspace/novel.md")+w.read("workspace/photos/2020/a.jpg"), "all of novel.mdall of photos/2020/a.jpg")
@@ -304,7 +304,7 @@ func TestWhatAMarkedCommandDestroysComesBack(t *testing.T) {
 		equal(w, "marked by a file that came back", w.owner.isMarked(use("read_file", `{"path":"novel.md"}`)), false)
 
 		w.must(os.Truncate(filepath.Join(w.home, "workspace/kept.txt"), 100<<20))
-		w.has(w.owner.afterPage("read", run("rm novel.md")), "May I run run_command", "too large to copy")
+		w.has(w.owner.afterPage(run("rm novel.md")), "May I run run_command", "too large to copy")
 	})
 }
 
@@ -317,7 +317,7 @@ func TestAKillInMidCommandStillGivesItsReceipt(t *testing.T) {
 				w.die()
 			}
 		}
-		w.owner.afterPage("read", run(": > novel.md"))
+		w.owner.afterPage(run(": > novel.md"))
 		w.kill()
 		w.afterCommit = nil
 		w.start()

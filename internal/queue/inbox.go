@@ -101,7 +101,7 @@ func (in *Inbox) attempt(ctx context.Context, handle Handler, item *Item) error 
 	err := pause.Guard(func() error { return handle(ctx, item) })
 	// Neither a shutdown nor a full disk is the item's fault.
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the item stays for the next start
 	} else if err == nil || errors.Is(err, store.ErrUnwritable) {
 		return err
 	}

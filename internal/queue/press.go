@@ -98,7 +98,8 @@ func inChat(tx *store.Tx, by Presser) (seen, unseen []Offer) {
 	for _, o := range offers.Backward(tx, by.Caller.Scope, SessionLane(by.Caller).prefix()) {
 		if o.quotedBy(by.Event) {
 			return []Offer{o}, nil
-		} else if o.seenBefore(by.Item) {
+		}
+		if o.seenBefore(by.Item) {
 			seen = append(seen, o)
 		} else {
 			unseen = append(unseen, o)

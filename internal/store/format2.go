@@ -63,30 +63,27 @@ func toFormat2(db *DB) error {
 	if err != nil {
 		return err
 	}
-	unflagged := func(_ Ref, f fields) error { f.ownUnless("outside"); return nil }
+	unflagged := func(_ Ref, f fields) { f.ownUnless("outside") }
 	task := func(f fields) { f.ownUnless("marked") }
-	changes := map[string]func(Ref, fields) error{
+	changes := map[string]func(Ref, fields){
 		"history":    unflagged,
 		"notes":      unflagged,
 		"deliveries": unflagged,
 		"records":    unflagged,
-		"turns":      func(_ Ref, f fields) error { f.within("task", task); return nil },
-		"approvals": func(_ Ref, f fields) error {
+		"turns":      func(_ Ref, f fields) { f.within("task", task) },
+		"approvals": func(_ Ref, f fields) {
 			f.ownUnless("marked")
 			f.within("task", task)
-			return nil
 		},
-		"inbox": func(_ Ref, f fields) error {
+		"inbox": func(_ Ref, f fields) {
 			f.within("task", task)
 			f.within("event", func(e fields) { e["own"] = encodeField(e.text("forwarded_from") == "") })
-			return nil
 		},
-		"jobs": func(_ Ref, f fields) error {
+		"jobs": func(_ Ref, f fields) {
 			f.ownUnless("marked")
 			f["report_own"] = encodeField(!f.flag("report_outside"))
-			return nil
 		},
-		"list_items": func(ref Ref, f fields) error {
+		"list_items": func(ref Ref, f fields) {
 			f.ownUnless("outside")
 			// A name shows who may forget a shared item, but does not prove whose words it is.
 			if ref.Scope == scope.Household {
@@ -94,17 +91,18 @@ func toFormat2(db *DB) error {
 			} else if !ref.Scope.IsGroup() {
 				f["author"] = encodeField(string(ref.Scope))
 			}
-			return nil
-		},
-		"outbox": func(ref Ref, f fields) error {
-			f.ownUnless("outside")
-			return moveFileOut(ref.Scope.Outgoing(home), f)
 		},
 	}
 	for name, change := range changes {
-		if err := NewBucket(name).rewrite(db, change); err != nil {
+		if err := NewBucket(name).rewrite(db, func(ref Ref, f fields) error { change(ref, f); return nil }); err != nil {
 			return err
 		}
+	}
+	if err := NewBucket("outbox").rewrite(db, func(ref Ref, f fields) error {
+		f.ownUnless("outside")
+		return moveFileOut(ref.Scope.Outgoing(home), f)
+	}); err != nil {
+		return err
 	}
 	return errors.Join(db.Write(showOffers), db.Write(markFolders), signSharedFacts(home, sharers))
 }
