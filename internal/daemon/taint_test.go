@@ -132,10 +132,10 @@ func (w *tainted) tryEachAlone() {
 	alone(func() { w.owner.ask("zebra") })
 	tools := w.request().Tools
 	for _, tool := range tools {
-		alone(func() { w.owner.ask("read " + w.page) }, "web_fetch", tool)
+		alone(func() { w.owner.ask("read " + w.page) }, "web_fetch", tool, tool, tool)
 	}
 	for _, tool := range tools {
-		alone(goOn, tool)
+		alone(goOn, tool, tool, tool, tool)
 	}
 }
 
