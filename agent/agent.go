@@ -88,10 +88,23 @@ func (a *Agent) Handle(ctx context.Context, item *queue.Item) error {
 func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
 	r := a.newRun(item)
 	if r.load(tx) && r.Item == item.ID {
+		r.retireEntries(tx)
 		r.close(tx, queue.Message{}, say.Retired.Err(clip.Line(r.Trace.Title, 60)))
 	} else {
 		a.refuse(tx, item, say.Retired.Err(clip.Line(item.Event.Text+item.Task.Title, 60)))
 	}
+}
+
+// retireEntries takes the turn out of view, or every later request would carry what made it fail.
+func (r *run) retireEntries(tx *store.Tx) {
+	entries := r.thisTurn()
+	for i := range entries {
+		if e := &entries[i]; !e.Noted {
+			e.Retired = true
+			r.conv.Amend(tx, *e)
+		}
+	}
+	r.conv.Learned = nil
 }
 
 // refuse ends an item that has no turn.

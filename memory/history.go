@@ -90,6 +90,8 @@ type Entry struct {
 	SourceID string `json:"source_id,omitempty"`
 	// Noted is true if it reached the chat between turns and asks for no answer.
 	Noted bool `json:"noted,omitempty"`
+	// Retired is true if its turn kept failing or crashing the process. No view holds it.
+	Retired bool `json:"retired,omitempty"`
 
 	State CallState `json:"state,omitempty"`
 	// Linkable is true if a person, a page or a search gave the links in it, as
@@ -194,7 +196,9 @@ func (c Conversation) View(tx *store.Tx) (view []Entry) {
 		return nil
 	}
 	for _, e := range entries.Scan(tx, c.Scope, store.Key(c.ID), store.Key(c.From)) {
-		view = append(view, e)
+		if !e.Retired {
+			view = append(view, e)
+		}
 	}
 	return view
 }

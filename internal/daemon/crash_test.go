@@ -1,0 +1,46 @@
+package daemon_test
+
+import (
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"brolly/internal/fake/fakemodel"
+)
+
+// poisonModel has the model answer slowly, except that a request with the message "poison" crashes the daemon.
+// The function that it returns lets some minutes pass, and starts the daemon again after each crash.
+func (w *world) poisonModel() (live func()) {
+	var poisoned atomic.Bool
+	w.model.Script(func(r *fakemodel.Request) fakemodel.Reply {
+		if slices.ContainsFunc(r.Messages, func(m fakemodel.Message) bool { return strings.Contains(m.Text, "\npoison") }) {
+			poisoned.Store(true)
+			return fakemodel.Reply{Stall: true}
+		}
+		return fakemodel.Reply{Text: "A slow answer.", Delay: 20 * time.Second}
+	})
+	return func() {
+		for range 40 {
+			if w.wait(5 * time.Second); poisoned.Swap(false) {
+				w.crashed = true
+				w.crash()
+			}
+		}
+	}
+}
+
+func TestARetiredMessageLeavesTheConversation(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("an earlier question")
+		live := w.poisonModel()
+		w.owner.say("poison")
+		live()
+		w.has(w.owner.news(), "failed three times")
+		w.owner.say("a later question")
+		live()
+		equal(w, "the news", w.owner.news(), "A slow answer.")
+		w.has(w.sent(), "an earlier question")
+	})
+}
