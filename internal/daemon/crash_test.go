@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -42,5 +43,21 @@ func TestARetiredMessageLeavesTheConversation(t *testing.T) {
 		live()
 		equal(w, "the news", w.owner.news(), "A slow answer.")
 		w.has(w.sent(), "an earlier question")
+	})
+}
+
+func TestACrashIsNotBlamedOnAnotherWhileItsCauseRests(t *testing.T) {
+	tell(t, func(w *world) {
+		w.model.Script(func(*fakemodel.Request) fakemodel.Reply {
+			return fakemodel.Reply{Status: http.StatusTooManyRequests, RetryAfter: time.Hour}
+		})
+		w.has(w.owner.ask("poison"), "I have your message")
+		w.stop()
+		live := w.poisonModel()
+		w.member.say("an innocent question")
+		w.start()
+		live()
+		equal(w, "the member's news", w.member.news(), "A slow answer.")
+		w.has(w.owner.news(), "failed three times", "poison")
 	})
 }

@@ -28,7 +28,8 @@ func NoteCrash(tx *store.Tx) {
 		if err != nil || item.In() == lane {
 			continue
 		}
-		if lane = item.In(); !item.resting() {
+		// A delayed item can be tried before its rest is over.
+		if lane = item.In(); !item.resting() || item.Delayed {
 			inHand = append(inHand, item)
 		}
 	}
