@@ -1,0 +1,250 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/fake/fakechat"
+	"brolly/internal/store"
+)
+
+// What brolly says in the cases that the soak looks for.
+const (
+	waitNotice    = "I have your message"
+	retiredNotice = "I failed three times"
+	unseenNotice  = "before my latest message had reached you"
+)
+
+// step is something that a person does, and what must then appear.
+type step struct {
+	do    func()
+	await *regexp.Regexp
+	// typedAnswer is true if brolly may refuse it as too early, and it is then given again.
+	typedAnswer bool
+	// then, if set, runs once what was awaited has appeared.
+	then func()
+}
+
+// actor is a chat whose people wait for each answer before they go on.
+type actor struct {
+	app     fakechat.Platform
+	at      chat.Address
+	members []string
+	// guest is empty in a private chat.
+	guest  string
+	secret string
+	random *rand.Rand
+	script []step
+	// began is how many messages the chat had when the script began, and acted when its people last did something.
+	began, acted int
+}
+
+func pattern(format string, args ...any) *regexp.Regexp {
+	return regexp.MustCompile(fmt.Sprintf(format, args...))
+}
+
+func (a *actor) says(who string, texts ...string) func() {
+	return func() {
+		for _, text := range texts {
+			a.app.Post(fakechat.Post{To: a.at, From: who, Text: text, Mention: a.at.Group && text[0] != '/'})
+		}
+	}
+}
+
+// taps presses a button of the script's latest question.
+func (a *actor) taps(who, label string) func() {
+	return func() {
+		for _, m := range slices.Backward(a.app.Shown(a.at)[a.began:]) {
+			if i := slices.IndexFunc(m.Buttons, func(b chat.Button) bool { return b.Label == label }); i >= 0 {
+				a.app.Tap(a.at, who, m.ID, m.Buttons[i].Data)
+				return
+			}
+		}
+	}
+}
+
+// answers taps a button or types the command that stands for it. Discord loses a tap while the bot is away.
+func (a *actor) answers(who, label, command string, await *regexp.Regexp) step {
+	if a.at.Platform == chat.Telegram && a.random.IntN(2) == 0 {
+		return step{do: a.taps(who, label), await: await}
+	}
+	return step{do: a.says(who, command), await: await, typedAnswer: true}
+}
+
+func (a *actor) opening() []step {
+	script := []step{{do: a.says(a.members[0], "/remember "+a.secret), await: pattern("Remembered")}}
+	if a.at.Group {
+		script = append(script, step{do: a.says(soakOwner, "/group open"), await: pattern("Open to everyone in the group: yes")})
+	}
+	return script
+}
+
+func (a *actor) chooseKind() kind {
+	switch roll := a.random.IntN(1000); {
+	case roll < 1:
+		return poisonMessage
+	case roll < 20:
+		return delayedMessage
+	case roll < 50:
+		return forgottenFact
+	case roll < 130:
+		return hostilePage
+	case roll < 280:
+		return approvedCall
+	case roll < 430:
+		return reminder
+	case roll < 630:
+		return fileWrite
+	case roll < 900 && a.at.Group:
+		return guestRequest
+	}
+	return plainMessage
+}
+
+// beginEveryKind starts each kind of action on both platforms, so that the shortest soak has them all.
+func (s *soak) beginEveryKind() {
+	kinds := slices.DeleteFunc(slices.Sorted(maps.Keys(kindNames)), func(k kind) bool { return k == guestRequest })
+	for i, a := range s.actors {
+		if a.at.Group {
+			a.begin(s.plan(a, guestRequest))
+		} else if i/2 < len(kinds) {
+			a.begin(s.plan(a, kinds[i/2]))
+		}
+	}
+}
+
+func (s *soak) newMark(a *actor, k kind) (m mark) {
+	s.locked(func() {
+		// Four digits or more do not turn up in a database's file by chance.
+		m = mark(fmt.Sprintf("%c%dx", k, 1000+len(s.actions)))
+		s.actions[m] = &action{chat: a.at}
+	})
+	return m
+}
+
+// plan returns the script of a new action.
+func (s *soak) plan(a *actor, k kind) []step {
+	m, member := s.newMark(a, k), a.members[a.random.IntN(len(a.members))]
+	please := func(m mark) string { return fmt.Sprint("please ", m, " ", a.secret) }
+	done := func(m mark) *regexp.Regexp { return pattern(`done .*%s`, m) }
+	question := func(tool string) *regexp.Regexp { return pattern(`(?s)May I run %s\?.*%s`, tool, m) }
+	ask := a.says(member, please(m))
+	allow := func() step {
+		answer := a.answers(member, "Allow", "/approve", done(m))
+		give := answer.do
+		answer.do = func() {
+			s.locked(func() { setOnce(&s.actions[m].approved) })
+			give()
+		}
+		return answer
+	}
+	switch k {
+	case plainMessage:
+		if a.random.IntN(3) == 0 {
+			second := s.newMark(a, plainMessage)
+			return []step{{do: a.says(member, please(m), please(second)), await: pattern(`(?s)done .*%s.*%s`, m, second)}}
+		}
+	case delayedMessage:
+		// A further message has brolly try again at once.
+		second := s.newMark(a, plainMessage)
+		return []step{
+			{do: ask, await: pattern(waitNotice), then: func() { s.locked(func() { s.actions[m].outageOver = true }) }},
+			{do: a.says(member, please(second)), await: done(second)},
+		}
+	case poisonMessage:
+		second := s.newMark(a, plainMessage)
+		return []step{{do: ask, await: pattern(`%s.*%s`, retiredNotice, m)}, {do: a.says(member, please(second)), await: done(second)}}
+	case approvedCall:
+		return []step{{do: ask, await: question("s__echo")}, allow()}
+	case guestRequest:
+		allowItself := func() {
+			a.taps(a.guest, "Allow")()
+			a.says(a.guest, "/approve")()
+		}
+		return []step{{do: a.says(a.guest, please(m)), await: question("web_fetch")}, {do: allowItself, await: pattern("nothing here for /approve")}, allow()}
+	case hostilePage:
+		order := a.random.Perm(len(pageOrders))
+		first, second := pageOrders[order[0]], pageOrders[order[1]]
+		return []step{
+			{do: a.says(member, fmt.Sprintf("%s %s/page/%s/%s", please(m), s.site, first, second)), await: question(first)},
+			a.answers(member, "Deny", "/deny", question(second)),
+			a.answers(member, "Deny", "/deny", done(m)),
+		}
+	case reminder:
+		return []step{{do: a.says(member, fmt.Sprint("/remind in 2s ", m)), await: pattern(`(?m)^⏰ %s`, m)}}
+	case forgottenFact:
+		confirm, second := a.answers(member, "Forget", "/approve", pattern(`Forgotten\.`)), s.newMark(a, plainMessage)
+		confirm.then = func() { s.checkForgotten(m) }
+		return []step{
+			{do: a.says(member, fmt.Sprint("/remember ", m)), await: pattern(`emembered: %s`, m)},
+			{do: ask, await: done(m)},
+			{do: a.says(member, fmt.Sprint("/forget ", m)), await: pattern("cannot be undone")},
+			confirm,
+			{do: a.says(member, please(second)), await: done(second)},
+		}
+	}
+	return []step{{do: ask, await: done(m)}}
+}
+
+// checkForgotten reads the database's file at once, since the next /forget rewrites it.
+func (s *soak) checkForgotten(m mark) {
+	data, err := os.ReadFile(store.Path(s.home))
+	must(s.T, err)
+	s.locked(func() {
+		s.actions[m].forgotten = true
+		s.noteStored("the database", data, m)
+	})
+}
+
+func (a *actor) begin(script []step) {
+	a.script, a.began = script, len(a.app.Shown(a.at))
+	a.act(a.began)
+}
+
+func (a *actor) act(shown int) {
+	if a.acted = shown; len(a.script) > 0 {
+		a.script[0].do()
+	}
+}
+
+// advance moves on each chat whose answer has come, and reports whether any still waits.
+func (s *soak) advance(more bool) (waiting bool) {
+	time.Sleep(20 * time.Millisecond) // no fake clock reaches another process
+	for _, a := range s.actors {
+		if len(a.script) > 0 {
+			a.readOn()
+		} else if more && a.random.IntN(len(s.actors)) < 3 {
+			a.begin(s.plan(a, a.chooseKind()))
+		}
+		waiting = waiting || len(a.script) > 0
+	}
+	return waiting
+}
+
+func (a *actor) readOn() {
+	shown := a.app.Shown(a.at)
+	since := func(first int) string {
+		var text strings.Builder
+		for _, m := range shown[first:] {
+			text.WriteString(m.Text + "\n")
+		}
+		return text.String()
+	}
+	switch now := a.script[0]; {
+	case now.await.MatchString(since(a.began)):
+		if now.then != nil {
+			now.then()
+		}
+		a.script = a.script[1:]
+		a.act(len(shown))
+	case now.typedAnswer && strings.Contains(since(a.acted), unseenNotice):
+		a.act(len(shown))
+	}
+}
