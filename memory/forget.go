@@ -231,7 +231,7 @@ func (f *Facts) Doomed(s scope.ID, doomed func(Fact) bool) (texts []string, err 
 	return texts, nil
 }
 
-// Forget removes the doomed lines of a scope's MEMORY.md and USER.md.
+// Forget removes the doomed lines of a scope's MEMORY.md and USER.md, and any drafts of those files.
 func (f *Facts) Forget(s scope.ID, doomed func(Fact) bool) error {
 	for _, name := range []string{factsFile, profileFile} {
 		if err := f.edit(s, name, func(lines []string) (kept []string) {
@@ -246,6 +246,15 @@ func (f *Facts) Forget(s scope.ID, doomed func(Fact) bool) error {
 		}); err != nil {
 			return err
 		}
+		if err := f.removeDrafts(s, name); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+func (f *Facts) removeDrafts(s scope.ID, name string) error {
+	f.editing.Lock()
+	defer f.editing.Unlock()
+	return textfile.RemoveDrafts(filepath.Join(s.Dir(f.home), name))
 }

@@ -61,3 +61,14 @@ func TestACrashIsNotBlamedOnAnotherWhileItsCauseRests(t *testing.T) {
 		w.has(w.owner.news(), "failed three times", "poison")
 	})
 }
+
+func TestForgettingReachesTheDraftThatAKillLeft(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/remember the code is marmot")
+		w.write(".MEMORY.md.723962342", w.read("MEMORY.md"))
+		w.write(".MEMORY.md.swp", "an editor's")
+		w.owner.forget("marmot")
+		equal(w, "files that hold it", w.holders("marmot"), "")
+		equal(w, "the editor's file", w.read(".MEMORY.md.swp"), "an editor's")
+	})
+}

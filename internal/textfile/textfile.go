@@ -34,14 +34,12 @@ func Read(path string) (string, error) {
 
 // Write replaces a file, or the file that it links to, whole or not at all.
 func Write(path, text string) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
+	path = target(path)
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*")
+	draft, err := os.CreateTemp(dir, draftPrefix(path)+"*")
 	if err != nil {
 		return err
 	}
@@ -58,4 +56,30 @@ func Write(path, text string) error {
 		return err
 	}
 	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// RemoveDrafts removes the copies of a file that kills have left in the middle of a Write. None may be under way.
+func RemoveDrafts(path string) error {
+	path = target(path)
+	entries, err := os.ReadDir(filepath.Dir(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		// An editor's files start in the same way, but do not end in a number.
+		if number, found := strings.CutPrefix(entry.Name(), draftPrefix(path)); found && number != "" && strings.Trim(number, "0123456789") == "" {
+			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(path), entry.Name())))
+		}
+	}
+	return err
+}
+
+func draftPrefix(path string) string { return "." + filepath.Base(path) + "." }
+
+// target is the file that a path links to, or else the path itself.
+func target(path string) string {
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		return linked
+	}
+	return path
 }
