@@ -23,7 +23,7 @@ func (e *evidence) breaches() []string {
 		a := e.actions[m]
 		for _, fault := range []string{resultFault(m, a, results[m]), e.effectFault(m, a)} {
 			if fault != "" {
-				all = append(all, fmt.Sprintf("%s %s: %+v, %+v", m, fault, *a, results[m]))
+				all = append(all, fmt.Sprintf("%s %s, in %v: %+v, runs %d", m, fault, a.chat, results[m], len(a.effects)))
 			}
 		}
 	}
@@ -130,11 +130,12 @@ func (e *evidence) repeats() (count int, unexcused []string) {
 		drops, last := len(slices.DeleteFunc(slices.Clone(e.drops), func(other chat.Address) bool { return other != at })), map[string]int{}
 		for i, m := range shown {
 			key := m.Text
-			if strings.Contains(m.Text, waitNotice) {
+			switch {
+			case strings.Contains(m.Text, waitNotice):
 				key = waitNotice
-			} else if markPattern.MatchString(m.Text) {
+			case markPattern.MatchString(m.Text):
 				delete(last, waitNotice)
-			} else {
+			default:
 				continue
 			}
 			twin, repeated := last[key]
@@ -175,6 +176,6 @@ func (e *evidence) counts() string {
 	}
 	duplicates, _ := e.repeats()
 	return fmt.Sprintf("actions %d %v, crashes %d (at most %d for one message), calls with an unknown outcome %d (%d had not run), "+
-		"notices of a wait %d, typed answers refused as too early %d, duplicates %d",
-		len(e.actions), kinds, crashes, mostCrashes, unknown, neverRan, said[waitNotice], said[unseenNotice], duplicates)
+		"notices of a wait %d, typed answers refused as too early %d, duplicates %d, drafts left in workspaces %d",
+		len(e.actions), kinds, crashes, mostCrashes, unknown, neverRan, said[waitNotice], said[unseenNotice], duplicates, e.drafts)
 }

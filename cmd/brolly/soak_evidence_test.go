@@ -88,6 +88,8 @@ type evidence struct {
 	stuck []string
 	// leaks describes each request, visit and file that held what it must not.
 	leaks []string
+	// drafts counts the hidden copies of workspace files that kills left in the middle of a write.
+	drafts int
 }
 
 // noteEffect adds an effect to each action whose mark is in a text.
@@ -141,7 +143,9 @@ func (e *evidence) noteHome(home fs.FS, chats map[string]chat.Address) error {
 		}
 		data, err := fs.ReadFile(home, name)
 		e.noteStored(name, data, forgotten...)
-		if folder, _, inWorkspace := strings.Cut(name, "workspace/"); inWorkspace || entry.Name() == "MEMORY.md" {
+		if folder, _, inWorkspace := strings.Cut(name, "workspace/"); inWorkspace && strings.HasPrefix(entry.Name(), ".brolly-") {
+			e.drafts++
+		} else if inWorkspace || entry.Name() == "MEMORY.md" {
 			facts, _ := fs.ReadFile(home, path.Join(strings.TrimSuffix(folder, "MEMORY.md"), "MEMORY.md")) // without them, the file is no chat's
 			e.noteEffect(string(data), effect{chat: chats[string(secretPattern.Find(facts))]})
 		}

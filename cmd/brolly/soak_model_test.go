@@ -36,7 +36,7 @@ func readTranscript(r *fakemodel.Request) (c transcript) {
 		case "tool":
 			c.results = append(c.results, m.Text)
 		case "assistant":
-			if strings.HasPrefix(m.Text, "done") {
+			if len(m.Calls) == 0 {
 				c = transcript{}
 			}
 		}

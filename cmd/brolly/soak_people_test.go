@@ -178,7 +178,7 @@ func (s *soak) plan(a *actor, k kind) []step {
 			a.answers(member, "Deny", "/deny", done(m)),
 		}
 	case reminder:
-		return []step{{do: a.says(member, fmt.Sprint("/remind in 2s ", m)), await: pattern(`(?m)^⏰ %s`, m)}}
+		return []step{{do: a.says(member, fmt.Sprint("/remind in 2s ", m)), await: pattern("⏰ %s", m)}}
 	case forgottenFact:
 		confirm, second := a.answers(member, "Forget", "/approve", pattern(`Forgotten\.`)), s.newMark(a, plainMessage)
 		confirm.then = func() { s.checkForgotten(m) }
