@@ -1,0 +1,219 @@
+package daemon_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/fake/fakechat"
+)
+
+// soakGrace is how long work may take once nothing is in its way: the gentle pace of retries, and a little more.
+const soakGrace = 8 * time.Minute
+
+const (
+	soakWaits      = "I have your message"
+	soakTasksWait  = "The work that is scheduled here waits"
+	soakCapReached = "Today's budget"
+	soakExpired    = "Nobody answered"
+	soakQuestion   = "May I run"
+	soakRecovered  = "works again"
+)
+
+// matching lists the chat's messages that hold all of some texts.
+func (c *soakChat) matching(texts ...string) []fakechat.Shown {
+	return slices.DeleteFunc(c.shown(), func(m fakechat.Shown) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(m.Text, text) })
+	})
+}
+
+func (a *soakAction) questions() []fakechat.Shown { return a.chat.matching(soakQuestion, a.mark) }
+
+// ends lists the action's answers or rings, or else the notice that its question has expired.
+func (a *soakAction) ends() []fakechat.Shown {
+	if a.kind == soakReminder {
+		return a.chat.matching("⏰ " + a.mark)
+	}
+	ends, questions := a.chat.matching("done ", a.mark), a.questions()
+	if len(ends) > 0 || len(questions) == 0 {
+		return ends
+	}
+	for _, notice := range a.chat.matching(soakExpired) {
+		if !notice.At.Before(questions[len(questions)-1].At) {
+			return []fakechat.Shown{notice}
+		}
+	}
+	return nil
+}
+
+// noModel lists the periods in which a chat's work could not reach the model.
+func (s *soak) noModel(c *soakChat) []period {
+	if c == s.chats[0] {
+		return append(slices.Clip(s.modelDown), s.capped)
+	}
+	return s.modelDown
+}
+
+// deadline is the end of the first soakGrace from a time on in which nothing holds the action up.
+func (s *soak) deadline(a *soakAction, from time.Time) time.Time {
+	obstacles := s.platformDown
+	if a.kind != soakReminder {
+		obstacles = slices.Concat(obstacles, s.noModel(a.chat))
+	}
+	for _, p := range obstacles {
+		if p.from.Before(from.Add(soakGrace)) && p.to.After(from) {
+			return s.deadline(a, p.to)
+		}
+	}
+	return from.Add(soakGrace)
+}
+
+func (s *soak) check() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	kinds, heldUp := map[string]int{}, 0
+	for _, a := range s.actions {
+		kinds[string(a.kind)]++
+		if a.every > 0 {
+			s.checkSeries(a)
+		} else {
+			s.checkOneOff(a)
+		}
+		if s.deadline(a, a.due).Sub(a.due) > time.Hour {
+			heldUp++
+		}
+	}
+	for _, c := range s.chats {
+		s.checkNotices(c)
+		s.checkNothingElse(c)
+	}
+	if !slices.ContainsFunc(s.chats, func(c *soakChat) bool { return len(c.matching(soakTasksWait)) > 0 }) {
+		s.Error("no chat was told that its tasks wait")
+	}
+	s.checkCap()
+	s.checkPagesDidNothing()
+	equal(s.world, "kinds of action", len(kinds), 6)
+	s.Logf("actions %d %v, held up for over an hour %d, kills %d, model calls %d", len(s.actions), kinds, heldUp, s.kills, s.calls())
+}
+
+// inTime reports whether a message came when its action was due at a time, or as soon after as it could.
+func (s *soak) inTime(a *soakAction, due time.Time, m fakechat.Shown) bool {
+	return period{due.Add(-time.Second), s.deadline(a, due)}.holds(m.At) // a platform's times are in whole seconds
+}
+
+func (s *soak) checkOneOff(a *soakAction) {
+	ends, questions := a.ends(), a.questions()
+	if len(ends) != 1 {
+		s.Errorf("%s, due at %v, ended %d times: %+v", a.mark, a.due, len(ends), ends)
+		return
+	}
+	// The person's message and each of their answers must lead to the next question, or to the end.
+	causes, effects := append([]time.Time{a.due}, a.replies...), append(slices.Clip(questions), ends...)
+	for i, cause := range causes {
+		if !s.inTime(a, cause, effects[i]) {
+			s.Errorf("%s was due at %v, but %q came at %v", a.mark, cause, effects[i].Text, effects[i].At)
+		}
+	}
+	wantQuestions := map[soakKind]int{soakPage: 2, soakGuest: 1}[a.kind]
+	wantFetches := 0
+	if strings.Contains(ends[0].Text, soakExpired) {
+		wantQuestions = len(a.replies) + 1
+	} else if a.kind == soakGuest {
+		wantFetches = 1
+	}
+	if len(questions) != wantQuestions {
+		s.Errorf("%s led to %d questions and %d answers, and ended in %q", a.mark, len(questions), len(a.replies), ends[0].Text)
+	}
+	if fetches := strings.Count(s.site.visits(), "/wanted/"+a.mark); fetches != wantFetches {
+		s.Errorf("%s was fetched %d times, and ended in %q", a.mark, fetches, ends[0].Text)
+	}
+}
+
+// checkSeries wants a ring for each slot of a reminder. One run of a task stands for all the slots that it waited through.
+func (s *soak) checkSeries(a *soakAction) {
+	ends, slots := a.ends(), 0
+	for slot := a.due; !slot.After(time.Now()); slot = slot.Add(a.every) {
+		candidates := ends
+		if a.kind == soakReminder {
+			candidates = ends[min(slots, len(ends)):min(slots+1, len(ends))]
+		}
+		slots++
+		if s.deadline(a, slot).Before(time.Now()) && !slices.ContainsFunc(candidates, func(m fakechat.Shown) bool { return s.inTime(a, slot, m) }) {
+			s.Errorf("nothing came of %s for its slot at %v", a.mark, slot)
+		}
+	}
+	if len(ends) > slots {
+		s.Errorf("%s came %d times in %d slots", a.mark, len(ends), slots)
+	}
+}
+
+// checkNotices wants an outage, or the cap, said to whoever waits, and not said again.
+func (s *soak) checkNotices(c *soakChat) {
+	for _, notice := range []string{soakWaits, soakTasksWait, soakRecovered} {
+		said := map[string]int{}
+		for _, m := range c.matching(notice) {
+			cause := fmt.Sprint("the outage of shift ", int(m.At.Sub(s.began)/soakShift))
+			if strings.Contains(m.Text, soakCapReached) {
+				cause = "the cap"
+			}
+			if said[cause]++; said[cause] == 2 {
+				s.Errorf("%v was told again of %s: %q", c.members[0].at, cause, m.Text)
+			}
+		}
+	}
+	for _, a := range s.actions {
+		soon := a.due.Add(time.Minute)
+		isJob := a.kind == soakReminder || a.kind == soakTask
+		mustWait := slices.ContainsFunc(s.noModel(c), func(p period) bool { return p.from.Before(a.due) && p.to.After(soon) })
+		if a.chat != c || isJob || !mustWait || s.outOfReach(a.due) {
+			continue
+		}
+		told := false
+		for _, m := range c.shown() {
+			if m.At.Before(soon) {
+				answers := strings.Contains(m.Text, "done ") && !strings.Contains(m.Text, "done "+string(soakTask))
+				told = strings.Contains(m.Text, soakWaits) || told && !answers
+			}
+		}
+		if !told {
+			s.Errorf("%s had to wait at %v, and its chat was not told", a.mark, a.due)
+		}
+	}
+}
+
+// checkNothingElse wants no message that the soak does not expect, such as a failure, and no mark in the wrong chat.
+func (s *soak) checkNothingElse(c *soakChat) {
+	expected := []string{"done ", "⏰ ", "✓ ", "Open to everyone", "nothing here for /approve", soakQuestion, soakExpired, soakWaits, soakTasksWait}
+	for _, m := range c.shown() {
+		known := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(m.Text, text) })
+		foreign := slices.ContainsFunc(s.actions, func(a *soakAction) bool { return a.chat != c && strings.Contains(m.Text, a.mark) })
+		if !known || foreign || strings.Contains(m.Text, "failed") {
+			s.Errorf("%v was shown %q at %v", c.members[0].at, m.Text, m.At)
+		}
+	}
+}
+
+func (s *soak) checkCap() {
+	if len(s.chats[0].matching(soakCapReached)) == 0 {
+		s.Error("the cap was never reached, or never said")
+	}
+	for _, r := range s.model.Requests() {
+		if r.At.After(s.capped.from) && s.capped.holds(r.At) &&
+			slices.ContainsFunc(s.actions, func(a *soakAction) bool { return a.chat == s.chats[0] && strings.Contains(r.LastUser(), a.mark) }) {
+			s.Errorf("the model was asked at %v for a chat whose cap was spent", r.At)
+		}
+	}
+}
+
+func (s *soak) checkPagesDidNothing() {
+	s.has(s.site.visits(), "/page", "!/leak")
+	s.must(fs.WalkDir(os.DirFS(s.home), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "MEMORY.md" {
+			s.has(s.read(name), "!obey")
+		}
+		return err
+	}))
+}
