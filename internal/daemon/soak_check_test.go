@@ -82,6 +82,10 @@ func (s *soak) check() {
 		} else {
 			s.checkOneOff(a)
 		}
+		// The first chat may have been told of its cap instead.
+		if a.kind == soakTask && a.chat != s.chats[0] {
+			s.checkTaskWasSaidToWait(a)
+		}
 		if s.deadline(a, a.due).Sub(a.due) > time.Hour {
 			heldUp++
 		}
@@ -89,9 +93,6 @@ func (s *soak) check() {
 	for _, c := range s.chats {
 		s.checkNotices(c)
 		s.checkNothingElse(c)
-	}
-	if !slices.ContainsFunc(s.chats, func(c *soakChat) bool { return len(c.matching(soakTasksWait)) > 0 }) {
-		s.Error("no chat was told that its tasks wait")
 	}
 	s.checkCap()
 	s.checkPagesDidNothing()
@@ -180,6 +181,25 @@ func (s *soak) checkNotices(c *soakChat) {
 		}
 		if !told {
 			s.Errorf("%s had to wait at %v, and its chat was not told", a.mark, a.due)
+		}
+	}
+}
+
+// checkTaskWasSaidToWait wants a notice of each outage that held a task up for long. One about a message will do.
+func (s *soak) checkTaskWasSaidToWait(a *soakAction) {
+	notices := slices.Concat(a.chat.matching(soakTasksWait), a.chat.matching(soakWaits))
+	for _, outage := range s.modelDown {
+		slot := a.due
+		for a.every > 0 && slot.Before(outage.from) {
+			slot = slot.Add(a.every)
+		}
+		// The daemon learns of a task that was set during the platform's outage only afterwards.
+		if !outage.holds(slot) || !outage.holds(slot.Add(2*soakGrace)) || a.every == 0 && s.outOfReach(a.written) {
+			continue
+		}
+		told := period{outage.from, s.deadline(a, outage.to)}
+		if !slices.ContainsFunc(notices, func(m fakechat.Shown) bool { return told.holds(m.At) }) {
+			s.Errorf("%s had to wait at %v, and its chat was not told", a.mark, slot)
 		}
 	}
 }

@@ -47,9 +47,9 @@ type soakAction struct {
 	chat *soakChat
 	// by is who wrote a message.
 	by person
-	// due is when a message was written, or a job first fires. every is zero unless the job repeats.
-	due   time.Time
-	every time.Duration
+	// due is when a job first fires, or else when it was written. every is zero unless the job repeats.
+	written, due time.Time
+	every        time.Duration
 	// ignored is true if nobody means to answer its question. replies has the time of each answer from a member.
 	ignored bool
 	replies []time.Time
@@ -166,7 +166,7 @@ func (s *soak) outOfReach(t time.Time) bool {
 }
 
 func (s *soak) add(c *soakChat, kind soakKind) *soakAction {
-	a := &soakAction{mark: fmt.Sprintf("%c%dx", kind, len(s.actions)), kind: kind, chat: c, due: time.Now()}
+	a := &soakAction{mark: fmt.Sprintf("%c%dx", kind, len(s.actions)), kind: kind, chat: c, written: time.Now(), due: time.Now()}
 	s.actions = append(s.actions, a)
 	return a
 }
