@@ -33,14 +33,13 @@ func (r *run) bill(m *Model, req llm.Request) budget.Call {
 }
 
 // payForLostCall charges the input of the call that a kill cut off, which was much like the next one's.
+// It counts against the day and the month. A restart is not the request's fault, so its own cap is spared.
 func (r *run) payForLostCall(next budget.Call) error {
 	if !r.lostCall {
 		return nil
 	}
-	r.lostCall = false
-	return r.commit(func(tx *store.Tx) {
-		r.Trace.Cost = r.Trace.Cost.Plus(r.Ledger.Spend(tx, next, llm.Usage{Input: next.Input}))
-	})
+	r.lostCall, next.Team = false, 0
+	return r.commit(func(tx *store.Tx) { r.Ledger.Spend(tx, next, llm.Usage{Input: next.Input}) })
 }
 
 // attempt makes one call, if the budget allows, and counts what it cost, however it ends.

@@ -8,7 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"brolly/internal/budget"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/store"
 )
 
 // poisonModel has the model answer slowly, except that a request with the message "poison" crashes the daemon.
@@ -71,4 +73,22 @@ func TestForgettingReachesTheDraftThatAKillLeft(t *testing.T) {
 		equal(w, "files that hold it", w.holders("marmot"), "")
 		equal(w, "the editor's file", w.read(".MEMORY.md.swp"), "an editor's")
 	})
+}
+
+func TestKillsSpendTheDaysBudgetButNotTheRequests(t *testing.T) {
+	tell(t, func(w *world) {
+		w.model.Script(stalls)
+		w.owner.ask("an innocent question")
+		for range 12 {
+			w.crash()
+		}
+		w.kill()
+		w.model.Script(echoes)
+		w.start()
+		w.has(w.owner.news(), "an innocent question", "!budget")
+		spent, err := store.Read(w.daemon.Current().DB, func(tx *store.Tx) []budget.Day { return budget.Since(tx, time.Time{}) })
+		if w.must(err); spent[0].Tokens < 20_000 {
+			w.Errorf("fourteen calls were charged %d tokens", spent[0].Tokens)
+		}
+	}, "limits", "{turn_tokens: 10000}")
 }
