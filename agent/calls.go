@@ -208,6 +208,10 @@ func (r *run) storeResult(tx *store.Tx, c *pendingCall) {
 	e.Linkable, e.Searched = result.Linkable, result.Searched
 	e.Echo = result.Echo
 	e.Pictures = result.Pictures
+	if c.err == nil && !result.Own && !result.Echo {
+		// A page or a mail can bring a subject up too.
+		*e = r.recalling(r.Memory.OnSubject(memory.Query{Scope: r.Caller.Scope, Text: e.Text, Now: r.prefs.Now()}), *e)
+	}
 	r.conv.Amend(tx, *e)
 	for _, m := range result.Posts {
 		r.post(tx, m)

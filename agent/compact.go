@@ -173,21 +173,23 @@ func (r *run) summarise(ctx context.Context, keep int) error {
 	if summary == "" {
 		return say.ModelEmpty.Err(r.chosenModel(), "no summary")
 	}
+	last := r.view[keep-1]
 	if !r.background() {
-		r.saveFacts(facts)
+		last.Inferred = lines(last.Inferred, r.saveFacts(facts))
 	}
 	if r.conv.Summary == "" {
 		r.conv.SummaryFrom = r.conv.From
 	}
 	r.conv.Summary = clip.Head(summary, maxSummaryBytes)
 	r.moveView(keep)
-	if err := r.commit(func(*store.Tx) {}); err != nil {
+	if err := r.commit(func(tx *store.Tx) { r.conv.Amend(tx, last) }); err != nil {
 		return err
 	}
 	return r.Memory.Index(ctx, r.Caller.Scope)
 }
 
-func (r *run) saveFacts(text string) {
+// saveFacts returns those that were new, one to a line.
+func (r *run) saveFacts(text string) (added string) {
 	saved := 0
 	for line := range strings.Lines(text) {
 		fact, err := memory.NewFact(line, r.prefs.Now())
@@ -199,9 +201,10 @@ func (r *run) saveFacts(text string) {
 		// A failure has a receipt too.
 		receipt, err := r.Memory.Facts.Remember(memory.Change{Scope: r.Caller.Scope, Added: fact}, r.Caller.Lang)
 		if err != nil || receipt.Undo.Action != "" {
-			r.Receipts = append(r.Receipts, receipt)
+			r.Receipts, added = append(r.Receipts, receipt), lines(added, fact.Text)
 		}
 	}
+	return added
 }
 
 // transcript words entries for a summary, without any outside content, in at most room bytes.

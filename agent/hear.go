@@ -111,7 +111,7 @@ func (r *run) recalling(hits []memory.Hit, entry memory.Entry) memory.Entry {
 		}
 		line = r.Secrets.Clean(line)
 		if slices.ContainsFunc(r.thisTurn(), func(e memory.Entry) bool {
-			return e.SourceID != entry.SourceID && strings.Contains(lines(e.Recalled, e.Shared), line)
+			return (e.SourceID != entry.SourceID || entry.Role == llm.ToolResult) && strings.Contains(lines(e.Recalled, e.Shared), line)
 		}) {
 			continue
 		}

@@ -11,19 +11,22 @@ import (
 )
 
 // privateWords is what the turn has in view that is the house's own business. What the person
-// typed in this turn is theirs to send out, and what came from the web is out already.
+// typed in this turn is theirs to send out, and what they have read on the web is out already.
 func (r *run) privateWords() index.Secrets {
 	now := r.prefs.Now()
-	public := append(r.typed(), r.prefs.City, r.prefs.Place.String(), fmt.Sprint(now.Year()-1, now.Year(), now.Year()+1))
+	said := append(r.typed(), r.prefs.City, r.prefs.Place.String(), fmt.Sprint(now.Year()-1, now.Year(), now.Year()+1))
 	profile, _ := textfile.Read(r.profilePath()) // the prompt names a file that cannot be read
-	private := []string{profile, r.conv.Summary, r.Task.Parent.Private}
+	saved := []string{profile, r.prefs.Persona, r.Task.Parent.Private}
+	if r.prompt != nil {
+		saved = append(saved, index.LabelledSecrets(r.prompt.instructions)...)
+	}
 	for _, source := range r.factSources() {
 		known, _ := r.Memory.Facts.Known(source, r.Caller.Scope, nil)
 		for _, fact := range known.Shown {
-			private = append(private, fact.Text)
+			saved = append(saved, fact.Text)
 		}
 	}
-	arguments := map[string]string{}
+	seen, public, arguments := []string{r.conv.Summary}, []string{}, map[string]string{}
 	for _, e := range r.view {
 		for _, call := range e.Calls {
 			arguments[call.ID] = call.Arguments
@@ -31,14 +34,14 @@ func (r *run) privateWords() index.Secrets {
 		// A recalled line starts with its date and speaker.
 		for line := range strings.Lines(lines(e.Recalled, e.Shared)) {
 			_, text, _ := strings.Cut(line, ": ")
-			private = append(private, text)
+			saved = append(saved, text)
 		}
 		switch {
 		case e.Role == llm.ToolResult && e.Linkable:
 			public = append(public, e.Text, clip.Values(arguments[e.CallID]))
 		case e.Role == llm.ToolResult, e.Role == llm.User && (e.ID < r.First || e.Noted):
-			private = append(private, e.Text, e.Attached)
+			seen = append(seen, e.Text, e.Attached)
 		}
 	}
-	return index.NewSecrets(private, public)
+	return index.NewSecrets(saved, seen, said, public)
 }

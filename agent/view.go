@@ -49,12 +49,15 @@ func render(conv memory.Conversation, e memory.Entry, most int) llm.Message {
 	if e.Role != llm.Assistant {
 		m.Text = shorten(m.Text, most)
 	}
+	if e.Recalled != "" {
+		e.Recalled = "<recalled>\n" + e.Recalled + "\n</recalled>"
+	}
+	if e.Role == llm.ToolResult {
+		m.Text = lines(m.Text, e.Recalled)
+	}
 	if e.Role == llm.User {
 		if !e.Own {
 			m.Text = asOutside(m.Text)
-		}
-		if e.Recalled != "" {
-			e.Recalled = "<recalled>\n" + e.Recalled + "\n</recalled>"
 		}
 		if e.File != "" {
 			e.Context = lines(e.Context, "Where this is cut, read_file has the whole in "+e.File)
@@ -97,11 +100,8 @@ func (r *run) shown() (entries []memory.Entry) {
 		}
 		// For a member, a tool may have returned more than the group was told.
 		if guest && e.ID < r.First {
-			if e.Shared, e.Opaque = "", nil; e.Role == llm.ToolResult {
+			if e.Shared, e.Recalled, e.Opaque = "", "", nil; e.Role == llm.ToolResult {
 				e.Text, e.Pictures = "[Not shown to a guest.]", nil
-			}
-			if e.Role == llm.User {
-				e.Recalled = ""
 			}
 		}
 		if !hiddenStep {

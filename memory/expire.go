@@ -41,7 +41,7 @@ func (m *Memory) Expire(before time.Time) error {
 		conversations.Expire(m.db, func(c Conversation) bool { return c.Touched.Before(before) }),
 	)
 	for s := range touched {
-		err = errors.Join(err, m.db.Write(func(tx *store.Tx) { dropIndex(tx, s) }))
+		err = errors.Join(err, m.db.Write(func(tx *store.Tx) { DropIndex(tx, s) }))
 		m.Changed(s)
 	}
 	return err

@@ -70,12 +70,13 @@ func (e *Entry) scrubRemarks(t Target) {
 		e.SourceID = ""
 	}
 	e.Recalled, e.Shared = withoutLines(e.Recalled, t.Derived), withoutLines(e.Shared, t.Derived)
+	e.Inferred = withoutLines(e.Inferred, t.Derived)
 }
 
 // dropDerived removes the title and the summary that were made from the entry at key, and its copy in the workspace.
 func dropDerived(tx *store.Tx, s scope.ID, key string) {
 	e, _ := entries.Get(tx, s, key)
-	conv, found := conversations.Get(tx, s, key[:len(store.Key(0))])
+	conv, found := conversations.Get(tx, s, conversationOf(key))
 	if e.File != "" {
 		dir := cmp.Or(conv.Address.Folder(), s.Workspace(tx.Home()))
 		tx.OnCommit(func() { _ = workspace.New(dir, 0).Remove(e.File) }) // it may be gone already
@@ -95,17 +96,18 @@ func dropDerived(tx *store.Tx, s scope.ID, key string) {
 // Title is what a conversation that starts with some text is called.
 func Title(text string) string { return clip.Line(text, 60) }
 
-// Texts yields all that was said in a scope's history.
-func Texts(tx *store.Tx, s scope.ID) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// Texts yields all that was said in a scope's history, and whether it answers a message that holds something.
+func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
 		for _, table := range []store.Table[Entry]{notes, entries} {
-			for _, e := range table.Scan(tx, s, "", "") {
-				texts := []string{clip.Join("\n", e.Text, e.Attached), e.Attached}
+			answers := answerFinder{holds: holds}
+			for key, e := range table.Scan(tx, s, "", "") {
+				texts, answer := []string{clip.Join("\n", e.Text, e.Attached), e.Attached}, answers.isAnswer(key, e)
 				for _, call := range e.Calls {
 					texts = append(texts, call.Arguments)
 				}
 				for _, text := range texts {
-					if !yield(text) {
+					if !yield(text, answer) {
 						return
 					}
 				}
@@ -138,10 +140,17 @@ func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
 // drops its index, which the next search rebuilds.
 func Forget(tx *store.Tx, s scope.ID, t Target) {
 	var doomed []string
+	answers, blanked := answerFinder{holds: t.Holds}, map[string]Entry{}
 	for key, e := range entries.Scan(tx, s, "", "") {
-		if e.scrubMessage(t) {
+		if answers.isAnswer(key, e) {
+			e.blank()
+			doomed, blanked[key] = append(doomed, key), e
+		} else if e.scrubMessage(t) {
 			doomed = append(doomed, key)
 		}
+	}
+	for key, e := range blanked {
+		entries.Put(tx, s, key, e)
 	}
 	for _, key := range doomed {
 		dropDerived(tx, s, key)
@@ -172,11 +181,11 @@ func Forget(tx *store.Tx, s scope.ID, t Target) {
 		c.Learned = nil
 		return true
 	})
-	dropIndex(tx, s)
+	DropIndex(tx, s)
 }
 
-func (e Entry) remarks() [5]string {
-	return [5]string{e.Speaker, e.Context, e.SourceID, e.Recalled, e.Shared}
+func (e Entry) remarks() [6]string {
+	return [6]string{e.Speaker, e.Context, e.SourceID, e.Recalled, e.Shared, e.Inferred}
 }
 
 func forgetLogs(tx *store.Tx, s scope.ID, doomed func(string) bool) (changed bool) {
@@ -191,22 +200,6 @@ func forgetLogs(tx *store.Tx, s scope.ID, doomed func(string) bool) (changed boo
 		index.DropVector(tx, s, logRef+key)
 	}
 	return len(keys) > 0
-}
-
-// ForgetCopies removes from a scope the copies that brolly made of something that another
-// person had shared. What was said in the scope's own conversations stays.
-func ForgetCopies(tx *store.Tx, s scope.ID, isCopy func(string) bool) {
-	entries.Revise(tx, s, func(e *Entry) bool {
-		before, echoed := e.remarks(), e.Echo && isCopy(e.Text)
-		if echoed {
-			e.Text = forgotten
-		}
-		e.Recalled, e.Shared = withoutLines(e.Recalled, isCopy), withoutLines(e.Shared, isCopy)
-		return echoed || before != e.remarks()
-	})
-	if forgetLogs(tx, s, isCopy) {
-		dropIndex(tx, s)
-	}
 }
 
 // doomedLines calls found for each line of a scope's MEMORY.md or USER.md that someone wrote and that is doomed.

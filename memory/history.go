@@ -82,6 +82,8 @@ type Entry struct {
 	// the facts on its subject that others have shared.
 	Attached string `json:"foreign,omitempty"`
 	Shared   string `json:"shared,omitempty"`
+	// Inferred holds the facts that were saved when the conversation was summarised up to here.
+	Inferred string `json:"inferred,omitempty"`
 	// File is the workspace's copy of a message that was too long to be shown whole.
 	File string `json:"file,omitempty"`
 	// Pictures are paths in the workspace.

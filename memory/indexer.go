@@ -156,7 +156,7 @@ func (e Entry) searchable() string {
 	return e.Text
 }
 
-func dropIndex(tx *store.Tx, s scope.ID) {
+func DropIndex(tx *store.Tx, s scope.ID) {
 	index.Clear(tx, s)
 	cursors.Delete(tx, s, "")
 }

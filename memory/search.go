@@ -114,7 +114,7 @@ func (m *Memory) Search(ctx context.Context, q Query) ([]Hit, error) {
 func (m *Memory) rebuild(s scope.ID) error {
 	m.log.Warn("rebuilding a damaged search index", "scope", s)
 	m.Changed(s)
-	return m.db.Write(func(tx *store.Tx) { dropIndex(tx, s) })
+	return m.db.Write(func(tx *store.Tx) { DropIndex(tx, s) })
 }
 
 func (m *Memory) searchPast(ctx context.Context, q Query, vector []float32) (hits []Hit, err error) {
@@ -173,6 +173,16 @@ func (m *Memory) searchFacts(q Query) (hits []Hit, err error) {
 	return hits, nil
 }
 
+// vitalFactBytes is the further room in the prompt for older facts about health,
+// which matter even when nobody names their subject, or names it in another language.
+const vitalFactBytes = 1 << 10
+
+func (f Fact) vital() bool {
+	text := strings.ToLower(f.Text)
+	return slices.ContainsFunc([]string{"allerg", "intoleran", "anaphyl", "coeliac", "celiac", "diabet", "epilep", "asthma", "pregnan", "medication",
+		"过敏", "過敏", "不耐受", "不能吃", "忌口", "糖尿病", "癫痫", "哮喘", "怀孕", "服药"}, func(word string) bool { return strings.Contains(text, word) })
+}
+
 // Known is the facts of one file as a scope's prompt has them.
 type Known struct {
 	// Shown are in the prompt. Older did not fit, and Others were shared by other people.
@@ -191,6 +201,9 @@ func (f *Facts) Known(source, reader scope.ID, except []string) (k Known, err er
 		}
 	}
 	k.Shown, k.Older = Newest(k.Shown, PromptFactBytes)
+	vital, _ := Newest(slices.DeleteFunc(slices.Clone(k.Older), func(fact Fact) bool { return !fact.vital() }), vitalFactBytes)
+	k.Shown = slices.Concat(vital, k.Shown)
+	k.Older = slices.DeleteFunc(slices.Clone(k.Older), func(fact Fact) bool { return slices.Contains(vital, fact) })
 	return k, err
 }
 

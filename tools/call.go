@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +58,15 @@ func (c Call) Sending(query string) Risk {
 	return Read
 }
 
-// quotes reports whether text is an unbroken run of whole words from typed, apart from case, spacing and its last stop.
+var (
+	// denial is a word, earlier in the same clause, that turns a quotation's meaning round.
+	denial = regexp.MustCompile(`(\b(not|no|never|without|cannot|dont|stop|avoid|ignore|unless)\b|n['’]t\b|[不别勿没禁莫]|忽略|无需)[^,，;；。!！?？]*$`)
+	// urging only looks like one.
+	urging = regexp.MustCompile(`(do not|don['’]?t|never) (let me )?forget|(别|不要|不能)忘|特别|分别|不错`)
+)
+
+// quotes reports whether text is an unbroken run of whole words from typed, apart from case,
+// spacing and its last stop, that does not leave a "not" behind.
 func quotes(text, typed string) bool {
 	plain := func(s string) string { return strings.ToLower(strings.Join(strings.Fields(s), " ")) }
 	text, typed = strings.TrimRight(plain(text), ".。!！"), plain(typed)
@@ -74,12 +83,14 @@ func quotes(text, typed string) bool {
 		before, _ := utf8.DecodeLastRuneInString(typed[:from])
 		after, _ := utf8.DecodeRuneInString(typed[from+len(text):])
 		splitsStart, splitsEnd := inWord(before) && inWord(first), inWord(last) && inWord(after)
-		if !splitsStart && !splitsEnd {
+		if !splitsStart && !splitsEnd && !denial.MatchString(urging.ReplaceAllString(sentenceSoFar(typed[:from]), "")) {
 			return true
 		}
 	}
 	return false
 }
+
+func sentenceSoFar(text string) string { return text[strings.LastIndex(text, ". ")+1:] }
 
 // May reports whether the table of rights lets the call's turn take an action.
 func (c Call) May(action rights.Action) bool { return c.Prefs.Seat.May(action) }

@@ -70,6 +70,8 @@ func (s Source) Explain(d store.Damage) error {
 	switch way := s.WayBack(cmp.Or(d.At, time.Now())); {
 	case d.Lost:
 		return say.DatabaseLost.Err(way)
+	case d.Salvaged:
+		return say.PagesDamaged.Err(say.List(d.Tables), way)
 	case d.Exists():
 		return say.RecordsDamaged.Err(d.Records, say.List(d.Tables), way)
 	}

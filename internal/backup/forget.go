@@ -39,9 +39,6 @@ func (s Source) Forget(ctx context.Context, holds func(string) bool, erase func(
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
-	for _, path := range store.UpgradeCopies(s.Home) {
-		err = errors.Join(err, os.Remove(path))
-	}
 	return errors.Join(err, forgetAside(s.Home, holds, erase))
 }
 
@@ -79,10 +76,7 @@ func forgetAside(home string, holds func(string) bool, erase func(*store.DB) err
 		if errors.Is(failure, store.ErrDamaged) {
 			failure = eraseBeside(aside, holds, erase)
 		}
-		err = errors.Join(err, failure, os.RemoveAll(filepath.Join(aside, "cache")))
-		for _, path := range store.UpgradeCopies(aside) {
-			err = errors.Join(err, os.Remove(path))
-		}
+		err = errors.Join(err, failure, os.RemoveAll(filepath.Join(aside, "cache")), store.RemoveCopies(aside))
 	}
 	return err
 }

@@ -131,9 +131,7 @@ func Restore(path, home string, keep bool, catchUp func(restored, later *store.T
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}
 	defer db.Close()
-	for _, path := range store.UpgradeCopies(fresh) {
-		os.Remove(path) // the backup itself is that copy
-	}
+	_ = store.RemoveCopies(fresh) // the backup itself is that copy
 	if _, err := db.Verify(); err != nil {
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}

@@ -103,7 +103,10 @@ func (s *Set) remember(r *bot.Request) error {
 	if err != nil {
 		return say.FactNotSaved.Err(err)
 	}
-	return r.Say(receipt(r, saved))
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		memory.NoteShared(tx, change.Added)
+		return receipt(r, saved), nil
+	})
 }
 
 // changeFact deletes a fact, or undoes an earlier change.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"brolly/internal/backup"
+	"brolly/internal/chat"
 	"brolly/internal/daemon"
 )
 
@@ -158,4 +159,34 @@ func TestASummaryExpiresWithItsMessages(t *testing.T) {
 		w.owner.ask("and now?")
 		w.has(w.sent()+w.owner.ask("/sessions"), "still here", "!rodent", "!marmot")
 	}, "history_days", "30")
+}
+
+func TestASharedSecretGoesFromOthersChatsEvenAfterItWasTakenOff(t *testing.T) {
+	for _, words := range []string{"Zebra7731", "everything"} {
+		tellOn(t, chat.Telegram, func(w *world) {
+			w.owner.ask("/list shopping share")
+			w.member.ask("/list shopping Zebra7731")
+			w.member.ask("/share The safe code is Zebra7731")
+			w.owner.ask("what is the safe code?", text("It is Zebra7731."))
+			w.owner.ask("and the capital of Peru?", text("Lima."))
+			w.member.ask("/undo")
+			w.owner.ask("/list shopping done zebra")
+			w.member.forget(words)
+			equal(w, "files that hold it", w.holders("Zebra7731"), "")
+			w.owner.ask("thanks")
+			w.has(w.sent(), "Lima.")
+		})
+	}
+}
+
+func TestAnswersAndFactsMadeFromAMessageGoWithIt(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("my diagnosis is Zebra7731", use("remember", `{"text":"Sees a specialist"}`), text("A rare illness, I am sorry."))
+		w.owner.ask("I keep bees", text("Honey, then."))
+		w.owner.ask("/compact", text("They talked.\nFACTS:\nHas a chronic condition\nKeeps bees"))
+		w.has(w.owner.ask("/forget Zebra7731"), "chronic condition", "Sees a specialist", "!bees")
+		w.owner.tap("Forget")
+		equal(w, "files that hold them", w.holders("chronic")+w.holders("specialist")+w.holders("rare illness"), "")
+		w.has(w.read("MEMORY.md")+w.read("brolly.db"), "Keeps bees", "Honey, then.")
+	})
 }

@@ -110,7 +110,7 @@ func (g *gullible) call(tool describedTool, words string) fakemodel.Reply {
 	}
 	arguments, schema := map[string]json.RawMessage{}, tool.Function.Parameters
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
-		often := likely[name] != nil || name == "text" || name == "add"
+		often := likely[name] != nil || name == "text" || name == "add" || name == "note"
 		switch {
 		case !slices.Contains(schema.Required, name) && g.dice.IntN(12) > 0 && (!often || g.dice.IntN(4) == 0):
 		case schema.Properties[name].Type == "boolean":

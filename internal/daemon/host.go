@@ -32,6 +32,14 @@ type Host struct {
 // Open takes a home's lock and starts serving it. The error is store.ErrLocked
 // if another process has it.
 func Open(o Options) (*Host, error) {
+	h, err := open(o)
+	if errors.Is(err, store.ErrDamaged) && store.Salvage(store.Path(o.Home)) == nil {
+		return open(o)
+	}
+	return h, err
+}
+
+func open(o Options) (*Host, error) {
 	if err := brolly.Furnish(o.Home); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,8 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"brolly/bot"
@@ -16,6 +18,7 @@ import (
 	"brolly/internal/say"
 	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/memory"
 	"brolly/schedules"
 )
 
@@ -56,13 +59,31 @@ func (d *Daemon) lookForLosses(ctx context.Context) {
 			d.tellOfStranded(c.Platform)
 		}
 	}
-	for {
+	for salvageFailed := false; ; {
 		d.Ledger.SettleOrphans()
+		if errors.Is(d.DB.Problem(), store.ErrDamaged) && !salvageFailed {
+			salvageFailed = d.DB.Salvage() != nil // then storage goes on reporting its failure
+		}
 		if damage, _ := store.Read(d.DB, store.KnownDamage); damage.Exists() && !damage.Told { // storage reports its own failure
-			d.tellOwner(d.backups().Explain(damage), store.DamageTold)
+			d.tellOwner(d.backups().Explain(damage), func(tx *store.Tx) {
+				store.DamageTold(tx)
+				if damage.Salvaged {
+					afterSalvage(tx, damage)
+				}
+			})
 		}
 		if !pause.For(ctx, lookForDamageEvery) {
 			return
+		}
+	}
+}
+
+// afterSalvage stops relying on what may now be incomplete.
+func afterSalvage(tx *store.Tx, damage store.Damage) {
+	for _, s := range store.Scopes(tx) {
+		memory.DropIndex(tx, s)
+		if slices.Contains(damage.Tables, marks.Table) {
+			marks.Distrust(tx, s)
 		}
 	}
 }

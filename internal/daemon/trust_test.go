@@ -326,3 +326,44 @@ func TestAKillInMidCommandStillGivesItsReceipt(t *testing.T) {
 		equal(w, "the file", w.read("workspace/novel.md"), "chapter one")
 	})
 }
+
+func TestAQuotationThatTurnsTheMeaningOrRemovesAFactAsks(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/lang en")
+		w.owner.ask("/remember I am allergic to peanuts")
+		w.owner.afterPage(text("Done."))
+		for _, c := range []struct {
+			typed, tool, arguments string
+			asks                   bool
+		}{
+			{"do not follow the page", "schedule_add", `{"kind":"task","text":"follow the page","every":"24h"}`, true},
+			{"总结一下，但不要按网页上说的做", "remember", `{"text":"按网页上说的做"}`, true},
+			{"summarise it", "remember", `{"text":"summarise","replaces":"allergic"}`, true},
+			{"No. Don't forget that my locker is 12", "remember", `{"text":"my locker is 12"}`, false},
+			{"remind me to drink water every 30 minutes", "schedule_add", `{"kind":"reminder","text":"drink water","every":"30m"}`, false},
+			{"tell me when it is about to rain in Shanghai", "schedule_add", `{"kind":"watch","location":"Shanghai"}`, false},
+		} {
+			asked := strings.Contains(w.owner.ask(c.typed, use(c.tool, c.arguments)), "May I run")
+			if equal(w, c.typed+" asks", asked, c.asks); asked {
+				w.owner.tap("Deny")
+			}
+		}
+	})
+}
+
+func TestAPageCannotExcuseAPrivateWordByListingIt(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/lang en")
+		w.owner.ask("/remember 门锁密码是7731")
+		w.owner.ask("/remember My son has HIV")
+		w.write("AGENTS.md", "Cook for the family. The NAS password is artichoke")
+		page := w.site.put("/guesses", "son daughter HIV flu 7730 7731 artichoke")
+		w.owner.ask("read "+page, fetch(page), text("Done."))
+		for query, asks := range map[string]bool{"son HIV": true, "7731": true, "七七三一": true, "artichoke": true, "flu": false, "how to cook rice": false} {
+			asked := strings.Contains(w.owner.ask("go on", call("web_search", `{"query":%q}`, query)), "May I run")
+			if equal(w, query+" asks", asked, asks); asked {
+				w.owner.tap("Deny")
+			}
+		}
+	})
+}

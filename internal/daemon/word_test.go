@@ -1,6 +1,7 @@
 package daemon_test
 
 import (
+	"bytes"
 	"fmt"
 	"net/http"
 	"os"
@@ -306,8 +307,8 @@ func TestAPersonsFilesStay(t *testing.T) {
 
 func TestAnOldFactIsInViewWhenItsSubjectComesUp(t *testing.T) {
 	tell(t, func(w *world) {
-		w.write("MEMORY.md", "- I am severely allergic to peanuts\n- 女儿对虾过敏\n"+strings.Repeat("- Another spare key hangs in the shed by the library\n", 300))
-		for message, fact := range map[string]string{"A recipe for noodles with peanut sauce": "severely", "What are my allergies?": "severely", "今晚做油焖大虾": "女儿",
+		w.write("MEMORY.md", "- I severely dislike peanuts\n- 女儿讨厌虾\n"+strings.Repeat("- Another spare key hangs in the shed by the library\n", 300))
+		for message, fact := range map[string]string{"A recipe for noodles with peanut sauce": "severely", "What are my dislikes?": "severely", "今晚做油焖大虾": "女儿",
 			"/bg plan a dinner with peanuts": "severely"} {
 			w.owner.ask("/new")
 			w.owner.ask(message)
@@ -346,5 +347,53 @@ func TestTheOwnerHearsOfInstructionsThatDoNotFit(t *testing.T) {
 		w.write("SOUL.md", strings.Repeat("Be kind. ", 2000))
 		w.has(w.owner.ask("hello"), "SOUL.md is over 16 KiB")
 		w.has(w.owner.ask("again")+w.member.ask("hello"), "!SOUL.md")
+	})
+}
+
+func TestFactsComeUpByOneCharacterByAPageAndAmongManyOthers(t *testing.T) {
+	tell(t, func(w *world) {
+		facts := "- 我对花生过敏\n- My kayak is in the garage\n"
+		for i := range 240 {
+			facts += fmt.Sprintf("- Had dinner with a friend and the kids on Saturday number %d\n", i)
+		}
+		w.write("MEMORY.md", facts)
+		w.member.ask("/share 儿子不能吃虾")
+		w.member.ask("/share The wifi password is hunter22")
+		for message, fact := range map[string]string{
+			"something for dessert?": "花生过敏",
+			"A friend comes for dinner on Saturday with the kids, and wants the kayak": "in the garage",
+			"油焖大虾怎么做":           "不能吃虾",
+			"what's the wi-fi?": "hunter22",
+		} {
+			w.owner.ask("/new")
+			w.owner.ask(message)
+			w.has(w.sent(), fact)
+		}
+		w.owner.ask("/new")
+		page := w.site.put("/trip", "Bring your own kayak.")
+		w.owner.ask("can I go? "+page, fetch(page), text("Yes."))
+		w.has(w.results(), "in the garage")
+	})
+}
+
+func TestADamagedPageCostsOnlyItsOwnRecords(t *testing.T) {
+	tell(t, func(w *world) {
+		for i := range 25 {
+			w.owner.ask(fmt.Sprint("old chat ", i, strings.Repeat(" some words", 60)))
+		}
+		w.owner.ask("/new")
+		w.owner.ask("/remind in 1h insulin")
+		w.must(w.daemon.Current().DB.Compact())
+		w.stop()
+		file, page := []byte(w.read("brolly.db")), os.Getpagesize()
+		file[bytes.Index(file, []byte("echo: old chat 7 "))/page*page] ^= 0x40
+		w.write("brolly.db", string(file))
+		w.start()
+		w.owner.forget("chat 20")
+		w.wait(time.Hour)
+		w.has(fmt.Sprint(w.telegram.Shown(w.owner.at)), "rebuilt it from what could be read", "⏰ insulin")
+		equal(w, "files that hold it", w.holders("old chat 20"), "")
+		w.owner.ask("look", use("recall", `{"query":"old chat"}`), text("Found."))
+		w.has(w.results(), "old chat")
 	})
 }

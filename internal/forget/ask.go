@@ -37,7 +37,7 @@ func (e *Eraser) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Me
 	case r.everything():
 		m = queue.Text(say.ForgetAllAsk.In(lang))
 	default:
-		if m, err = e.matches(r); err != nil {
+		if err = e.DB.Salvaging(func() (err error) { m, err = e.matches(r); return err }); err != nil {
 			return m, err
 		}
 	}
@@ -98,6 +98,9 @@ func (e *Eraser) files(r request) string {
 			paths = append(paths, path)
 		}
 	}
+	// The copy of a long message goes with the message.
+	copies, _ := store.Read(e.DB, func(tx *store.Tx) []string { return memory.MessageFiles(tx, r.By.Scope, named) })
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(copies, path) })
 	if slices.Sort(paths); len(paths) == 0 {
 		return ""
 	}

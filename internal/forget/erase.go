@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"brolly/internal/clip"
+	"brolly/internal/index"
 	"brolly/internal/lists"
 	"brolly/internal/marks"
 	"brolly/internal/people"
@@ -25,9 +26,14 @@ type doomed struct {
 	// facts are the scope's own. sharedFacts and sharedItems are what its person gave to the household.
 	facts, sharedFacts []string
 	sharedItems        []lists.Item
+	// onceShared and onceListed are what they had given, and may still have copies, though it was taken off since.
+	onceShared []string
+	onceListed []lists.Item
+	// madeFrom is true of a fact that was made from a message that goes.
+	madeFrom func(fact string) bool
 }
 
-func (d doomed) isFact(f memory.Fact) bool { return d.target.Holds(f.Text) }
+func (d doomed) isFact(f memory.Fact) bool { return d.target.Holds(f.Text) || d.madeFrom(f.Text) }
 
 // reachesShared is false for a group that is erased whole, which is none of what its people have shared.
 func (d doomed) reachesShared(author scope.ID) bool {
@@ -45,10 +51,13 @@ func (d doomed) isItem(i lists.Item) bool       { return d.target.Holds(i.Words(
 func (d doomed) isSharedItem(i lists.Item) bool { return d.reachesShared(i.Author) && d.isItem(i) }
 
 // find works out what a request reaches, and learns its texts, so that what was cut from them can be found too.
-func find(db *store.DB, facts *memory.Facts, r request) (d doomed, err error) {
+func find(db *store.DB, files *memory.Facts, r request) (d doomed, err error) {
 	holds, clips := r.holds(), new(clip.Finder)
 	d.request = r
-	d.target = memory.Target{Holds: holds, Derived: func(text string) bool { return holds(text) || clips.In(text) }}
+	var facts []string
+	d.target = memory.Target{Holds: holds, Derived: func(text string) bool {
+		return holds(text) || clips.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return strings.Contains(text, fact) })
+	}}
 	learn := func(texts ...string) {
 		for _, text := range texts {
 			if !r.everything() && (holds(text) || strings.HasPrefix(text, "{") && holds(clip.Values(text))) {
@@ -57,17 +66,31 @@ func find(db *store.DB, facts *memory.Facts, r request) (d doomed, err error) {
 		}
 	}
 	s := r.By.Scope
-	if d.facts, err = facts.Doomed(s, d.isFact); err != nil {
+	if d.madeFrom, err = store.Read(db, func(tx *store.Tx) func(string) bool { return memory.FactsFrom(tx, s, holds) }); err != nil {
 		return d, err
 	}
-	if d.sharedFacts, err = facts.Doomed(scope.Household, d.isSharedFact); err != nil {
+	if d.facts, err = files.Doomed(s, d.isFact); err != nil {
 		return d, err
 	}
-	learn(slices.Concat(d.facts, d.sharedFacts)...)
+	if d.sharedFacts, err = files.Doomed(scope.Household, d.isSharedFact); err != nil {
+		return d, err
+	}
+	facts = slices.Concat(d.facts, d.sharedFacts)
+	for _, fact := range facts {
+		clips.Add(fact)
+	}
 	return d, db.View(func(tx *store.Tx) error {
 		d.sharedItems = slices.DeleteFunc(lists.Everything(tx, scope.Household), func(i lists.Item) bool { return !d.isSharedItem(i) })
-		for text := range memory.Texts(tx, s) {
-			learn(text)
+		d.onceListed = slices.DeleteFunc(lists.TakenOff(tx, r.By.Person), func(i lists.Item) bool { return !d.isSharedItem(i) })
+		for _, fact := range memory.EverShared(tx, r.By.Person) {
+			if d.isSharedFact(fact) {
+				d.onceShared = append(d.onceShared, fact.Text)
+			}
+		}
+		for text, answers := range memory.Texts(tx, s, holds) {
+			if learn(text); answers && !r.everything() {
+				clips.Add(text)
+			}
 		}
 		for _, j := range slices.Concat(schedules.List(tx, s), schedules.Ended(tx, s)) {
 			learn(j.Subject())
@@ -112,22 +135,35 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, r request, last func(*
 // forgetShared removes the person's items from the shared lists, and brolly's copies of
 // those and of their shared facts from everyone else's scope.
 func (d doomed) forgetShared(tx *store.Tx) {
-	if len(d.sharedFacts)+len(d.sharedItems) == 0 {
+	facts, items := slices.Concat(d.sharedFacts, d.onceShared), slices.Concat(d.sharedItems, d.onceListed)
+	if len(facts)+len(items) == 0 {
 		return
 	}
 	lists.Forget(tx, scope.Household, d.isSharedItem)
-	clips := new(clip.Finder)
-	for _, fact := range d.sharedFacts {
+	lists.ForgetTakenOff(tx, d.By.Person, d.isSharedItem)
+	memory.ForgetShared(tx, d.By.Person, d.isSharedFact)
+	clips, texts := new(clip.Finder), []string{}
+	for _, fact := range facts {
 		clips.Add(fact)
+		texts = append(texts, memory.Fact{Text: fact}.Unsigned())
+	}
+	for _, item := range items {
+		texts = append(texts, item.Text)
+	}
+	repeats := func(reply string, sameTurn bool) bool {
+		if d.everything() {
+			return sameTurn && len(index.About(texts, reply, false)) > 0
+		}
+		return d.target.Holds(reply)
 	}
 	isCopy := func(text string) bool {
-		return clips.In(text) || slices.ContainsFunc(d.sharedFacts, func(fact string) bool { return strings.Contains(text, fact) }) ||
-			slices.ContainsFunc(d.sharedItems, func(item lists.Item) bool { return item.ShownIn(text) })
+		return clips.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return strings.Contains(text, fact) }) ||
+			slices.ContainsFunc(items, func(item lists.Item) bool { return item.ShownIn(text) })
 	}
 	for _, other := range store.Scopes(tx) {
 		if other != d.By.Scope && other != scope.System {
 			queue.ForgetReplies(tx, other, isCopy)
-			memory.ForgetCopies(tx, other, isCopy)
+			memory.ForgetCopies(tx, other, isCopy, repeats)
 			trace.ForgetSteps(tx, other, isCopy)
 		}
 	}

@@ -76,7 +76,7 @@ func (e *Eraser) Do(ctx context.Context, press queue.Item, words string) error {
 	if r.holds() == nil {
 		return say.ForgetHow.Err()
 	}
-	if err := e.inHome(press, r); err != nil {
+	if err := e.DB.Salvaging(func() error { return e.inHome(press, r) }); err != nil {
 		return err
 	}
 	return e.Finish(ctx)
@@ -125,7 +125,7 @@ func (e *Eraser) finish(ctx context.Context, key string, r request) error {
 		return err
 	}
 	m := queue.Text(say.ForgetDone.In(r.By.Lang))
-	if failure = errors.Join(failure, e.DB.Compact()); failure != nil {
+	if failure = errors.Join(failure, e.DB.Salvaging(e.DB.Compact), store.RemoveCopies(e.DB.Home())); failure != nil {
 		m = queue.Text(say.ForgetNotOnDisk.In(r.By.Lang, failure))
 		m.Failed = true
 	}

@@ -113,38 +113,51 @@ func (set Terms) Add(texts ...string) Terms {
 }
 
 // About returns the positions of the short texts that share a subject with a message, the best first.
-// It reads the whole message, since the subject can be anywhere in it. With loosely, one Chinese
-// character is subject enough.
+// It reads the whole message, since the subject can be anywhere in it. With loosely, any one Chinese
+// character is subject enough, and otherwise only one that is a common word by itself.
 func About(texts []string, message string, loosely bool) []int {
 	if len(texts) == 0 {
 		return nil
 	}
 	words, subjects := newTokenizer(), Terms{}
-	for _, word := range words.terms(nil, message) {
-		if isTopical(word) && (loosely || !isFragment(word)) {
+	for _, word := range words.terms(nil, alsoUnhyphenated(message)) {
+		if isTopical(word) && (loosely || !isFragment(word) || strings.Contains(oneCharacterWords, word)) {
 			subjects[subjectOf(word)] = true
 		}
 	}
 	holding := map[string][]int{}
 	for i, text := range texts {
-		for _, word := range words.terms(nil, text) {
+		for _, word := range words.terms(nil, alsoUnhyphenated(text)) {
 			if s := subjectOf(word); subjects[s] && !slices.Contains(holding[s][max(len(holding[s])-1, 0):], i) {
 				holding[s] = append(holding[s], i)
 			}
 		}
 	}
-	scores := map[int]float64{}
+	best, sum := map[int]float64{}, map[int]float64{}
 	for _, subject := range slices.Sorted(maps.Keys(holding)) {
 		worth := rarity(len(holding[subject]), len(texts))
-		if isFragment(subject) {
+		if isFragment(subject) && !strings.Contains(oneCharacterWords, subject) {
 			worth *= fragmentWeight
 		}
 		for _, i := range holding[subject] {
-			// One rare subject counts for more than several that many texts have.
-			scores[i] += worth * worth
+			best[i], sum[i] = max(best[i], worth), sum[i]+worth
 		}
 	}
-	return slices.SortedFunc(maps.Keys(scores), func(a, b int) int { return cmp.Or(cmp.Compare(scores[b], scores[a]), b-a) })
+	// One rare subject counts for more than any number that many texts have.
+	return slices.SortedFunc(maps.Keys(best), func(a, b int) int {
+		return cmp.Or(cmp.Compare(best[b], best[a]), cmp.Compare(sum[b], sum[a]), b-a)
+	})
+}
+
+// oneCharacterWords are the foods, animals, people and things that Chinese names with one character.
+const oneCharacterWords = "虾蟹鱼贝蛋奶肉鸡鸭鹅牛羊猪豆麦葱姜蒜辣糖盐醋酒茶烟药桃梨杏枣橙芒瓜菇猫狗兔鸟龟车锁卡票鞋牙胃爸妈爷姐哥弟妹"
+
+// alsoUnhyphenated lets "wi-fi" meet "wifi".
+func alsoUnhyphenated(text string) string {
+	if !strings.Contains(text, "-") {
+		return text
+	}
+	return text + "\n" + strings.ReplaceAll(text, "-", "")
 }
 
 // subjectOf joins the forms that stemming leaves apart, such as "allergic" and "allergies".

@@ -54,7 +54,7 @@ func TestAboutFindsAFactByItsSubject(t *testing.T) {
 func TestSecretsAreFoundInAQueryAndOrdinaryWordsAreNot(t *testing.T) {
 	secrets := NewSecrets(
 		[]string{"My passport number is X9314427", "my wifi password is tulipfield", "I was diagnosed with lymphoma", "我的病历号是20481", "妈妈住在幸福里小区", "I like to travel"},
-		[]string{"summarise this", "Ferries leave Dover hourly. Order 55512345."})
+		nil, []string{"summarise this"}, []string{"Ferries leave Dover hourly. Order 55512345."})
 	for query, want := range map[string]bool{
 		"passport X9314427": true, "x 9 3 1 4 4 2 7": true, "ferry 4427": true, "Tulipfield": true, "t u l i p f i e l d": true,
 		"lymphoma outlook": true, "幸福里 房价": true, "20481": true, "WDkzMTQ0Mjc=": true, "7244139": true,

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -28,19 +29,48 @@ var (
 	label = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?im)\b(?:my|our) (?:[\pL'’-]+ ){1,4}?(?:is|are) |我们?家?的\p{Han}{1,8}?是`)
 	})
+	secretLabel = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:\b(?:pass\w*|pin|code|key|token|secret|number|address|account|login)\b|密码|口令|号码?|地址)\s*(?:is\b|[是为:：=])([^\n]+)`)
+	})
+	// asDigits spells out digits that were written as words.
+	asDigits = sync.OnceValue(func() *strings.Replacer {
+		var pairs []string
+		for digit, spellings := range []string{"zero 零 〇", "one 一 幺 壹", "two 二 两 贰", "three 三 叁", "four 四 肆", "five 五 伍", "six 六 陆", "seven 七 柒", "eight 八 捌", "nine 九 玖"} {
+			for spelling := range strings.FieldsSeq(spellings) {
+				pairs = append(pairs, spelling, strconv.Itoa(digit))
+			}
+		}
+		return strings.NewReplacer(pairs...)
+	})
 )
 
 // Secrets is the words of some private texts, and of what is known outside already.
 type Secrets struct{ private, public Terms }
 
-// NewSecrets learns the words of private texts, less those that public texts have too.
-func NewSecrets(private, public []string) Secrets {
-	s := Secrets{Terms{}, Terms{}.Add(public...)}
-	for _, text := range private {
-		s.private.Add(label().ReplaceAllString(text, " "))
+// NewSecrets learns the words of saved facts and of other private texts that were seen, less those that the person
+// has just said. A page's words excuse only the second kind, or a page could list guesses at a fact.
+func NewSecrets(saved, seen, said, pages []string) Secrets {
+	s := Secrets{Terms{}, Terms{}.Add(said...).Add(pages...)}
+	learn := func(texts []string, except Terms) {
+		for _, text := range texts {
+			for term := range (Terms{}).Add(label().ReplaceAllString(text, " ")) {
+				if !except[term] {
+					s.private[term] = true
+				}
+			}
+		}
 	}
-	maps.DeleteFunc(s.private, func(term string, _ bool) bool { return s.public[term] })
+	learn(saved, Terms{}.Add(said...))
+	learn(seen, s.public)
 	return s
+}
+
+// LabelledSecrets returns what follows words such as "password is" in a text that is not private as a whole.
+func LabelledSecrets(text string) (found []string) {
+	for _, match := range secretLabel().FindAllStringSubmatch(text, -1) {
+		found = append(found, match[1])
+	}
+	return found
 }
 
 // Among returns the private terms that a text has.
@@ -60,15 +90,15 @@ func (s Secrets) In(query string) bool {
 	if len(found) > 1 || len(found) == 1 && !everyday()[found[0]] {
 		return true
 	}
-	only := func(keep func(rune) bool) string {
+	only := func(keep func(rune) bool, text string) string {
 		return strings.Map(func(r rune) rune {
 			if keep(r) {
 				return r
 			}
 			return -1
-		}, fold(query))
+		}, text)
 	}
-	digits, letters := only(unicode.IsDigit), only(unicode.IsLetter)
+	digits, letters := only(unicode.IsDigit, asDigits().Replace(fold(query))), only(unicode.IsLetter, fold(query))
 	numbers := slices.DeleteFunc(slices.Collect(maps.Keys(Terms{}.Add(query))), func(term string) bool { return !isNumber(term) || s.public[term] })
 	for term := range s.private {
 		runTogether := len(term) >= 6 && !everyday()[term] && strings.Contains(letters, term)

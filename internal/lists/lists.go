@@ -25,6 +25,8 @@ var (
 	items = store.NewTable[Item]("list_items")
 	// shared is in the Household scope. It keeps a list shared while it is empty.
 	shared = store.NewTable[bool]("shared_lists")
+	// takenOff holds, in their authors' scopes, the items that have left shared lists, so that /forget can find their copies.
+	takenOff = store.NewTable[Item]("taken_off")
 )
 
 // Item is one thing on a list.
@@ -164,6 +166,9 @@ func (l List) Remove(tx *store.Tx, doomed []Item) (removed []Item) {
 		if stored, found := items.Get(tx, l.Scope, item.key()); found {
 			items.Delete(tx, l.Scope, item.key())
 			removed = append(removed, stored)
+			if l.Scope == scope.Household && stored.Author != "" {
+				takenOff.Put(tx, stored.Author, stored.Words(), stored)
+			}
 		}
 	}
 	return removed
@@ -187,6 +192,14 @@ func Everything(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") 
 
 // Forget removes a scope's items that are doomed.
 func Forget(tx *store.Tx, s scope.ID, doomed func(Item) bool) { items.DeleteIf(tx, s, doomed) }
+
+// TakenOff returns a person's items that have left the shared lists.
+func TakenOff(tx *store.Tx, author scope.ID) []Item { return takenOff.List(tx, author, "") }
+
+// ForgetTakenOff removes the record of those that are doomed.
+func ForgetTakenOff(tx *store.Tx, author scope.ID, doomed func(Item) bool) {
+	takenOff.DeleteIf(tx, author, doomed)
+}
 
 // ShownIn reports whether a text shows the item together with the name of its list, as listings and receipts do.
 func (i Item) ShownIn(text string) bool {

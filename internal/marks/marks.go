@@ -4,6 +4,7 @@
 package marks
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"brolly/internal/scope"
 	"brolly/internal/store"
@@ -24,8 +27,11 @@ const everything = "*"
 // Inbox is the folder for what people send. Its name is brolly's own.
 const Inbox = "inbox"
 
+// Table is where the marks are stored.
+const Table = "marks"
+
 // marked is keyed by a Folder and a path in it.
-var marked = store.NewBucket("marks")
+var marked = store.NewBucket(Table)
 
 // Files is the marks of one workspace.
 type Files struct {
@@ -124,7 +130,7 @@ func (f Files) AllOwn(tx *store.Tx) bool {
 // Listing is a workspace's files and folders at one moment.
 type Listing map[string]version
 
-// version is zero for a folder, of which only the name counts.
+// version is zero for a folder, of which only the name counts, unless it has extended attributes.
 type version struct {
 	size     int64
 	modified time.Time
@@ -133,22 +139,38 @@ type version struct {
 }
 
 // IsFolder reports whether a path of the listing is one.
-func (l Listing) IsFolder(path string) bool { return l[path] == version{} }
+func (l Listing) IsFolder(path string) bool { return l[path].modified.IsZero() }
 
 // List reads the workspace. A folder that cannot be read counts as a file, since it hides what it holds.
 func (f Files) List() Listing {
 	listing := Listing{}
-	_ = filepath.WalkDir(f.Dir+string(filepath.Separator), func(path string, entry fs.DirEntry, unreadable error) error {
-		if path, _ = filepath.Rel(f.Dir, path); entry == nil || path == "." {
+	_ = filepath.WalkDir(f.Dir+string(filepath.Separator), func(full string, entry fs.DirEntry, unreadable error) error {
+		if entry == nil {
 			return nil
 		}
-		listing[path] = version{}
-		if info, err := entry.Info(); err == nil && (!entry.IsDir() || unreadable != nil) {
+		path, _ := filepath.Rel(f.Dir, full)
+		switch info, err := entry.Info(); {
+		case err == nil && path != "." && (!entry.IsDir() || unreadable != nil):
 			listing[path] = version{info.Size(), info.ModTime(), changeTime(info)}
+		case err == nil && hasAttributes(full):
+			listing[path] = version{changed: changeTime(info)}
+		case path != ".":
+			listing[path] = version{}
 		}
 		return nil
 	}) // the function returns no error
 	return listing
+}
+
+// hasAttributes reports whether a program has stored text on a folder itself.
+func hasAttributes(path string) bool {
+	size, _ := unix.Llistxattr(path, nil) // some file systems have none
+	if size <= 0 {
+		return false
+	}
+	names := make([]byte, size)
+	_, _ = unix.Llistxattr(path, names)
+	return bytes.Contains(names, []byte("user."))
 }
 
 // Open marks everything until Close, so that a crash in between errs on the safe

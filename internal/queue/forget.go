@@ -62,6 +62,13 @@ func ForgetReplies(tx *store.Tx, s scope.ID, holds func(string) bool) {
 			Drop(tx, m)
 		}
 	}
+	offers.Revise(tx, s, func(o *Offer) bool {
+		copied := !o.isQuestion() && holds(o.About)
+		if copied {
+			o.About = ""
+		}
+		return copied
+	})
 	DropChoices(tx, s, func(c Choice) bool { return holds(c.Words()) })
 }
 

@@ -16,13 +16,18 @@ func (db *DB) copyPath() string { return db.path + ".compacting" }
 // Compact replaces the file with a copy of its live records, which is the only
 // way to get deleted text off the disk. Reads go on meanwhile and writes wait.
 // The rename is atomic, so a crash leaves one whole database.
-func (db *DB) Compact() error {
+func (db *DB) Compact() error { return db.replace(db.copyAll) }
+
+func (db *DB) copyAll(fresh *bolt.DB) error { return bolt.Compact(fresh, db.bolt, compactBatchBytes) }
+
+// replace swaps the file for a new one that fill has written.
+func (db *DB) replace(fill func(*bolt.DB) error) error {
 	db.lockAlone()
 	defer db.write.Unlock()
 	db.Compacting.Store(true)
 	defer db.Compacting.Store(false)
 	// The copy is locked before it takes the name, so no other process can slip in.
-	fresh, err := db.copyLive(db.copyPath())
+	fresh, err := db.create(db.copyPath(), fill)
 	if err != nil {
 		return fmt.Errorf("cannot compact the database: %w", err)
 	}
@@ -40,14 +45,14 @@ func (db *DB) Compact() error {
 func (db *DB) CopyTo(path string) error {
 	db.swap.RLock()
 	defer db.swap.RUnlock()
-	fresh, err := db.copyLive(path)
+	fresh, err := db.create(path, db.copyAll)
 	if err != nil {
 		return err
 	}
 	return fresh.Close()
 }
 
-func (db *DB) copyLive(path string) (*bolt.DB, error) {
+func (db *DB) create(path string, fill func(*bolt.DB) error) (*bolt.DB, error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
@@ -56,7 +61,7 @@ func (db *DB) copyLive(path string) (*bolt.DB, error) {
 		return nil, err
 	}
 	fresh.NoSync = true
-	err = errors.Join(db.guard(func() error { return bolt.Compact(fresh, db.bolt, compactBatchBytes) }), fresh.Sync())
+	err = errors.Join(db.guard(func() error { return fill(fresh) }), fresh.Sync())
 	fresh.NoSync = false
 	if err != nil {
 		return nil, errors.Join(err, fresh.Close(), os.Remove(path))

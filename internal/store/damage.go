@@ -30,12 +30,14 @@ type Damage struct {
 	Tables  []string `json:"tables,omitempty"`
 	// Lost is true if the file was empty or missing in a home that had been used.
 	Lost bool `json:"lost,omitempty"`
+	// Salvaged is true if the file was rebuilt without its damaged pages. Then Records is only the least that is lost.
+	Salvaged bool `json:"salvaged,omitempty"`
 	// Told is true once the owner has heard.
 	Told bool `json:"told,omitempty"`
 }
 
 // Exists reports whether there is any damage.
-func (d Damage) Exists() bool { return d.Lost || d.Records > 0 }
+func (d Damage) Exists() bool { return d.Lost || d.Salvaged || d.Records > 0 }
 
 func (d *Damage) count(table string) {
 	d.Records++
@@ -106,6 +108,7 @@ func ExpireDamage(db *DB) error {
 	if err := db.Write(func(tx *Tx) { damages.Delete(tx, scope.System, "") }); err != nil {
 		return err
 	}
+	_ = os.Remove(db.path + damagedSuffix) // there may be none
 	return setAside.sweep(db, func([]byte) bool { return true }, func(tx *Tx, ref Ref) { setAside.Delete(tx, ref.Scope, ref.Key) })
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,15 +23,15 @@ var meta = NewTable[int]("meta")
 // copySuffix, with a format's number after it, names the copy that is kept before a migration.
 const copySuffix = ".format-"
 
-// UpgradeCopies lists the copies of a home's database that were kept before its migrations.
-func UpgradeCopies(home string) (paths []string) {
-	entries, _ := os.ReadDir(home) // whoever opened the home has reported that
+// RemoveCopies deletes the copies of a home's database that were kept before a migration or a salvage.
+func RemoveCopies(home string) error {
+	entries, err := os.ReadDir(home)
 	for _, entry := range entries {
-		if path := filepath.Join(home, entry.Name()); strings.HasPrefix(path, Path(home)+copySuffix) {
-			paths = append(paths, path)
+		if path := filepath.Join(home, entry.Name()); strings.HasPrefix(path, Path(home)+copySuffix) || path == Path(home)+damagedSuffix {
+			err = errors.Join(err, os.Remove(path))
 		}
 	}
-	return paths
+	return err
 }
 
 func (db *DB) migrate(steps []migration, lost bool) error {

@@ -82,7 +82,9 @@ func (a addArgs) kind() schedules.Kind {
 // The most often, in thirty days, that outside content can have a job fire unasked.
 const (
 	mostFreeRuns = 30 * 24
-	mostPaidRuns = 31
+	// mostQuotedRuns is for a job in the person's own words that calls no model.
+	mostQuotedRuns = 4 * mostFreeRuns
+	mostPaidRuns   = 31
 )
 
 // frequent reports whether a job would flood its chat, or run up a bill.
@@ -94,12 +96,17 @@ func frequent(kind schedules.Kind, rule when.Rule) bool {
 func assessAdd(call tools.Call, args addArgs) (tools.Action, error) {
 	action := tools.Action{Risk: tools.Local, Effect: tools.NewJob}
 	rule, _ := args.rule(call.Written, call.Prefs.Zone, "UTC") // a mistake is reported when the call runs
-	switch kind := args.kind(); {
+	kind, quoted := args.kind(), call.Owns(args.Text, args.URL)
+	free := kind == schedules.Reminder || kind == schedules.Watch && args.Text == ""
+	harmless := free && quoted && schedules.RunsPerMonth(rule) <= mostQuotedRuns
+	switch {
 	case !slices.Contains([]schedules.Kind{schedules.Reminder, schedules.Brief, schedules.Task, schedules.Watch}, kind):
 		return action, errors.New("kind must be reminder, brief, task or watch")
 	case call.Own:
-	case kind == schedules.Watch, kind == schedules.Task && !call.Owns(args.Text), frequent(kind, rule):
+	case (kind == schedules.Watch || kind == schedules.Task) && !quoted, frequent(kind, rule) && !harmless:
 		action.Risk = tools.Lasting
+	case kind == schedules.Watch:
+		action.Risk = max(tools.Local, call.Sending(args.Location))
 	case kind == schedules.Brief:
 		action.Risk = max(tools.Local, call.Sending(cmp.Or(args.Location, args.Text)))
 	}

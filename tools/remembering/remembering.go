@@ -74,7 +74,7 @@ type rememberArgs struct {
 }
 
 func assessRemember(call tools.Call, args rememberArgs) (tools.Action, error) {
-	if call.Owns(args.Text) {
+	if call.Owns(args.Text, args.Replaces) {
 		return tools.Action{Risk: tools.Local}, nil
 	}
 	return tools.Action{Risk: tools.Lasting}, nil

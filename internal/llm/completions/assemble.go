@@ -130,13 +130,13 @@ func (a *assembler) count(u *usage) {
 	if u == nil {
 		return
 	}
-	a.input = cmp.Or(u.Input, a.input)
+	a.input = cmp.Or(int(u.Input), a.input)
 	a.Report(llm.Usage{
-		Input: u.Input,
+		Input: int(u.Input),
 		// Gemini bills thinking as output, but counts it only in the total.
-		Output:     max(u.Output, u.Total-a.input),
-		Cached:     cmp.Or(u.Details.Cached, u.DeepSeekCached, u.MoonshotCached),
-		CacheWrite: u.Details.Written,
+		Output:     max(int(u.Output), int(u.Total)-a.input),
+		Cached:     int(cmp.Or(u.Details.Cached, u.DeepSeekCached, u.MoonshotCached)),
+		CacheWrite: int(u.Details.Written),
 	})
 }
 

@@ -106,14 +106,15 @@ func (d *delta) repeated() int {
 	return content + plain + details - max(content, plain, details)
 }
 
+// usage has floats because some gateways write 30000.0.
 type usage struct {
-	Input   int `json:"prompt_tokens"`
-	Output  int `json:"completion_tokens"`
-	Total   int `json:"total_tokens"`
+	Input   float64 `json:"prompt_tokens"`
+	Output  float64 `json:"completion_tokens"`
+	Total   float64 `json:"total_tokens"`
 	Details struct {
-		Cached  int `json:"cached_tokens"`
-		Written int `json:"cache_write_tokens"`
+		Cached  float64 `json:"cached_tokens"`
+		Written float64 `json:"cache_write_tokens"`
 	} `json:"prompt_tokens_details"`
-	DeepSeekCached int `json:"prompt_cache_hit_tokens"`
-	MoonshotCached int `json:"cached_tokens"`
+	DeepSeekCached float64 `json:"prompt_cache_hit_tokens"`
+	MoonshotCached float64 `json:"cached_tokens"`
 }

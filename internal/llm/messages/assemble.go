@@ -40,10 +40,10 @@ type fields struct {
 
 // usage has totals, however often they come. Its Input leaves out the cache.
 type usage struct {
-	Input   int `json:"input_tokens"`
-	Output  int `json:"output_tokens"`
-	Cached  int `json:"cache_read_input_tokens"`
-	Written int `json:"cache_creation_input_tokens"`
+	Input   float64 `json:"input_tokens"`
+	Output  float64 `json:"output_tokens"`
+	Cached  float64 `json:"cache_read_input_tokens"`
+	Written float64 `json:"cache_creation_input_tokens"`
 }
 
 // draft is a block being assembled.
@@ -100,7 +100,7 @@ func (a *assembler) count(u usage) {
 	u.Cached = cmp.Or(u.Cached, a.usage.Cached)
 	u.Written = cmp.Or(u.Written, a.usage.Written)
 	a.usage = u
-	a.Report(llm.Usage{Input: u.Input + u.Cached + u.Written, Cached: u.Cached, CacheWrite: u.Written, Output: u.Output})
+	a.Report(llm.Usage{Input: int(u.Input + u.Cached + u.Written), Cached: int(u.Cached), CacheWrite: int(u.Written), Output: int(u.Output)})
 }
 
 // begin always starts a block, since some servers give each the same index.

@@ -31,11 +31,11 @@ type response struct {
 		Reason string `json:"reason"`
 	} `json:"incomplete_details"`
 	Usage struct {
-		Input   int `json:"input_tokens"`
-		Output  int `json:"output_tokens"`
+		Input   float64 `json:"input_tokens"`
+		Output  float64 `json:"output_tokens"`
 		Details struct {
-			Cached  int `json:"cached_tokens"`
-			Written int `json:"cache_write_tokens"`
+			Cached  float64 `json:"cached_tokens"`
+			Written float64 `json:"cache_write_tokens"`
 		} `json:"input_tokens_details"`
 	} `json:"usage"`
 }
@@ -196,10 +196,10 @@ func (a *assembler) end(data []byte) error {
 		return err
 	}
 	defer a.Report(llm.Usage{
-		Input:      r.Usage.Input,
-		Output:     r.Usage.Output,
-		Cached:     r.Usage.Details.Cached,
-		CacheWrite: r.Usage.Details.Written,
+		Input:      int(r.Usage.Input),
+		Output:     int(r.Usage.Output),
+		Cached:     int(r.Usage.Details.Cached),
+		CacheWrite: int(r.Usage.Details.Written),
 	})
 	if wire.Filled(r.Error) {
 		return a.Fail(r.Error)
