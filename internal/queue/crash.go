@@ -13,8 +13,13 @@ import (
 // power cut can come at any time. Only a crash makes suspects, and each then runs
 // without the others, until one is shown to bring the process down by itself.
 
-// maxCrashes is how often an item may do that.
-const maxCrashes = 2
+// An item is retired at maxCrashes. In a busy house other work is always in hand, so a crash
+// beside such work counts too, but for less than one that nothing else can explain.
+const (
+	maxCrashes  = 6
+	crashAlone  = 3
+	crashBeside = 1
+)
 
 // onTrial holds the id of the suspect that is running.
 var onTrial = store.NewTable[uint64]("on_trial")
@@ -38,7 +43,9 @@ func NoteCrash(tx *store.Tx) {
 	for _, item := range inHand {
 		item.Suspect = true
 		if alone && item.ID == tried {
-			item.Crashes++
+			item.Crashes += crashAlone
+		} else if item.ID == tried {
+			item.Crashes += crashBeside
 		}
 		items.Put(tx, item.Caller.Scope, item.In().key(item.ID), item)
 	}
