@@ -31,9 +31,11 @@ var (
 		return regexp.MustCompile(`^(?:(?:[-*+]|\d{1,3}[.)])[\s\p{Zs}]+|[•·‣◦–—][\s\p{Zs}]*)`)
 	})
 	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s\p{Zs}]*[(（](\d{4}-\d\d-\d\d)[)）]$`) })
-	// authored is the comment that ends a shared fact, and signed is how its text ends.
-	authored = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*<!-- (probably )?by (\w+) -->$`) })
-	signed   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`( \(from [^()]*\)|（来自 [^（）]*）)$`) })
+	// authored is the comment on a shared fact, and signed is how its text ends.
+	authored = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`[\s\p{Zs}]*<!--[\s\p{Zs}]*(probably[\s\p{Zs}])?by[\s\p{Zs}](\w+)[\s\p{Zs}]*-->`)
+	})
+	signed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`( \(from [^()]*\)|（来自 [^（）]*）)$`) })
 )
 
 // Fact is a line of MEMORY.md.
@@ -70,9 +72,9 @@ func NewFact(text string, now time.Time) (Fact, error) {
 
 func parseFact(line string) (fact Fact) {
 	line = strings.TrimSpace(line)
-	if strings.HasSuffix(line, "-->") {
+	if strings.Contains(line, "-->") {
 		if found := authored().FindStringSubmatch(line); found != nil {
-			line, fact.Unproven, fact.Author = strings.TrimSuffix(line, found[0]), found[1] != "", scope.ID(found[2])
+			line, fact.Unproven, fact.Author = strings.Replace(line, found[0], "", 1), found[1] != "", scope.ID(found[2])
 		}
 	}
 	fact.Text = line[len(bullet().FindString(line)):]

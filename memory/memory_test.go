@@ -138,3 +138,11 @@ func FuzzImportedLines(f *testing.F) {
 		}
 	})
 }
+
+func TestASharedFactKeepsItsAuthorThroughAHandEdit(t *testing.T) {
+	for _, line := range []string{"- Code 1 (from Bo) <!-- by p1 --> and more", "- Code 1 (from Bo)\u00a0<!--\u00a0by\u00a0p1\u00a0-->"} {
+		if fact := parseFact(line); fact.Author != "p1" || fact.OwnFor(scope.Owner) || strings.Contains(fact.Text, "<!--") {
+			t.Errorf("%q is read as %+v", line, fact)
+		}
+	}
+}

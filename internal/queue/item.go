@@ -46,8 +46,8 @@ type Item struct {
 	// Failures counts the times that its handler has failed, and Retries those that it has postponed it.
 	Failures int `json:"failures,omitempty"`
 	Retries  int `json:"retries,omitempty"`
-	// Suspect is true if the process crashed while it was in hand. Crashes counts the
-	// times that happened again with nothing else running.
+	// Suspect is true if the process crashed while it was in hand. Crashes weighs the
+	// times that happened again while it was the one suspect running.
 	Suspect bool `json:"suspect,omitempty"`
 	Crashes int  `json:"crashes,omitempty"`
 	// Delayed is true if it has had to wait for a model or a budget.
