@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"brolly/internal/textfile"
+	"brolly/internal/plaintext"
 )
 
 //go:embed SOUL.md MEMORY.md config.yaml
@@ -28,7 +28,7 @@ func Furnish(home string) error {
 		// Lstat, so that a link to a disk that is not mounted yet is left alone.
 		_, err := os.Lstat(filepath.Join(home, file.Name()))
 		if errors.Is(err, fs.ErrNotExist) {
-			err = textfile.Write(filepath.Join(home, file.Name()), Starter(file.Name()))
+			err = plaintext.WriteFile(filepath.Join(home, file.Name()), Starter(file.Name()))
 		}
 		if err != nil {
 			return fmt.Errorf("add %s to the home: %w; check that %s is writable", file.Name(), err, home)

@@ -12,14 +12,14 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/config"
-	"brolly/internal/media"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/secret"
 	"brolly/internal/store"
+	"brolly/internal/workspace/media"
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools"
@@ -89,9 +89,9 @@ func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
 	r := a.newRun(item)
 	if r.load(tx) && r.Item == item.ID {
 		r.retireEntries(tx)
-		r.close(tx, queue.Message{}, say.Retired.Err(clip.Line(r.Trace.Title, 60)))
+		r.close(tx, queue.Message{}, say.Retired.Err(plaintext.Line(r.Trace.Title, 60)))
 	} else {
-		a.refuse(tx, item, say.Retired.Err(clip.Line(item.Event.Text+item.Task.Title, 60)))
+		a.refuse(tx, item, say.Retired.Err(plaintext.Line(item.Event.Text+item.Task.Title, 60)))
 	}
 }
 

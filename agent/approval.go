@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -98,7 +98,7 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 	if r.background() {
 		m = queue.Text(say.ApprovalForTask.In(lang, r.Task.Title, c.Name))
 	}
-	m = m.WithCode(clip.Visible(c.Exact))
+	m = m.WithCode(plaintext.Visible(c.Exact))
 	m.Reply = true
 	byGuest := !r.prefs.Seat.Doing(rights.Conversation).May(rights.Button(string(queue.Approval)))
 	if byGuest {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -132,7 +132,7 @@ func (r *run) openTurn(tx *store.Tx, title string) {
 			ID:      trace.NextID(tx),
 			Address: item.Caller.Address,
 			At:      time.Now(),
-			Title:   clip.Line(title, 80),
+			Title:   plaintext.Line(title, 80),
 			Job:     item.Task.Run.Job,
 		},
 	}

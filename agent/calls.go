@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -82,7 +82,7 @@ func (r *run) unfinishedCalls() (calls []*pendingCall, own bool) {
 		case i >= maxCallsPerStep:
 			c.err = fmt.Errorf("not run: make at most %d calls in one step", maxCallsPerStep)
 		case !offered:
-			c.err = fmt.Errorf("there is no tool %q here; use one of those that you were given", clip.Line(call.Name, 64))
+			c.err = fmt.Errorf("there is no tool %q here; use one of those that you were given", plaintext.Line(call.Name, 64))
 		default:
 			c.Prepared, c.err = tool.Prepare(setting, call.Arguments)
 		}
@@ -164,7 +164,7 @@ func (r *run) execute(ctx context.Context, batch []*pendingCall) {
 		if c.err != nil {
 			continue
 		}
-		r.preview.Working(clip.Line(r.Secrets.Clean(c.Name+" "+c.Exact), 100))
+		r.preview.Working(plaintext.Line(r.Secrets.Clean(c.Name+" "+c.Exact), 100))
 		running.Go(func() {
 			began := time.Now()
 			defer func() {
@@ -246,5 +246,5 @@ func shorten(text string, most int) string {
 	if len(text) <= most {
 		return text
 	}
-	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", clip.Head(text, most*3/4), len(text)-most, clip.Tail(text, most/4))
+	return fmt.Sprintf("%s\n[… %d bytes cut …]\n%s", plaintext.Head(text, most*3/4), len(text)-most, plaintext.Tail(text, most/4))
 }

@@ -9,7 +9,7 @@ import (
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // checkpointTokens is how much of a reply may have been streamed, and not charged, when a kill comes.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -114,7 +114,7 @@ func (r *run) logExchange(tx *store.Tx, answer string) {
 		}
 		line := memory.Logged{At: e.At, What: memory.Asking, Text: e.Text}
 		if answer != "" && r.own() {
-			line.Text = clip.Line(e.Text, 100) + " → " + answer
+			line.Text = plaintext.Line(e.Text, 100) + " → " + answer
 		}
 		if r.Caller.Address.Group {
 			line.Speaker = e.Speaker

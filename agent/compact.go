@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"brolly/internal/clip"
 	"brolly/internal/llm"
-	"brolly/internal/media"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
+	"brolly/internal/workspace/media"
 	"brolly/memory"
 )
 
@@ -155,7 +155,7 @@ func (r *run) summarise(ctx context.Context, keep int) error {
 		prefer: cmp.Or(r.SummaryModel, r.chosenModel()),
 		build: func(_ context.Context, m *Model) (llm.Request, error) {
 			room := (m.ContextTokens * 3 / 4 * llm.BytesPerToken) >> r.squeeze
-			material := paragraphs(section("Saved facts", clip.Tail(r.facts(r.Caller.Scope), room/8)),
+			material := paragraphs(section("Saved facts", plaintext.Tail(r.facts(r.Caller.Scope), room/8)),
 				section("Earlier notes", r.conv.Summary))
 			material = paragraphs(material,
 				section("Transcript", transcript(r.view[:keep], max(room-len(material)-len(summaryInstructions), minRoom))))
@@ -180,7 +180,7 @@ func (r *run) summarise(ctx context.Context, keep int) error {
 	if r.conv.Summary == "" {
 		r.conv.SummaryFrom = r.conv.From
 	}
-	r.conv.Summary = clip.Head(summary, maxSummaryBytes)
+	r.conv.Summary = plaintext.Head(summary, maxSummaryBytes)
 	r.moveView(keep)
 	if err := r.commit(func(tx *store.Tx) { r.conv.Amend(tx, last) }); err != nil {
 		return err

@@ -7,7 +7,6 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/pause"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -59,7 +58,7 @@ func (r *run) delay(tx *store.Tx, cause error) bool {
 	if !passing || attended || left <= 0 {
 		return false
 	}
-	wait := pause.Backoff(item.Retries+1, 5*time.Second, time.Minute)
+	wait := queue.Backoff(item.Retries+1, 5*time.Second, time.Minute)
 	if item.Retries >= quickRetries {
 		wait = slowPace
 	}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"brolly/internal/llm"
-	"brolly/internal/pause"
 	"brolly/internal/people"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -115,7 +115,7 @@ func (r *run) tellOfFallback(first, answering *Model) {
 func (r *run) persist(ctx context.Context, m *Model, q query) (llm.Reply, error) {
 	if penalty := m.penalty(); penalty != nil && penalty.RetryAfter > shortWait {
 		return llm.Reply{}, penalty
-	} else if penalty != nil && !pause.For(ctx, jittered(penalty.RetryAfter)) {
+	} else if penalty != nil && !queue.Sleep(ctx, jittered(penalty.RetryAfter)) {
 		return llm.Reply{}, ctx.Err()
 	}
 	wasDown := m.lastFailure() != nil
@@ -137,8 +137,8 @@ func (r *run) persist(ctx context.Context, m *Model, q query) (llm.Reply, error)
 		case llm.Empty, llm.OutputLimit, llm.Garbled:
 			again = attempt == 1
 		case llm.Unavailable, llm.RateLimited:
-			wait := max(failure.RetryAfter, pause.Backoff(attempt, 500*time.Millisecond, shortWait))
-			again = attempt <= 2 && !wasDown && wait <= shortWait && pause.For(ctx, jittered(wait))
+			wait := max(failure.RetryAfter, queue.Backoff(attempt, 500*time.Millisecond, shortWait))
+			again = attempt <= 2 && !wasDown && wait <= shortWait && queue.Sleep(ctx, jittered(wait))
 		case llm.Overflow:
 			again = r.squeeze < maxSqueeze
 			if again {

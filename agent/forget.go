@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 	"brolly/tools/files"
 )
@@ -16,7 +16,7 @@ import (
 // Forget removes a target from a scope's open turns and approvals, and ends the turns
 // that cannot go on without it. It must be called under a Hold.
 func (a *Agent) Forget(tx *store.Tx, s scope.ID, t memory.Target) {
-	inCall := func(call llm.Call) bool { return t.Holds(clip.Values(call.Arguments)) }
+	inCall := func(call llm.Call) bool { return t.Holds(plaintext.Values(call.Arguments)) }
 	inTask := func(task queue.Task) bool { return slices.ContainsFunc(queue.Item{Task: task}.Texts(), t.Derived) }
 	var withdrawn []approval
 	approvals.DeleteIf(tx, s, func(pending approval) bool {

@@ -9,12 +9,11 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
-	"brolly/internal/pause"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/store"
 	"brolly/internal/trace"
 	"brolly/memory"
@@ -125,7 +124,7 @@ func (r *run) recalling(hits []memory.Hit, entry memory.Entry) memory.Entry {
 	return entry
 }
 
-func lines(texts ...string) string { return clip.Join("\n", texts...) }
+func lines(texts ...string) string { return plaintext.Join("\n", texts...) }
 
 // quote adds the message that a reply points at. It is outside content unless it is
 // the own words of someone in this chat, or brolly wrote it with nothing else in sight.
@@ -138,7 +137,7 @@ func (r *run) quote(tx *store.Tx, entry *memory.Entry, by chat.Caller, q chat.Qu
 	} else if !q.Forwarded && (by.Address.Group || q.Author.ID == by.User.ID) {
 		own = r.People.HasAccess(tx, by.Address.Platform, q.Author.ID)
 	}
-	text := clip.Head(q.Text, maxQuoteBytes)
+	text := plaintext.Head(q.Text, maxQuoteBytes)
 	if text != q.Text {
 		text += "…"
 	}
@@ -199,7 +198,7 @@ func (r *run) following() ([]queue.Item, error) {
 // join takes those messages into the turn, between two steps.
 func (r *run) join(ctx context.Context) error {
 	for inAlbum := r.item.Event.Album != ""; ; {
-		if inAlbum && !pause.For(ctx, time.Until(r.lastHeard.Add(albumGap))) {
+		if inAlbum && !queue.Sleep(ctx, time.Until(r.lastHeard.Add(albumGap))) {
 			return ctx.Err()
 		}
 		items, err := r.following()

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"brolly/internal/queue"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // errHeld interrupts a turn for a Hold. The turn resumes afterwards, unless the holder closed it.

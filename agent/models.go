@@ -11,7 +11,7 @@ import (
 	"brolly/internal/llm"
 	"brolly/internal/llm/formats"
 	"brolly/internal/say"
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // coolFor is how long a model that failed is tried only after the others.

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"brolly/internal/llm"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/internal/store"
-	"brolly/internal/web"
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools"
+	"brolly/tools/web"
 )
 
 // mustAsk is the one place that decides whether a call needs an approval. It is

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/textfile"
+	"brolly/internal/plaintext"
+	"brolly/memory/index"
 )
 
 // privateWords is what the turn has in view that is the house's own business. What the person
@@ -15,7 +14,7 @@ import (
 func (r *run) privateWords() index.Secrets {
 	now := r.prefs.Now()
 	said := append(r.typed(), r.prefs.City, r.prefs.Place.String(), fmt.Sprint(now.Year()-1, now.Year(), now.Year()+1))
-	profile, _ := textfile.Read(r.profilePath()) // the prompt names a file that cannot be read
+	profile, _ := plaintext.ReadFile(r.profilePath()) // the prompt names a file that cannot be read
 	saved := []string{profile, r.prefs.Persona, r.Task.Parent.Private}
 	if r.prompt != nil {
 		saved = append(saved, index.LabelledSecrets(r.prompt.instructions)...)
@@ -38,7 +37,7 @@ func (r *run) privateWords() index.Secrets {
 		}
 		switch {
 		case e.Role == llm.ToolResult && e.Linkable:
-			public = append(public, e.Text, clip.Values(arguments[e.CallID]))
+			public = append(public, e.Text, plaintext.Values(arguments[e.CallID]))
 		case e.Role == llm.ToolResult, e.Role == llm.User && (e.ID < r.First || e.Noted):
 			seen = append(seen, e.Text, e.Attached)
 		}

@@ -7,13 +7,12 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 )
 
@@ -42,7 +41,7 @@ func (p *prompt) toolBytes() (size int) {
 	return size
 }
 
-func paragraphs(texts ...string) string { return clip.Join("\n\n", texts...) }
+func paragraphs(texts ...string) string { return plaintext.Join("\n\n", texts...) }
 
 func section(title, text string) string {
 	if text == "" {
@@ -94,7 +93,7 @@ func (r *run) soul() string {
 
 // file reads a file that people edit. One that cannot be read is named in the reply.
 func (r *run) file(path string) string {
-	text, err := textfile.Read(path)
+	text, err := plaintext.ReadFile(path)
 	if err != nil {
 		r.notice("⚠ " + say.Why(r.Caller.Lang, err))
 	}

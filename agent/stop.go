@@ -3,8 +3,8 @@ package agent
 import (
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )

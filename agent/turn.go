@@ -7,12 +7,12 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/config"
 	"brolly/internal/llm"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -206,8 +206,8 @@ func (r *run) notice(text string) {
 }
 
 func (r *run) record(step trace.Step) {
-	step.Detail = clip.Line(r.Secrets.Clean(step.Detail), 200)
-	step.Outcome = clip.Line(r.Secrets.Clean(step.Outcome), 200)
+	step.Detail = plaintext.Line(r.Secrets.Clean(step.Detail), 200)
+	step.Outcome = plaintext.Line(r.Secrets.Clean(step.Outcome), 200)
 	r.Trace.Steps = append(r.Trace.Steps, step)
 }
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"brolly/internal/llm"
-	"brolly/internal/media"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
+	"brolly/internal/workspace/media"
 	"brolly/memory"
 )
 

@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -93,7 +93,7 @@ func (b *Bot) overhear(tx *store.Tx, by chat.Caller, e chat.Event) {
 	}
 	speaker := cmp.Or(e.From.Called(), "someone")
 	memory.Note(tx, by, memory.Entry{
-		Message: llm.Message{Text: b.Secrets.Clean(clip.Head(e.Text, maxChatterBytes))}, Speaker: speaker, SourceID: e.MessageID,
+		Message: llm.Message{Text: b.Secrets.Clean(plaintext.Head(e.Text, maxChatterBytes))}, Speaker: speaker, SourceID: e.MessageID,
 		Stamp: memory.Stamp(e.At.In(b.People.Prefs(tx, by.Scope).Location), "from "+speaker, "not said to you"),
 		Own:   e.Own && people.Seat(tx, by).May(rights.BeBelieved), Linkable: true,
 	})

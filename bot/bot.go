@@ -12,13 +12,12 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/secret"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Options are what a Bot works with.
@@ -81,7 +80,7 @@ func (b *Bot) Run(ctx context.Context) {
 	for platform, l := range b.lines {
 		channels.Go(func() {
 			h := host{b, platform, l}
-			if err := pause.Guard(func() error { return l.Run(ctx, h) }); err != nil {
+			if err := queue.Guard(func() error { return l.Run(ctx, h) }); err != nil {
 				h.Report(err)
 				b.Log.Error("a channel has stopped; mend this and reload", "platform", platform, "error", err)
 			}

@@ -5,8 +5,8 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/queue"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // A platform can report an edit that changes nothing, as Telegram does for a reaction.

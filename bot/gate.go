@@ -9,7 +9,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 )
 
 // gate paces every call to a platform's chats.
@@ -83,7 +83,7 @@ func (g *gate) courtesy(ctx context.Context, to chat.Address, call func(context.
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	err := pause.Guard(func() error { return call(ctx) })
+	err := queue.Guard(func() error { return call(ctx) })
 	g.heed(to, err)
 	return err
 }

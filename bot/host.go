@@ -8,8 +8,8 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var cursors = store.NewTable[string]("channel_state")

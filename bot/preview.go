@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/markup"
-	"brolly/internal/pause"
+	"brolly/internal/chat/markup"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
@@ -44,7 +44,7 @@ func (b *Bot) Preview(ctx context.Context, of chat.PreviewFor) chat.Preview {
 		open, stop := context.WithCancel(ctx)
 		p.stop = stop
 		go func() {
-			if err := pause.Guard(func() error { p.run(open, context.WithoutCancel(ctx)); return nil }); err != nil {
+			if err := queue.Guard(func() error { p.run(open, context.WithoutCancel(ctx)); return nil }); err != nil {
 				b.Log.Error("a preview failed", "error", err)
 			}
 		}()
@@ -102,7 +102,7 @@ func (p *preview) content() (text, working string) {
 
 func (p *preview) run(open, calls context.Context) {
 	defer close(p.ended)
-	if !pause.For(open, typingAfter) {
+	if !queue.Sleep(open, typingAfter) {
 		return
 	}
 	at, began := p.Caller.Address, time.Now()
@@ -116,7 +116,7 @@ func (p *preview) run(open, calls context.Context) {
 			typed = time.Now()
 			_ = p.gate.courtesy(open, at, func(ctx context.Context) error { return p.messenger.Typing(ctx, to) })
 		}
-		if !pause.For(open, previewEvery) {
+		if !queue.Sleep(open, previewEvery) {
 			return
 		}
 		text, working := p.content()
@@ -133,7 +133,7 @@ func (p *preview) run(open, calls context.Context) {
 		case !drafts && edits && fresh && time.Since(began) >= editAfter && p.mayEdit():
 			shown = text + working
 			err := p.gate.courtesy(calls, at, func(ctx context.Context) error {
-				return p.edit(ctx, to, doc(clip.Head(text, maxEditBytes)))
+				return p.edit(ctx, to, doc(plaintext.Head(text, maxEditBytes)))
 			})
 			edits = !lasting(err) && (err == nil || p.MessageID != "") // an unsure first send must not be repeated
 		}

@@ -11,11 +11,11 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
+	"brolly/tools/weather"
 )
 
 // Request is a command, a press of a button or a shared location, in the hands of its Handler.

@@ -8,13 +8,12 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/markup"
-	"brolly/internal/pause"
+	"brolly/internal/chat/markup"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const (
@@ -137,7 +136,7 @@ func (b *Bot) awaitSend(ctx context.Context, to chat.Address) {
 // record waits out a full disk, since a send that is not recorded is made again.
 func (b *Bot) record(ctx context.Context, outcome func(*store.Tx)) error {
 	for {
-		if err := b.DB.Write(outcome); !errors.Is(err, store.ErrUnwritable) || !pause.For(ctx, time.Second) {
+		if err := b.DB.Write(outcome); !errors.Is(err, store.ErrUnwritable) || !queue.Sleep(ctx, time.Second) {
 			return err
 		}
 	}
@@ -189,7 +188,7 @@ func (b *Bot) tryAgain(tx *store.Tx, m *queue.Message, part chat.Part, err error
 		if m.Attempts > 20 {
 			most = time.Minute
 		}
-		m.Rest = queue.RestUntil(time.Now().Add(pause.Backoff(m.Attempts, 500*time.Millisecond, most)))
+		m.Rest = queue.RestUntil(time.Now().Add(queue.Backoff(m.Attempts, 500*time.Millisecond, most)))
 		if m.File != nil && !m.Reply && m.Attempts%fileAttempts == 0 {
 			b.Outbox.Yield(tx, m)
 		}

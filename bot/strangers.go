@@ -6,11 +6,11 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // meetStranger answers, in fixed words and sparingly, someone who has no access.

@@ -11,8 +11,8 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"brolly/internal/chat"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 )
 

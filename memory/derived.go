@@ -3,11 +3,11 @@ package memory
 import (
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory/index"
 )
 
 // What brolly made from a message goes with it, even in other words: its answer, and the facts that it saved.
@@ -18,7 +18,7 @@ func conversationOf(key string) string { return key[:len(store.Key(0))] }
 func (e Entry) said() string {
 	text := e.Text
 	for _, call := range e.Calls {
-		text = clip.Join("\n", text, clip.Values(call.Arguments))
+		text = plaintext.Join("\n", text, plaintext.Values(call.Arguments))
 	}
 	return text
 }
@@ -47,7 +47,7 @@ func (f *answerFinder) isAnswer(key string, e Entry) bool {
 	if e.Role != llm.User {
 		return conversationOf(key) == f.in && (e.Role == llm.Assistant || e.Echo)
 	}
-	if f.in = ""; !e.Noted && e.Stamp != imported && f.holds(clip.Join("\n", e.Text, e.Attached)) {
+	if f.in = ""; !e.Noted && e.Stamp != imported && f.holds(plaintext.Join("\n", e.Text, e.Attached)) {
 		f.in = conversationOf(key)
 	}
 	return false
@@ -88,7 +88,7 @@ func FactsFrom(tx *store.Tx, s scope.ID, holds func(string) bool) func(fact stri
 // MessageFiles lists the workspace's copies of the long messages that hold something.
 func MessageFiles(tx *store.Tx, s scope.ID, holds func(string) bool) (paths []string) {
 	for _, e := range entries.Scan(tx, s, "", "") {
-		if e.File != "" && holds(clip.Join("\n", e.Text, e.Attached)) {
+		if e.File != "" && holds(plaintext.Join("\n", e.Text, e.Attached)) {
 			paths = append(paths, e.File)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/index"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory/index"
 )
 
 // Expire deletes every scope's messages and log lines from before a time, with the titles,

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 )
 
 const exportBatch = 500
@@ -19,7 +19,7 @@ const exportBatch = 500
 // with one name follow each other and add to that file.
 func (m *Memory) Export(s scope.ID, write func(name, text string) error) error {
 	for _, name := range []string{factsFile, profileFile} {
-		text, err := textfile.Read(filepath.Join(s.Dir(m.Facts.home), name))
+		text, err := plaintext.ReadFile(filepath.Join(s.Dir(m.Facts.home), name))
 		if err == nil && text != "" {
 			err = write(name, text)
 		}

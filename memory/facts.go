@@ -12,10 +12,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 )
 
 // The files in a scope's folder that hold what is known about it.
@@ -134,7 +134,7 @@ func factLines(lines []string, found func(line int, fact Fact)) {
 
 // List returns a scope's facts in the file's order.
 func (f *Facts) List(s scope.ID) (facts []Fact, err error) {
-	text, err := textfile.Read(filepath.Join(s.Dir(f.home), factsFile))
+	text, err := plaintext.ReadFile(filepath.Join(s.Dir(f.home), factsFile))
 	factLines(strings.Split(text, "\n"), func(_ int, fact Fact) { facts = append(facts, fact) })
 	return facts, err
 }
@@ -144,7 +144,7 @@ func (f *Facts) edit(s scope.ID, name string, change func(lines []string) []stri
 	f.editing.Lock()
 	defer f.editing.Unlock()
 	path := filepath.Join(s.Dir(f.home), name)
-	text, err := textfile.Read(path)
+	text, err := plaintext.ReadFile(path)
 	if err != nil {
 		return err
 	}
@@ -160,7 +160,7 @@ func (f *Facts) edit(s scope.ID, name string, change func(lines []string) []stri
 	if slices.Equal(before, after) {
 		return nil
 	}
-	return textfile.Write(path, strings.Join(append(after, ""), newline))
+	return plaintext.WriteFile(path, strings.Join(append(after, ""), newline))
 }
 
 // Change is an edit of the facts. Either side may be zero.

@@ -8,13 +8,12 @@ import (
 	"strings"
 
 	"brolly"
-	"brolly/internal/clip"
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 	"brolly/internal/workspace"
+	"brolly/memory/index"
 )
 
 // forgotten stands where a message was, so that calls keep their results.
@@ -51,7 +50,7 @@ func (e *Entry) scrubMessage(t Target) (changed bool) {
 		e.Attached, e.Pictures, changed = "", nil, true
 	}
 	for i, call := range e.Calls {
-		if t.Holds(clip.Values(call.Arguments)) {
+		if t.Holds(plaintext.Values(call.Arguments)) {
 			e.Calls[i].Arguments, changed = "{}", true
 		}
 	}
@@ -94,7 +93,7 @@ func dropDerived(tx *store.Tx, s scope.ID, key string) {
 }
 
 // Title is what a conversation that starts with some text is called.
-func Title(text string) string { return clip.Line(text, 60) }
+func Title(text string) string { return plaintext.Line(text, 60) }
 
 // Texts yields all that was said in a scope's history, and whether it answers a message that holds something.
 func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, bool] {
@@ -102,7 +101,7 @@ func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, 
 		for _, table := range []store.Table[Entry]{notes, entries} {
 			answers := answerFinder{holds: holds}
 			for key, e := range table.Scan(tx, s, "", "") {
-				texts, answer := []string{clip.Join("\n", e.Text, e.Attached), e.Attached}, answers.isAnswer(key, e)
+				texts, answer := []string{plaintext.Join("\n", e.Text, e.Attached), e.Attached}, answers.isAnswer(key, e)
 				for _, call := range e.Calls {
 					texts = append(texts, call.Arguments)
 				}
@@ -191,7 +190,7 @@ func (e Entry) remarks() [6]string {
 func forgetLogs(tx *store.Tx, s scope.ID, doomed func(string) bool) (changed bool) {
 	var keys []string
 	for key, line := range logs.Scan(tx, s, "", "") {
-		if doomed(clip.Join(" ", line.Speaker, line.Text)) {
+		if doomed(plaintext.Join(" ", line.Speaker, line.Text)) {
 			keys = append(keys, key)
 		}
 	}
@@ -215,7 +214,7 @@ func doomedLines(lines []string, doomed func(Fact) bool, found func(line int, fa
 // Doomed lists the lines that Forget would remove.
 func (f *Facts) Doomed(s scope.ID, doomed func(Fact) bool) (texts []string, err error) {
 	for _, name := range []string{factsFile, profileFile} {
-		text, err := textfile.Read(filepath.Join(s.Dir(f.home), name))
+		text, err := plaintext.ReadFile(filepath.Join(s.Dir(f.home), name))
 		if err != nil {
 			return nil, err
 		}
@@ -249,5 +248,5 @@ func (f *Facts) Forget(s scope.ID, doomed func(Fact) bool) error {
 func (f *Facts) removeDrafts(s scope.ID, name string) error {
 	f.editing.Lock()
 	defer f.editing.Unlock()
-	return textfile.RemoveDrafts(filepath.Join(s.Dir(f.home), name))
+	return plaintext.RemoveDrafts(filepath.Join(s.Dir(f.home), name))
 }

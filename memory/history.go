@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var (
@@ -243,7 +243,7 @@ const Assistant = "brolly"
 // Stamp words a message's local time, and any remarks on it, for a model.
 func Stamp(at time.Time, remarks ...string) string {
 	local := at.Format("Mon 2006-01-02 15:04 ") + at.Location().String()
-	return "[" + clip.Join(", ", local, clip.Join(", ", remarks...)) + "]"
+	return "[" + plaintext.Join(", ", local, plaintext.Join(", ", remarks...)) + "]"
 }
 
 // HasHistory reports whether the scope has had a conversation.

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/text/transform"
 
 	"brolly/internal/llm"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
 )
 
 const (

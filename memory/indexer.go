@@ -5,11 +5,11 @@ import (
 	"maps"
 	"time"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory/index"
 )
 
 const (
@@ -149,7 +149,7 @@ func (e Entry) searchable() string {
 	case e.Echo || e.Text == forgotten:
 		return ""
 	case e.Role == llm.ToolResult:
-		return clip.Head(e.Text, maxResultBytes)
+		return plaintext.Head(e.Text, maxResultBytes)
 	case e.Attached != "":
 		return e.Text + "\n" + e.Attached
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const maxLogChars = 200
@@ -38,7 +38,7 @@ type Logged struct {
 // Log adds a line to the log of the day that its time, in its own zone, is in.
 func Log(tx *store.Tx, s scope.ID, line Logged) {
 	line.ID = logs.NextID(tx)
-	line.Text = clip.Line(line.Text, maxLogChars)
+	line.Text = plaintext.Line(line.Text, maxLogChars)
 	logs.Put(tx, s, line.At.Format(time.DateOnly)+store.Key(line.ID), line)
 }
 
@@ -76,7 +76,7 @@ func Day(text string, now time.Time) (time.Time, error) {
 	}
 	day, err := time.Parse("2006-1-2", text)
 	if err != nil {
-		return day, say.LogBadDay.Err(clip.Line(text, 40), now.Format(time.DateOnly))
+		return day, say.LogBadDay.Err(plaintext.Line(text, 40), now.Format(time.DateOnly))
 	}
 	return day, nil
 }

@@ -5,9 +5,9 @@ import (
 	"log/slog"
 	"sync"
 
-	"brolly/internal/pause"
-	"brolly/internal/scope"
+	"brolly/internal/queue"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Embedder makes vectors for a scope's texts, at that scope's cost.
@@ -61,7 +61,7 @@ func (m *Memory) Run(ctx context.Context) {
 			return
 		case <-m.wake:
 		}
-		if !pause.For(ctx, indexDelay) {
+		if !queue.Sleep(ctx, indexDelay) {
 			return
 		}
 		m.mu.Lock()

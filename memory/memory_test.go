@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 func must(t *testing.T, err error) {

@@ -10,12 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
+	"brolly/memory/index"
 )
 
 const (
@@ -49,7 +48,7 @@ func (h Hit) Line(chars int) string {
 	if !h.Time.IsZero() {
 		day = h.Time.Format(time.DateOnly)
 	}
-	return fmt.Sprintf("%s %s: %s", day, h.Speaker, clip.Line(h.Text, chars))
+	return fmt.Sprintf("%s %s: %s", day, h.Speaker, plaintext.Line(h.Text, chars))
 }
 
 // Query is a search of one scope.
@@ -225,7 +224,7 @@ func (m *Memory) OnSubject(q Query) (hits []Hit) {
 		// Another person's fact is outside content, so it takes more to bring one in.
 		pick(source, known.Others, false)
 	}
-	if profile, _ := textfile.Read(filepath.Join(q.Scope.Dir(m.Facts.home), profileFile)); len(profile) > PromptProfileBytes {
+	if profile, _ := plaintext.ReadFile(filepath.Join(q.Scope.Dir(m.Facts.home), profileFile)); len(profile) > PromptProfileBytes {
 		var lines []Fact
 		factLines(strings.Split(profile, "\n"), func(_ int, fact Fact) { lines = append(lines, fact) })
 		pick(q.Scope, lines, true)

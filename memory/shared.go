@@ -1,10 +1,10 @@
 package memory
 
 import (
-	"brolly/internal/index"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory/index"
 )
 
 // everShared holds, in its author's scope, each fact that was shared. It outlives the

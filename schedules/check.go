@@ -6,14 +6,13 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/pause"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
+	"brolly/schedules/when"
+	"brolly/tools/weather"
 )
 
 const briefRetries = 3
@@ -60,7 +59,7 @@ func (s *Scheduler) Check(ctx context.Context, item queue.Item) error {
 	}
 	return s.DB.Write(func(tx *store.Tx) {
 		if j.Kind == Brief && found.Err != nil {
-			s.Inbox.Postpone(tx, item, time.Now().Add(pause.Backoff(item.Retries+1, time.Minute, 5*time.Minute)))
+			s.Inbox.Postpone(tx, item, time.Now().Add(queue.Backoff(item.Retries+1, time.Minute, 5*time.Minute)))
 			return
 		}
 		wanted := s.Inbox.Holds(tx, item) && Wanted(tx, item.Task.Run)
@@ -124,7 +123,7 @@ func (s *Scheduler) todaysReminders(brief Job, prefs people.Prefs) (text string,
 	today := time.Now().In(brief.Zone()).Format(time.DateOnly)
 	for _, j := range list {
 		if at := j.Due().In(brief.Zone()); j.Kind == Reminder && at.Format(time.DateOnly) == today {
-			lines = append(lines, when.Clock(at, prefs.Times())+" "+clip.Line(j.Text, 100))
+			lines = append(lines, when.Clock(at, prefs.Times())+" "+plaintext.Line(j.Text, 100))
 			own = own && j.Own
 		}
 	}

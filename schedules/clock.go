@@ -3,8 +3,8 @@ package schedules
 import (
 	"time"
 
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // smallStep is how far the clock may go back with nothing ringing twice.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/web"
-	"brolly/internal/when"
+	"brolly/schedules/when"
+	"brolly/tools/web"
 )
 
 // Wish is what a job should be about, as a person, a model or a script put it.
@@ -36,7 +36,7 @@ func (s *Scheduler) Draft(ctx context.Context, prefs people.Prefs, w Wish) (j Jo
 		j.URL = web.Canonical(w.URL)
 		parsed, err := url.Parse(j.URL)
 		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-			return j, say.WatchBadURL.Err(clip.Line(w.URL, 100))
+			return j, say.WatchBadURL.Err(plaintext.Line(w.URL, 100))
 		}
 	case w.Kind == Watch || w.Kind == Brief:
 		// Text is read as the place rather than dropped, which could mean the wrong city.

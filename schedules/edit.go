@@ -10,13 +10,13 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
 	"brolly/memory"
+	"brolly/schedules/when"
 )
 
 const (

@@ -9,13 +9,11 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/marks"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 	"brolly/internal/workspace"
 )
 
@@ -29,12 +27,12 @@ const AcceptAction queue.Action = "accept checklist"
 
 // checklist reads the one beside MEMORY.md, or else the one in the workspace, which can be written from a chat.
 func (s *Scheduler) checklist(in scope.ID) (text string, own bool, err error) {
-	if text, err = textfile.Read(filepath.Join(in.Dir(s.Home), heartbeatFile)); err != nil || text != "" {
+	if text, err = plaintext.ReadFile(filepath.Join(in.Dir(s.Home), heartbeatFile)); err != nil || text != "" {
 		return text, true, err
 	}
 	text, _ = workspace.New(in.Workspace(s.Home), 0).Read(heartbeatFile, 1, 0) // there may be none
 	own, err = store.Read(s.DB, func(tx *store.Tx) bool {
-		return marks.Files{Scope: in, Dir: in.Workspace(s.Home)}.Own(tx, heartbeatFile)
+		return workspace.Marks{Scope: in, Dir: in.Workspace(s.Home)}.Own(tx, heartbeatFile)
 	})
 	return text, own, err
 }
@@ -45,7 +43,7 @@ func (s *Scheduler) heartbeat(j Job, task queue.Task, lang say.Lang) (found find
 	if found.Err = err; err != nil || !hasItems(checklist) {
 		return found
 	}
-	checklist = clip.Head(checklist, maxChecklistBytes)
+	checklist = plaintext.Head(checklist, maxChecklistBytes)
 	digest := fmt.Sprintf("%.16x", sha256.Sum256([]byte(checklist)))
 	if !own && digest != j.Checklist {
 		return s.askAboutChecklist(j, checklist, digest, lang)
@@ -65,7 +63,7 @@ func (s *Scheduler) askAboutChecklist(j Job, checklist, digest string, lang say.
 		return found
 	}
 	found.keep = keeping(j, asked)
-	found.Message = queue.Text(say.ChecklistAsk.In(lang)).WithCode(clip.Visible(checklist))
+	found.Message = queue.Text(say.ChecklistAsk.In(lang)).WithCode(plaintext.Visible(checklist))
 	found.Message.Offer = queue.Ask(
 		queue.Choice{Label: say.ApprovalAllow.In(lang), Action: AcceptAction, Arg: fmt.Sprint(j.ID, " ", digest), Word: "approve"},
 		queue.Choice{Label: say.ApprovalDeny.In(lang), Action: queue.Dismiss, Word: "deny"})

@@ -11,10 +11,10 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
+	"brolly/tools/weather"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // ChatLost pauses the jobs that would work for a chat which takes no messages, and tells the owner.

@@ -8,7 +8,7 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -54,7 +54,7 @@ func caughtUp(tx, later *store.Tx, j, its Job) Job {
 func withoutLogged(later *store.Tx, j Job) Job {
 	text := fmt.Sprint("#", j.ID)
 	if j.Own {
-		text = strings.TrimSuffix(clip.Line(j.Text, 100), "…")
+		text = strings.TrimSuffix(plaintext.Line(j.Text, 100), "…")
 	}
 	for j.Kind == Reminder && !j.Due().IsZero() && memory.Delivered(later, j.Caller.Scope, j.Due(), text) {
 		j = j.past(j.Due())

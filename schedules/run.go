@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 )
 
@@ -99,14 +99,14 @@ func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message ui
 		r.State, r.Note = Skipped, say.Why(lang, o.Err)
 	case o.Err != nil:
 		j.Failures++
-		r.State, r.Note = Failed, clip.Line(say.Why(lang, o.Err), 300)
+		r.State, r.Note = Failed, plaintext.Line(say.Why(lang, o.Err), 300)
 		if notice := failureNotice(&j, lang, item.Task.Title, r.Note); notice != "" {
 			o.Message.Segments = append(queue.Text(notice).Segments, o.Message.Segments...)
 		}
 	case o.Message.Words() != "" || o.Spoke:
 		j.Failures, r.State = 0, Done
 		if !item.Task.Silent && j.Kind == Task {
-			j.Report = clip.Head(o.Message.Words(), maxReportBytes)
+			j.Report = plaintext.Head(o.Message.Words(), maxReportBytes)
 			j.ReportOwn = o.Message.Own
 		}
 	default:

@@ -12,10 +12,10 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/web"
+	"brolly/internal/store/scope"
+	"brolly/tools/weather"
+	"brolly/tools/web"
 )
 
 const (

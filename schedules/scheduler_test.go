@@ -14,9 +14,9 @@ import (
 	"brolly/internal/config"
 	"brolly/internal/people"
 	"brolly/internal/queue"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
 )
 
 var owner = chat.Caller{Scope: scope.Owner, Person: scope.Owner, Role: chat.Owner, User: chat.User{ID: "1"}, Address: chat.Address{Platform: chat.Telegram, Chat: "1"}}

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/web"
+	"brolly/tools/weather"
+	"brolly/tools/web"
 )
 
 const (
@@ -61,7 +61,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if now.IsFeed {
 		news, seen.Items = newItems(last.Items, now.Items)
 	} else {
-		seen.Text = clip.Head(now.Text, maxWatchedBytes)
+		seen.Text = plaintext.Head(now.Text, maxWatchedBytes)
 		news = slices.Concat(linesOnlyIn(seen.Text, last.Text, "+ "), linesOnlyIn(last.Text, seen.Text, "− "))
 	}
 	if last.URL == j.URL && len(news) == 0 {
@@ -74,7 +74,7 @@ func (s *Scheduler) watchWeb(ctx context.Context, j Job, lang say.Lang, task que
 	if j.Text != "" {
 		task.Silent = true
 		task.Prompt = "The watched address " + j.URL + " has changed, as shown below. The person wants: " + j.Text
-		task.Attached, found.task = clip.Head(strings.Join(news, "\n"), 8000), &task
+		task.Attached, found.task = plaintext.Head(strings.Join(news, "\n"), 8000), &task
 		return found
 	}
 	if more := len(news) - maxNews; more > 0 {
@@ -110,7 +110,7 @@ func newItems(known []string, items []web.Item) (news, nowKnown []string) {
 	for _, item := range items {
 		inFeed[item.ID], nowKnown = true, append(nowKnown, item.ID)
 		if !wasKnown[item.ID] {
-			news = append(news, strings.TrimSpace("• "+clip.Line(item.Title, 200)+" "+item.Link))
+			news = append(news, strings.TrimSpace("• "+plaintext.Line(item.Title, 200)+" "+item.Link))
 		}
 	}
 	for _, id := range known {
@@ -129,7 +129,7 @@ func linesOnlyIn(text, other, sign string) (lines []string) {
 	for line := range strings.SplitSeq(text, "\n") {
 		inOther[line]--
 		if inOther[line] < 0 && line != "" {
-			lines = append(lines, sign+clip.Line(line, 300))
+			lines = append(lines, sign+plaintext.Line(line, 300))
 		}
 	}
 	return lines

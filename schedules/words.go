@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // Title names the job on one line.
@@ -28,7 +28,7 @@ func (j Job) title(lang say.Lang, chars int) string {
 	if j.Kind == Watch && j.URL == "" {
 		kind = say.KindRainWatch
 	}
-	return say.JobTitle.In(lang, kind, j.ID, clip.Line(j.Subject(), chars))
+	return say.JobTitle.In(lang, kind, j.ID, plaintext.Line(j.Subject(), chars))
 }
 
 // safeTitle is the title, or only the number if the words may be outside content.

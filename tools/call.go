@@ -11,8 +11,8 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 )
 
 // Call is the setting in which a tool runs. Nothing in it comes from the model.

@@ -12,7 +12,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/tools"
 )
 

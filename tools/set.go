@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"brolly/internal/llm"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 )
 
 // Box is all the tools that turns can have, some of which come and go.

@@ -14,9 +14,9 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/markup"
-	"brolly/internal/pause"
+	"brolly/internal/chat/markup"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
@@ -73,9 +73,9 @@ type slashCommand struct {
 
 // described is a command or an option, which have the same form.
 func described(name string, kind int, english, chinese string) slashCommand {
-	chinese = clip.Line(cmp.Or(chinese, english), maxDescription)
+	chinese = plaintext.Line(cmp.Or(chinese, english), maxDescription)
 	return slashCommand{
-		Name: name, Type: kind, Description: clip.Line(english, maxDescription),
+		Name: name, Type: kind, Description: plaintext.Line(english, maxDescription),
 		Localizations: map[discordgo.Locale]string{discordgo.ChineseCN: chinese, discordgo.ChineseTW: chinese},
 	}
 }
@@ -102,7 +102,7 @@ func (c *commands) register(ctx context.Context, applicationID string) {
 		}
 		wait, again := mayPass(err)
 		c.log.Warn("cannot register Discord's slash commands; typed commands still work", "error", err, "retrying", again)
-		if !again || !pause.For(ctx, max(wait, pause.Backoff(failures, firstBackoff, time.Hour))) {
+		if !again || !queue.Sleep(ctx, max(wait, queue.Backoff(failures, firstBackoff, time.Hour))) {
 			return
 		}
 	}
@@ -187,7 +187,7 @@ func (c *commands) translate(ctx context.Context, i interaction) (chat.Event, er
 // privateNote is a message that only the person who acted can see.
 func privateNote(text string) *outgoing {
 	// Escaping at most doubles the length.
-	m := compose(chat.Part{Doc: markup.Doc{Text: clip.Line(text, maxText/2)}})
+	m := compose(chat.Part{Doc: markup.Doc{Text: plaintext.Line(text, maxText/2)}})
 	m.Flags |= discordgo.MessageFlagsEphemeral
 	return &m
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/gorilla/websocket"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
@@ -72,7 +72,7 @@ func (g *gateway) run(ctx context.Context) error {
 	for {
 		if wait := g.budget.wait(); g.session == nil && wait > 0 {
 			g.report(say.DiscordTooManySignIns.Err(wait.Round(time.Second)))
-			if !pause.For(ctx, wait) {
+			if !queue.Sleep(ctx, wait) {
 				return ctx.Err()
 			}
 		}
@@ -94,7 +94,7 @@ func (g *gateway) run(ctx context.Context) error {
 			g.session = nil
 		}
 		g.report(say.DiscordUnreachable.Err(g.redact(err)))
-		if !pause.For(ctx, pause.Backoff(g.failures, firstBackoff, maxBackoff)) {
+		if !queue.Sleep(ctx, queue.Backoff(g.failures, firstBackoff, maxBackoff)) {
 			return ctx.Err()
 		}
 	}

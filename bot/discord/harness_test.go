@@ -14,9 +14,9 @@ import (
 
 	"brolly/bot/discord"
 	"brolly/internal/chat"
+	"brolly/internal/chat/markup"
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/markup"
 )
 
 const token = "c2VjcmV0.bot-token"

@@ -9,7 +9,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
@@ -191,7 +191,7 @@ func (in *intake) insist(ctx context.Context, what string, problem say.Phrase, s
 			break
 		}
 		in.host.Report(problem.Err(err))
-		pause.For(ctx, wait)
+		queue.Sleep(ctx, wait)
 	}
 	return false
 }
@@ -206,5 +206,5 @@ func (in *intake) retryAfter(ctx context.Context, what string, err error, failur
 	}
 	wait, again := mayPass(err)
 	in.log.Warn("cannot "+what, "error", err, "retrying", again)
-	return max(wait, pause.Backoff(failures, firstBackoff, maxBackoff)), again
+	return max(wait, queue.Backoff(failures, firstBackoff, maxBackoff)), again
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
 
@@ -106,7 +106,7 @@ func (c *Channel) redact(err error) error {
 	if c.token != "" {
 		text = strings.ReplaceAll(text, c.token, "[token]")
 	}
-	return errors.New(clip.Line(text, 300))
+	return errors.New(plaintext.Line(text, 300))
 }
 
 // refusal is Discord's answer to a call that it did not carry out.

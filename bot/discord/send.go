@@ -14,8 +14,8 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/markup"
+	"brolly/internal/chat/markup"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
 
@@ -90,7 +90,7 @@ func delivery(channel string, part chat.Part) request {
 		return withJSON(method, path, compose(part))
 	}
 	// The name goes into a header, so it is kept to one line.
-	file := &discordgo.File{Name: clip.Line(part.File.Name, 200), Reader: bytes.NewReader(part.File.Data)}
+	file := &discordgo.File{Name: plaintext.Line(part.File.Name, 200), Reader: bytes.NewReader(part.File.Data)}
 	uploadType, body, _ := discordgo.MultipartBodyWithJSON(compose(part), []*discordgo.File{file}) // It only copies in memory.
 	return request{method: method, path: path, body: body, uploadType: uploadType}
 }
@@ -150,7 +150,7 @@ func rows(buttons [][]chat.Button) []discordgo.ActionsRow {
 // label fits text to a button even if Discord counts an emoji as two characters.
 func label(text string) string {
 	for n := maxLabel; ; n-- {
-		if line := clip.Line(text, n); markup.UTF16Len(line) <= maxLabel {
+		if line := plaintext.Line(text, n); markup.UTF16Len(line) <= maxLabel {
 			return line
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 	"brolly/bot/discord"
 	"brolly/internal/chat"
+	"brolly/internal/chat/markup"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakediscord"
-	"brolly/internal/markup"
 )
 
 // failure is err's classification alone. It matches none if err has none.

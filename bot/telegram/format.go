@@ -11,8 +11,8 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/markup"
+	"brolly/internal/chat/markup"
+	"brolly/internal/plaintext"
 )
 
 const (
@@ -75,7 +75,7 @@ func (f *formatted) ping(people []chat.User) {
 		id, err := strconv.ParseInt(person.ID, 10, 64)
 		byID := err == nil
 		if byID {
-			label = cmp.Or(clip.Line(person.Name, pingName), person.Handle, person.ID)
+			label = cmp.Or(plaintext.Line(person.Name, pingName), person.Handle, person.ID)
 		} else if person.Handle == "" {
 			continue
 		}

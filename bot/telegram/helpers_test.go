@@ -13,10 +13,10 @@ import (
 
 	"brolly/bot/telegram"
 	"brolly/internal/chat"
+	"brolly/internal/chat/markup"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/markup"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
@@ -59,7 +59,7 @@ func (c *Channel) Run(ctx context.Context, host chat.Host) error {
 		default:
 			wait = p.failed(err, time.Since(began))
 		}
-		if !pause.For(ctx, wait) {
+		if !queue.Sleep(ctx, wait) {
 			return nil
 		}
 	}
@@ -143,7 +143,7 @@ func (p *poller) translate(batch []json.RawMessage) (events []chat.Event, next i
 // failed reports a poll that failed after spent, and returns the wait before the next.
 func (p *poller) failed(err error, spent time.Duration) time.Duration {
 	p.failures++
-	wait := pause.Backoff(p.failures, firstBackoff, maxBackoff) - spent
+	wait := queue.Backoff(p.failures, firstBackoff, maxBackoff) - spent
 	refused := refusalIn(err)
 	// A poll that returns at once slips past a rival poller and would hide it.
 	p.hold = refused.is(http.StatusConflict)

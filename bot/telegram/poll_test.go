@@ -15,7 +15,7 @@ import (
 	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
@@ -163,7 +163,7 @@ func TestASecondPollerStaysReported(t *testing.T) {
 		w.run()
 		rival, url := w.net.Client(), w.net.Serve(w.fake)+"/bot"+token+"/getUpdates?timeout=60"
 		go func() {
-			for pause.For(w.Context(), 100*time.Millisecond) {
+			for queue.Sleep(w.Context(), 100*time.Millisecond) {
 				if resp, err := rival.Get(url); err == nil {
 					resp.Body.Close()
 				}

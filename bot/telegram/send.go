@@ -11,8 +11,8 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/markup"
+	"brolly/internal/chat/markup"
+	"brolly/internal/plaintext"
 )
 
 const maxTapNote = 200
@@ -102,7 +102,7 @@ func (c *Channel) Typing(ctx context.Context, to chat.Address) error {
 // AnswerTap ends a button's spinner and shows the first 200 characters of note.
 func (c *Channel) AnswerTap(ctx context.Context, tapToken, note string) error {
 	params := tgbotapi.Params{"callback_query_id": tapToken}
-	params.AddNonEmpty("text", clip.Line(note, maxTapNote))
+	params.AddNonEmpty("text", plaintext.Line(note, maxTapNote))
 	_, err := c.api.call(ctx, request{method: "answerCallbackQuery", params: params})
 	return err
 }

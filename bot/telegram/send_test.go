@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"brolly/internal/chat"
+	"brolly/internal/chat/markup"
 	"brolly/internal/fake/fakechat"
-	"brolly/internal/markup"
 )
 
 var undo = [][]chat.Button{{{Label: "Undo", Data: "u:1"}}, {}, {{Label: "Keep", Data: "k:1"}}}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 const (
@@ -36,10 +36,10 @@ func (p *preview) show(frame Frame) {
 }
 
 func (p *preview) Write(text string) {
-	p.end = clip.Tail(p.end+text, secretRoom)
+	p.end = plaintext.Tail(p.end+text, secretRoom)
 	if time.Since(p.shown) >= writingEvery {
 		p.shown = time.Now()
-		p.show(Frame{Writing: clip.Tail(strings.Join(strings.Fields(p.channel.secrets.CleanPartial(p.end)), " "), writingBytes)})
+		p.show(Frame{Writing: plaintext.Tail(strings.Join(strings.Fields(p.channel.secrets.CleanPartial(p.end)), " "), writingBytes)})
 	}
 }
 

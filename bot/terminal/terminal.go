@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/markup"
-	"brolly/internal/pause"
+	"brolly/internal/chat/markup"
+	"brolly/internal/queue"
 	"brolly/internal/secret"
 )
 
@@ -185,7 +185,7 @@ func (c *Channel) Send(ctx context.Context, to chat.Address, part chat.Part) (st
 	a := c.viewer(to, part.Answers...)
 	// When the home changes hands, whoever asked is about to attach again.
 	for a != nil && !a.asked(part.Answers) && slices.ContainsFunc(part.Answers, isLine) &&
-		time.Since(c.began) < reattachWithin && pause.For(ctx, 20*time.Millisecond) {
+		time.Since(c.began) < reattachWithin && queue.Sleep(ctx, 20*time.Millisecond) {
 		a = c.viewer(to, part.Answers...)
 	}
 	if a == nil || ctx.Err() != nil {

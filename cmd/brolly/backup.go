@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brolly/internal/api"
 	"brolly/internal/backup"
-	"brolly/internal/control"
 	"brolly/internal/daemon"
 	"brolly/internal/store"
 )
@@ -34,9 +34,9 @@ func (c *cli) backup() *cobra.Command {
 			if _, err := os.Stat(filepath.Dir(path)); errors.Is(err, os.ErrNotExist) {
 				return fmt.Errorf("there is no folder %s; make it, or choose another", filepath.Dir(path))
 			}
-			if err := c.connected(cmd.Context(), func(client control.Client) error {
+			if err := c.connected(cmd.Context(), func(client api.Client) error {
 				return backup.Save(path, func(to io.Writer) error {
-					return control.Backup.Stream(cmd.Context(), client, path, nil, func(piece []byte) error {
+					return api.Backup.Stream(cmd.Context(), client, path, nil, func(piece []byte) error {
 						_, err := to.Write(piece)
 						return err
 					})

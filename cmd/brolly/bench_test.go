@@ -27,8 +27,8 @@ import (
 	"brolly/internal/fake/need"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 const crowdSize, firstID = 1000, 1001

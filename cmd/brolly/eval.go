@@ -14,8 +14,8 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/config"
 	"brolly/internal/eval"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/textfile"
 )
 
 type evalFlags struct {
@@ -87,7 +87,7 @@ func (c *cli) plan(f evalFlags, files []string) (p eval.Plan, err error) {
 		Tokens: cmp.Or(f.limit.Tokens, int64(limits.DailyTokens)),
 		Money:  cmp.Or(f.limit.Money, limits.DailyMoney),
 	}
-	p.Soul, err = textfile.Read(filepath.Join(c.home, "SOUL.md"))
+	p.Soul, err = plaintext.ReadFile(filepath.Join(c.home, "SOUL.md"))
 	return p, err
 }
 
@@ -95,7 +95,7 @@ func readCases(files []string) ([]eval.Case, error) {
 	if len(files) == 0 {
 		return eval.Parse(eval.Builtin)
 	}
-	text, err := textfile.Read(files[0])
+	text, err := plaintext.ReadFile(files[0])
 	if _, missing := os.Stat(files[0]); err != nil || missing != nil {
 		return nil, fmt.Errorf("%w; check the file's path, or start one with `brolly eval --print`", cmp.Or(missing, err))
 	}

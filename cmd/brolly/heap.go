@@ -7,7 +7,7 @@ import (
 	"runtime/metrics"
 	"time"
 
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 )
 
 // keepHeapSmall suits the collector to a small machine: the live heap is a few
@@ -24,7 +24,7 @@ func keepHeapSmall(ctx context.Context) {
 	}
 	debug.SetGCPercent(gcPercent)
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	for last, wasBusy := uint64(0), false; pause.For(ctx, lookEvery); {
+	for last, wasBusy := uint64(0), false; queue.Sleep(ctx, lookEvery); {
 		metrics.Read(allocated)
 		busy := allocated[0].Value.Uint64()-last > quietBytes
 		if wasBusy && !busy {

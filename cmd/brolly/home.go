@@ -8,10 +8,10 @@ import (
 	"os"
 	"time"
 
-	"brolly/internal/control"
-	"brolly/internal/crash"
+	"brolly/internal/api"
 	"brolly/internal/daemon"
-	"brolly/internal/pause"
+	"brolly/internal/daemon/crash"
+	"brolly/internal/queue"
 	"brolly/internal/store"
 )
 
@@ -26,12 +26,12 @@ const (
 // held is a home that this process has open and serves the socket of.
 type held struct {
 	*daemon.Host
-	server  *control.Server
+	server  *api.Server
 	witness *crash.Witness
 }
 
 // reach returns the home opened by this process, or else the process that holds it.
-func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, control.Holder, error) {
+func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, api.Holder, error) {
 	options := daemon.Options{
 		Home:    c.home,
 		Log:     log,
@@ -42,11 +42,11 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 	}
 	for began := time.Now(); ; {
 		asking, cancel := context.WithTimeout(ctx, lockPatience)
-		client := control.NewClient(c.home)
-		holder, err := control.WhoHolds.Call(asking, client, control.None{})
+		client := api.NewClient(c.home)
+		holder, err := api.WhoHolds.Call(asking, client, api.None{})
 		// An open terminal must not keep the daemon from starting.
 		if err == nil && holder.Passing && !passing {
-			_, err = control.Yield.Call(asking, client, control.None{})
+			_, err = api.Yield.Call(asking, client, api.None{})
 		}
 		cancel()
 		if err == nil && (passing || !holder.Passing || time.Since(began) > lockPatience) {
@@ -59,7 +59,7 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 			witness.Leave()
 		} else {
 			witness.Clear()
-			server, err := control.Serve(c.home, d)
+			server, err := api.Serve(c.home, d)
 			if err != nil {
 				return nil, holder, errors.Join(err, d.Close(c.hurry))
 			}
@@ -68,7 +68,7 @@ func (c *cli) reach(ctx context.Context, passing bool, log io.Writer) (*held, co
 		if !errors.Is(err, store.ErrLocked) {
 			return nil, holder, err
 		}
-		if time.Since(began) > lockPatience && holder.PID == 0 || !pause.For(ctx, lockPoll) {
+		if time.Since(began) > lockPatience && holder.PID == 0 || !queue.Sleep(ctx, lockPoll) {
 			return nil, holder, fmt.Errorf("another process has %s open and does not answer; stop it, or choose another home with --home", c.home)
 		}
 	}
@@ -83,32 +83,32 @@ func (h *held) release(hurry context.Context) error {
 	h.witness.Leave()
 	err := errors.Join(h.server.Close(hurry), h.Close(hurry))
 	if h.Yielded() {
-		pause.For(hurry, handover)
+		queue.Sleep(hurry, handover)
 	}
 	return err
 }
 
 // connected runs use with a client of whichever process holds the home, this one if no other does.
-func (c *cli) connected(ctx context.Context, use func(control.Client) error) error {
+func (c *cli) connected(ctx context.Context, use func(api.Client) error) error {
 	for attempt := 1; ; attempt++ {
 		h, _, err := c.reach(ctx, true, os.Stderr)
 		if err != nil {
 			return err
 		}
-		err = errors.Join(use(control.NewClient(c.home)), h.release(c.hurry))
+		err = errors.Join(use(api.NewClient(c.home)), h.release(c.hurry))
 		// Another command may have let go of the home just then.
-		if !errors.Is(err, control.ErrAbsent) || attempt == 100 {
+		if !errors.Is(err, api.ErrAbsent) || attempt == 100 {
 			return err
 		}
 	}
 }
 
-func call[In, Out any](ctx context.Context, c *cli, route control.Route[In, Out], in In) (out Out, err error) {
-	err = c.connected(ctx, func(client control.Client) (err error) { out, err = route.Call(ctx, client, in); return err })
+func call[In, Out any](ctx context.Context, c *cli, route api.Route[In, Out], in In) (out Out, err error) {
+	err = c.connected(ctx, func(client api.Client) (err error) { out, err = route.Call(ctx, client, in); return err })
 	return out, err
 }
 
-// meter is a control.Meter.
-func (c *cli) meter(ctx context.Context, s control.Spending) (string, error) {
-	return call(ctx, c, control.Spend, s)
+// meter is a api.Meter.
+func (c *cli) meter(ctx context.Context, s api.Spending) (string, error) {
+	return call(ctx, c, api.Spend, s)
 }

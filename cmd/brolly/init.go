@@ -13,9 +13,9 @@ import (
 	"github.com/chzyer/readline"
 	"github.com/spf13/cobra"
 
+	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/control"
 	"brolly/internal/doctor"
 	"brolly/internal/say"
 	"brolly/internal/setup"
@@ -162,7 +162,7 @@ func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart b
 	if err != nil {
 		return err
 	}
-	code, err := call(ctx, c, control.ClaimCode, control.None{})
+	code, err := call(ctx, c, api.ClaimCode, api.None{})
 	c.claimShown = true
 	s.Tell("")
 	if link := s.Accounts[chat.Discord].InviteLink; link != "" {
@@ -182,7 +182,7 @@ func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart b
 }
 
 func (c *cli) reloadIfRunning(ctx context.Context) (running bool, err error) {
-	if _, err = control.Reload.Call(ctx, control.NewClient(c.home), control.None{}); errors.Is(err, control.ErrAbsent) {
+	if _, err = api.Reload.Call(ctx, api.NewClient(c.home), api.None{}); errors.Is(err, api.ErrAbsent) {
 		return false, nil
 	}
 	return true, err

@@ -19,8 +19,8 @@ import (
 	"github.com/creack/pty"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"brolly/internal/api"
 	"brolly/internal/chat"
-	"brolly/internal/control"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/fakemcp"
@@ -30,7 +30,7 @@ import (
 	"brolly/internal/fake/need"
 	"brolly/internal/fake/puppet"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/pdftext"
+	"brolly/internal/workspace/pdftext"
 )
 
 func TestMain(m *testing.M) {
@@ -98,7 +98,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"await-daemon": func(ts *testscript.TestScript, _ bool, _ []string) {
 				check(ts, func() bool {
-					holder, err := control.WhoHolds.Call(context.Background(), control.NewClient(ts.Getenv("BROLLY_HOME")), control.None{})
+					holder, err := api.WhoHolds.Call(context.Background(), api.NewClient(ts.Getenv("BROLLY_HOME")), api.None{})
 					return err == nil && !holder.Passing
 				})
 			},

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/control"
+	"brolly/internal/api"
 )
 
 const maxHits = 1000
@@ -19,8 +19,8 @@ func (c *cli) memory() *cobra.Command {
 		c.importMemory(), c.searchMemory(), c.exportMemory())
 }
 
-func whoseFlag(cmd *cobra.Command) *control.Whose {
-	return (*control.Whose)(cmd.Flags().String("for", "", "the `id` of a person or a group, or household (default you)"))
+func whoseFlag(cmd *cobra.Command) *api.Whose {
+	return (*api.Whose)(cmd.Flags().String("for", "", "the `id` of a person or a group, or household (default you)"))
 }
 
 func (c *cli) importMemory() *cobra.Command {
@@ -39,9 +39,9 @@ func (c *cli) importMemory() *cobra.Command {
 		if info, err := file.Stat(); err == nil && info.IsDir() {
 			return fmt.Errorf("%s is a folder; import its files one at a time", args[0])
 		}
-		var last control.Progress
-		if err := c.connected(cmd.Context(), func(client control.Client) error {
-			return control.Import.Stream(cmd.Context(), client, *whose, file, func(p control.Progress) error {
+		var last api.Progress
+		if err := c.connected(cmd.Context(), func(client api.Client) error {
+			return api.Import.Stream(cmd.Context(), client, *whose, file, func(p api.Progress) error {
 				last = p
 				if p.Done < p.Total {
 					fmt.Fprintf(os.Stderr, "%d of %d\n", p.Done, p.Total)
@@ -61,14 +61,14 @@ func (c *cli) searchMemory() *cobra.Command {
 	limit := cmd.Flags().Int("limit", 10, "how many hits at most")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		query := control.Query{Text: strings.Join(args, " "), Limit: *limit}
+		query := api.Query{Text: strings.Join(args, " "), Limit: *limit}
 		if query.Limit < 1 || query.Limit > maxHits {
 			return fmt.Errorf("--limit must be from 1 to %d", maxHits)
 		}
 		if strings.TrimSpace(query.Text) == "" {
 			return errors.New("the query is empty; give some words to look for")
 		}
-		hits, err := call(cmd.Context(), c, control.Search, query)
+		hits, err := call(cmd.Context(), c, api.Search, query)
 		if err != nil {
 			return err
 		}
@@ -101,8 +101,8 @@ func (c *cli) exportMemory() *cobra.Command {
 			return fmt.Errorf("%w; name a new folder that can be written", err)
 		}
 		out := exportFolder{dir: args[0]}
-		err := c.connected(cmd.Context(), func(client control.Client) error {
-			return control.Export.Stream(cmd.Context(), client, *whose, nil, out.write)
+		err := c.connected(cmd.Context(), func(client api.Client) error {
+			return api.Export.Stream(cmd.Context(), client, *whose, nil, out.write)
 		})
 		if err := errors.Join(err, out.close()); err != nil {
 			return err
@@ -118,7 +118,7 @@ type exportFolder struct {
 	files int
 }
 
-func (e *exportFolder) write(piece control.ExportedPiece) (err error) {
+func (e *exportFolder) write(piece api.ExportedPiece) (err error) {
 	if path := filepath.Join(e.dir, piece.Name); e.open == nil || e.open.Name() != path {
 		if err := errors.Join(e.close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 			return err

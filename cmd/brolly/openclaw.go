@@ -14,11 +14,11 @@ import (
 	"github.com/chzyer/readline"
 	"github.com/spf13/cobra"
 
-	"brolly/internal/clip"
-	"brolly/internal/control"
-	"brolly/internal/openclaw"
+	"brolly/internal/api"
+	"brolly/internal/plaintext"
+	"brolly/internal/setup/openclaw"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 func (c *cli) importOpenClaw() *cobra.Command {
@@ -55,9 +55,9 @@ func (c *cli) importOpenClaw() *cobra.Command {
 		} else if notes := bytes.Count(im.History, []byte("\n")); notes > 0 {
 			im.Added = append(im.Added, fmt.Sprintf("passages of daily notes: %d, less any that are here already", notes))
 		}
-		outcomes := make([]control.Arrived, len(im.Jobs))
+		outcomes := make([]api.Arrived, len(im.Jobs))
 		if _, absent := os.Stat(store.Path(c.home)); len(im.Jobs) > 0 && (!*dryRun || absent == nil) {
-			outcomes, err = call(cmd.Context(), c, control.ImportJobs, control.Arrivals{Jobs: im.Jobs, DryRun: *dryRun})
+			outcomes, err = call(cmd.Context(), c, api.ImportJobs, api.Arrivals{Jobs: im.Jobs, DryRun: *dryRun})
 			if err != nil {
 				return err
 			}
@@ -105,9 +105,9 @@ func (c *cli) applyImport(ctx context.Context, im *openclaw.Import) error {
 	if _, err := c.reloadIfRunning(ctx); err != nil || len(im.History) == 0 {
 		return err
 	}
-	var last control.Progress
-	err := c.connected(ctx, func(client control.Client) error {
-		return control.Import.Stream(ctx, client, "", bytes.NewReader(im.History), func(p control.Progress) error {
+	var last api.Progress
+	err := c.connected(ctx, func(client api.Client) error {
+		return api.Import.Stream(ctx, client, "", bytes.NewReader(im.History), func(p api.Progress) error {
 			last = p
 			return nil
 		})
@@ -118,7 +118,7 @@ func (c *cli) applyImport(ctx context.Context, im *openclaw.Import) error {
 	return err
 }
 
-func describeImport(im *openclaw.Import, outcomes []control.Arrived, dryRun bool) string {
+func describeImport(im *openclaw.Import, outcomes []api.Arrived, dryRun bool) string {
 	for i, j := range im.Jobs {
 		if outcomes[i].Refusal != "" {
 			im.Skipped = append(im.Skipped, "the job "+j.Name+": "+outcomes[i].Refusal)
@@ -150,7 +150,7 @@ func describeJob(j openclaw.Job) string {
 		firings = append(firings, at.Format(time.RFC3339))
 	}
 	lines := []string{
-		fmt.Sprintf("the job %s, a %s for %s: %s", j.Name, j.Kind, to, clip.Line(j.Subject(), 60)),
+		fmt.Sprintf("the job %s, a %s for %s: %s", j.Name, j.Kind, to, plaintext.Line(j.Subject(), 60)),
 		"next: " + strings.Join(firings, ", "),
 	}
 	return strings.Join(append(lines, j.Remarks...), "\n      ")

@@ -22,8 +22,8 @@ import (
 	"brolly/internal/fake/fakeproxy"
 	"brolly/internal/fake/need"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/sandbox"
-	"brolly/internal/service"
+	"brolly/internal/setup/service"
+	"brolly/tools/files/sandbox"
 )
 
 func homeOf(cmd *exec.Cmd) string { return cmd.Args[len(cmd.Args)-1] }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/control"
-	"brolly/internal/markup"
+	"brolly/internal/api"
+	"brolly/internal/chat/markup"
 )
 
 // plain leaves out the control characters with which stored text could drive the terminal.
@@ -34,7 +34,7 @@ func printJSONList[T any](items []T) error { return printJSON(append([]T{}, item
 func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
 
 // list calls a route and prints its listing.
-func list[In, T any](ctx context.Context, c *cli, route control.Route[In, control.Listing[T]], in In, asJSON bool) error {
+func list[In, T any](ctx context.Context, c *cli, route api.Route[In, api.Listing[T]], in In, asJSON bool) error {
 	listing, err := call(ctx, c, route, in)
 	switch {
 	case err != nil:

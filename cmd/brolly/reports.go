@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brolly/internal/api"
 	"brolly/internal/commands"
-	"brolly/internal/control"
 )
 
 func (c *cli) pair() *cobra.Command {
@@ -20,13 +20,13 @@ func (c *cli) pair() *cobra.Command {
 	refuse := cmd.Flags().Bool("refuse", false, "keep them out instead")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		pairing := control.Pairing{Refuse: *refuse}
+		pairing := api.Pairing{Refuse: *refuse}
 		if len(args) > 0 {
 			pairing.Who = args[0]
 		} else if *refuse {
 			return errors.New("--refuse needs an id; `brolly pair` lists them")
 		}
-		return list(cmd.Context(), c, control.Pair, pairing, *asJSON)
+		return list(cmd.Context(), c, api.Pair, pairing, *asJSON)
 	}
 	return cmd
 }
@@ -39,7 +39,7 @@ func (c *cli) usage() *cobra.Command {
 		if *days < 1 || *days > commands.MaxUsageDays {
 			return fmt.Errorf("--days must be from 1 to %d", commands.MaxUsageDays)
 		}
-		return list(cmd.Context(), c, control.Usage, *days, *asJSON)
+		return list(cmd.Context(), c, api.Usage, *days, *asJSON)
 	}
 	return cmd
 }
@@ -49,7 +49,7 @@ func (c *cli) trace() *cobra.Command {
 	limit := cmd.Flags().Int("limit", 20, "how many to list")
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		query := control.TraceQuery{Limit: *limit}
+		query := api.TraceQuery{Limit: *limit}
 		if query.Limit < 1 {
 			return errors.New("--limit must be at least 1")
 		}
@@ -58,7 +58,7 @@ func (c *cli) trace() *cobra.Command {
 				return fmt.Errorf("%q is not a trace's number; `brolly trace` lists them", args[0])
 			}
 		}
-		return list(cmd.Context(), c, control.Traces, query, *asJSON)
+		return list(cmd.Context(), c, api.Traces, query, *asJSON)
 	}
 	return cmd
 }

@@ -13,7 +13,7 @@ import (
 
 	"brolly/internal/daemon"
 	"brolly/internal/say"
-	"brolly/internal/service"
+	"brolly/internal/setup/service"
 )
 
 func (c *cli) run() *cobra.Command {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/control"
-	"brolly/internal/when"
+	"brolly/internal/api"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 const maxPreviews = 10_000
@@ -21,11 +21,11 @@ func (c *cli) schedule() *cobra.Command {
 	listing := &cobra.Command{Use: "list", Short: "List your jobs", Args: takes(0, 0)}
 	asJSON := jsonFlag(listing)
 	listing.RunE = func(cmd *cobra.Command, _ []string) error {
-		return list(cmd.Context(), c, control.ListJobs, control.None{}, *asJSON)
+		return list(cmd.Context(), c, api.ListJobs, api.None{}, *asJSON)
 	}
 	return group("schedule", "Work with reminders and other jobs", listing, c.addJob(),
-		c.onJob("remove", "Delete a job", control.RemoveJob),
-		c.onJob("run", "Run a job now, leaving its schedule alone", control.RunJob), c.preview())
+		c.onJob("remove", "Delete a job", api.RemoveJob),
+		c.onJob("run", "Run a job now, leaving its schedule alone", api.RunJob), c.preview())
 }
 
 func (c *cli) addJob() *cobra.Command {
@@ -37,7 +37,7 @@ func (c *cli) addJob() *cobra.Command {
   brolly schedule add "30 7 * * *" --kind brief --location Shanghai
   brolly schedule add "every Friday 6pm" "Sum up my week" --kind task`,
 	}
-	var job control.NewJob
+	var job api.NewJob
 	flags, asJSON := cmd.Flags(), jsonFlag(cmd)
 	flags.StringVar(&job.Kind, "kind", "reminder", "reminder, task, brief, watch or heartbeat")
 	flags.StringVar(&job.Location, "location", "", "the `place` of a brief, or of a watch for rain")
@@ -55,12 +55,12 @@ func (c *cli) addJob() *cobra.Command {
 				job.Words, job.Text = args[0], args[1]
 			}
 		}
-		return list(cmd.Context(), c, control.AddJob, job, *asJSON)
+		return list(cmd.Context(), c, api.AddJob, job, *asJSON)
 	}
 	return cmd
 }
 
-func (c *cli) onJob(name, about string, route control.Route[uint64, string]) *cobra.Command {
+func (c *cli) onJob(name, about string, route api.Route[uint64, string]) *cobra.Command {
 	return &cobra.Command{
 		Use:   name + " ID",
 		Short: about,
@@ -89,7 +89,7 @@ func (c *cli) preview() *cobra.Command {
 			return fmt.Errorf("--count must be from 1 to %d", maxPreviews)
 		}
 		if *zoneName == "" {
-			if *zoneName, err = call(cmd.Context(), c, control.Zone, control.None{}); err != nil {
+			if *zoneName, err = call(cmd.Context(), c, api.Zone, api.None{}); err != nil {
 				return err
 			}
 		}

@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/service"
-	"brolly/internal/textfile"
+	"brolly/internal/plaintext"
+	"brolly/internal/setup/service"
 )
 
 func (c *cli) service() *cobra.Command {
@@ -99,7 +99,7 @@ func installService(ctx context.Context, p service.Plan) error {
 	if _, err := exec.LookPath(p.Start[0][0]); err != nil {
 		return fmt.Errorf("this machine has no %s; have its own supervisor run `brolly run`", p.Start[0][0])
 	}
-	if err := errors.Join(textfile.Write(p.File, p.Text), os.Chmod(p.File, 0o644)); err != nil {
+	if err := errors.Join(plaintext.WriteFile(p.File, p.Text), os.Chmod(p.File, 0o644)); err != nil {
 		return fmt.Errorf("cannot write %s; a system service needs sudo: %w", p.File, err)
 	}
 	for _, args := range p.Prepare {

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"brolly/bot/terminal"
-	"brolly/internal/control"
+	"brolly/internal/api"
 )
 
 // sitting is a terminal's connection to the home. If the holder goes away, it
@@ -76,14 +76,14 @@ func (s *sitting) queue(line terminal.Line) {
 }
 
 // sendLines also keeps a script from waiting for an answer that will not come.
-func (s *sitting) sendLines(ctx context.Context, client control.Client) error {
+func (s *sitting) sendLines(ctx context.Context, client api.Client) error {
 	const checkEvery = 2 * time.Second
 	for wasIdle := false; ; {
 		s.mu.Lock()
 		lines := slices.Clone(s.unsent)
 		s.mu.Unlock()
 		for _, line := range lines {
-			if _, err := control.Say.Call(ctx, client, line); err != nil {
+			if _, err := api.Say.Call(ctx, client, line); err != nil {
 				return err
 			}
 			s.mu.Lock()
@@ -97,7 +97,7 @@ func (s *sitting) sendLines(ctx context.Context, client control.Client) error {
 			if s.awaited.Load() == nil {
 				continue
 			}
-			busy, err := control.Busy.Call(ctx, client, s.Sitting)
+			busy, err := api.Busy.Call(ctx, client, s.Sitting)
 			if err != nil {
 				return err
 			} else if !busy && wasIdle {
@@ -113,22 +113,22 @@ func (s *sitting) sendLines(ctx context.Context, client control.Client) error {
 // attend passes frames to show until ctx ends, and each message to confirmed once it counts as delivered.
 func (s *sitting) attend(ctx context.Context, show, confirmed func(terminal.Frame)) error {
 	for ctx.Err() == nil {
-		err := s.cli.connected(ctx, func(client control.Client) error { return s.attach(ctx, client, show, confirmed) })
-		if err != nil && !errors.Is(err, control.ErrGone) && ctx.Err() == nil {
+		err := s.cli.connected(ctx, func(client api.Client) error { return s.attach(ctx, client, show, confirmed) })
+		if err != nil && !errors.Is(err, api.ErrGone) && ctx.Err() == nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *sitting) attach(parent context.Context, client control.Client, show, confirmed func(terminal.Frame)) error {
+func (s *sitting) attach(parent context.Context, client api.Client, show, confirmed func(terminal.Frame)) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	defer cancel(nil)
 	// Nothing is said until the sitting is known to be valid.
 	startSending := sync.OnceFunc(func() { sending.Go(func() { cancel(s.sendLines(ctx, client)) }) })
-	err := control.Attach.Stream(ctx, client, s.Sitting, nil, func(frame terminal.Frame) error {
+	err := api.Attach.Stream(ctx, client, s.Sitting, nil, func(frame terminal.Frame) error {
 		startSending()
 		if frame.Key == "" {
 			show(frame)
@@ -142,7 +142,7 @@ func (s *sitting) attach(parent context.Context, client control.Client, show, co
 			show(frame)
 		}
 		s.lastShown = frame.Key
-		_, _ = control.Shown.Call(context.WithoutCancel(ctx), client, frame.Key)
+		_, _ = api.Shown.Call(context.WithoutCancel(ctx), client, frame.Key)
 		confirmed(frame)
 		return nil
 	})

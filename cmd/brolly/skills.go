@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/clip"
 	"brolly/internal/config"
 	"brolly/internal/outbound"
-	"brolly/internal/skills"
+	"brolly/internal/plaintext"
+	"brolly/tools/skills"
 )
 
 type listedSkill struct {
@@ -74,7 +74,7 @@ func listSkills(library *skills.Library, asJSON bool) error {
 	var text strings.Builder
 	for _, s := range library.All() {
 		item := listedSkill{Name: s.Name, Description: s.Description, Available: s.Problem == nil}
-		about := clip.Line(s.Description, 90)
+		about := plaintext.Line(s.Description, 90)
 		if s.Problem != nil {
 			item.Reason = s.Problem.Error()
 			about = "unavailable: " + item.Reason
@@ -124,7 +124,7 @@ func addSkills(library *skills.Library, found []skills.Skill, wanted []string, r
 }
 
 func describeInstalled(s skills.Skill) string {
-	lines := []string{"Installed " + s.Name + ": " + clip.Line(s.Description, 200)}
+	lines := []string{"Installed " + s.Name + ": " + plaintext.Line(s.Description, 200)}
 	for _, need := range s.Needs.Asks() {
 		lines = append(lines, "It asks for "+need)
 	}

@@ -25,8 +25,8 @@ import (
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var (

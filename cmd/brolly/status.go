@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"brolly/internal/clip"
-	"brolly/internal/control"
+	"brolly/internal/api"
 	"brolly/internal/doctor"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 func (c *cli) status() *cobra.Command {
@@ -23,7 +23,7 @@ func (c *cli) status() *cobra.Command {
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		state, err := call(cmd.Context(), c, control.Status, control.None{})
+		state, err := call(cmd.Context(), c, api.Status, api.None{})
 		switch {
 		case err != nil:
 			return err
@@ -35,7 +35,7 @@ func (c *cli) status() *cobra.Command {
 	return cmd
 }
 
-func describeState(s control.State) string {
+func describeState(s api.State) string {
 	lines := []string{"The daemon is not running. `brolly run` starts it, and `brolly service install` keeps it running."}
 	if s.Running {
 		lines = []string{fmt.Sprintf("brolly %s has been running for %s (pid %d).",
@@ -51,7 +51,7 @@ func describeState(s control.State) string {
 	lines = append(lines, fmt.Sprintf("Waiting: %d to answer, %d to send.", s.Inbox, s.Outbox),
 		"Spent today, by everyone: "+s.Spent+".", "Your next jobs:")
 	for _, job := range s.NextJobs {
-		lines = append(lines, fmt.Sprintf("  #%d  %s  %s  %s", job.ID, job.Next, job.Kind, clip.Line(job.Text, 60)))
+		lines = append(lines, fmt.Sprintf("  #%d  %s  %s  %s", job.ID, job.Next, job.Kind, plaintext.Line(job.Text, 60)))
 	}
 	if len(s.NextJobs) == 0 {
 		lines[len(lines)-1] += " none."

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
@@ -91,7 +91,7 @@ func (s Source) dailies() (whole, unfinished []string, err error) {
 	entries, err := os.ReadDir(s.dir())
 	for _, entry := range entries {
 		name := entry.Name()
-		_, notOurs := time.Parse(dailyLayout, clip.Head(name, len(dailyLayout)))
+		_, notOurs := time.Parse(dailyLayout, plaintext.Head(name, len(dailyLayout)))
 		switch {
 		case notOurs != nil:
 		case len(name) == len(dailyLayout):

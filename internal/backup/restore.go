@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"brolly"
-	"brolly/internal/crash"
+	"brolly/internal/daemon/crash"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 )

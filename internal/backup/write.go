@@ -19,9 +19,9 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/marks"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/internal/workspace"
 )
 
 const (
@@ -96,7 +96,7 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 			}
 		default:
 			err = a.file(name, path, !inWorkspace(name))
-			if inWorkspace(name) && marks.ChangedSince(path, taken) {
+			if inWorkspace(name) && workspace.ChangedSince(path, taken) {
 				later = append(later, path)
 			}
 		}
@@ -136,7 +136,7 @@ func markLater(snapshot, home string, paths []string) error {
 		for _, s := range scope.InHome(home) {
 			for _, path := range paths {
 				if name, inside := strings.CutPrefix(path, s.Workspace(home)+"/"); inside {
-					marks.Files{Scope: s, Dir: s.Workspace(home)}.Add(tx, name)
+					workspace.Marks{Scope: s, Dir: s.Workspace(home)}.Add(tx, name)
 				}
 			}
 		}

@@ -8,8 +8,8 @@ import (
 	"brolly/internal/config"
 	"brolly/internal/llm"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const (

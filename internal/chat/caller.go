@@ -2,7 +2,7 @@ package chat
 
 import (
 	"brolly/internal/say"
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // Role says how far a person is trusted.

@@ -5,7 +5,7 @@ import (
 	"io"
 	"time"
 
-	"brolly/internal/markup"
+	"brolly/internal/chat/markup"
 )
 
 // Channel is a platform adapter. It only translates: who may speak, what is

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 // A name is short enough, and plain enough, that it cannot pass for an instruction.
@@ -36,7 +36,7 @@ func ShortName(text string) string {
 		return strings.TrimSpace(text)
 	}
 	words := nameWords(text)
-	return strings.TrimSpace(clip.Head(strings.Join(words[:min(len(words), maxNameWords)], " "), maxNameBytes))
+	return strings.TrimSpace(plaintext.Head(strings.Join(words[:min(len(words), maxNameWords)], " "), maxNameBytes))
 }
 
 // Called is the user's name as a model may be told it. It is empty if they have none.

@@ -12,17 +12,17 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/forget"
-	"brolly/internal/mcp"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools/agenda"
 	"brolly/tools/files"
 	"brolly/tools/keeping"
 	"brolly/tools/mailbox"
+	"brolly/tools/mcp"
+	"brolly/tools/weather"
 )
 
 // Turns is what the commands need of the agent, which they may not import.

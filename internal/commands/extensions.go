@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"brolly/bot"
-	"brolly/internal/clip"
 	"brolly/internal/config"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -27,7 +27,7 @@ func (s *Set) skills(r *bot.Request) error {
 		switch problem := skill.For(r.Caller).Problem; {
 		case !allows(r.Prefs.Agent, skill.Name):
 		case problem == nil:
-			usable = append(usable, "• "+skill.Name+" · "+clip.Line(skill.About(r.Lang), 100))
+			usable = append(usable, "• "+skill.Name+" · "+plaintext.Line(skill.About(r.Lang), 100))
 		case r.Caller.OwnerInPrivate(): // the reasons are about the owner's machine
 			others = append(others, "• "+skill.Name+" · "+say.Why(r.Lang, problem))
 		}
@@ -69,7 +69,7 @@ func (s *Set) background(r *bot.Request) error {
 		s.Inbox.Add(tx, queue.SideLane(r.Caller, "bg"+strconv.FormatUint(r.ID, 10)), queue.Item{
 			Kind:   queue.Errand,
 			Caller: r.Caller,
-			Task:   queue.Task{Title: clip.Line(r.Text, 60), Prompt: r.Text, Own: true, Model: r.Event.Model, Asked: true},
+			Task:   queue.Task{Title: plaintext.Line(r.Text, 60), Prompt: r.Text, Own: true, Model: r.Event.Model, Asked: true},
 		})
 		m := queue.Text(say.BackgroundBegun.In(r.Lang))
 		if s.Scheduler.Passing {

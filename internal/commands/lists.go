@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"brolly/bot"
-	"brolly/internal/lists"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/tools/keeping"
+	"brolly/tools/lists"
 )
 
 // splitItems parts at commas, but not at one within a number.

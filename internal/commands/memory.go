@@ -10,12 +10,12 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 )
 
@@ -51,7 +51,7 @@ func factsPage(r *bot.Request, all []memory.Change, page int) queue.Message {
 	var choices []queue.Choice
 	for i := from; i < to; i++ {
 		fact := all[i].Removed
-		line := fmt.Sprintf("%d. %s", i+1, clip.Line(fact.Text, 400))
+		line := fmt.Sprintf("%d. %s", i+1, plaintext.Line(fact.Text, 400))
 		if fact.Date != "" {
 			line = say.Aside.In(r.Lang, line, fact.Date)
 		}

@@ -10,9 +10,9 @@ import (
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
 )
 
 var roles = map[chat.Role]say.Phrase{chat.Owner: say.RoleOwner, chat.Member: say.RoleMember, chat.Guest: say.RoleGuest}

@@ -9,8 +9,8 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
+	"brolly/schedules/when"
+	"brolly/tools/weather"
 )
 
 // usePlace is the action of the button that accepts a shared location.

@@ -8,11 +8,11 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/queue"
-	"brolly/internal/records"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/tools/agenda"
 	"brolly/tools/keeping"
+	"brolly/tools/records"
 )
 
 // spaceAmount rewrites an entry such as "３５元午饭" as "35元 午饭", so that the note is not taken for the unit.

@@ -12,13 +12,13 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 const (
@@ -92,7 +92,7 @@ func describeJob(tx *store.Tx, r *bot.Request, j schedules.Job) string {
 	if len(j.Grants) > 0 {
 		lines = append(lines, say.JobGrants.In(r.Lang, say.List(j.Grants)))
 	}
-	return clip.Join("\n", lines...)
+	return plaintext.Join("\n", lines...)
 }
 
 // jobButtons returns a row, whose labels end in suffix.

@@ -9,13 +9,13 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/chat"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 // addJob is the action of the buttons that choose between two readings of a time.

@@ -15,8 +15,8 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/schedules"
 )
 

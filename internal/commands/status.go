@@ -10,8 +10,8 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 const (

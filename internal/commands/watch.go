@@ -7,10 +7,10 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/say"
-	"brolly/internal/web"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 	"brolly/tools/mailbox"
+	"brolly/tools/web"
 )
 
 func (s *Set) watchMail(r *bot.Request, query string) error {

@@ -10,9 +10,9 @@ import (
 	"brolly/bot"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/weather"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
+	"brolly/tools/weather"
 )
 
 // askForPlace words a missing place with the command that would give one.

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"brolly/internal/textfile"
+	"brolly/internal/plaintext"
 )
 
 // Draft is config.yaml and .env with changes that are not saved yet. A change rewrites
@@ -54,10 +54,10 @@ func (d *Draft) Save() error {
 		_, err = d.Config()
 	}
 	if err == nil && d.env != saved.env {
-		err = textfile.Write(d.envPath(), d.env)
+		err = plaintext.WriteFile(d.envPath(), d.env)
 	}
 	if err == nil && d.text != saved.text {
-		err = textfile.Write(d.path(), d.text)
+		err = plaintext.WriteFile(d.path(), d.text)
 	}
 	return err
 }

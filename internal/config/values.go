@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"brolly/internal/outbound"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // kind is the value of a field's is tag.

@@ -5,14 +5,14 @@ import (
 	"context"
 	"time"
 
+	"brolly/internal/api"
 	"brolly/internal/backup"
-	"brolly/internal/control"
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 	"brolly/internal/say"
 )
 
 func (d *Daemon) backUpDaily(ctx context.Context) {
-	for wait := firstUpkeep; d.Config.Backup.Keep > 0 && pause.For(ctx, wait); wait = time.Hour {
+	for wait := firstUpkeep; d.Config.Backup.Keep > 0 && queue.Sleep(ctx, wait); wait = time.Hour {
 		err := d.Eraser.Then(ctx, func() error { return d.backups().Daily(ctx, d.Config.Backup.Keep) })
 		if err != nil {
 			err = say.BackupFailed.Err(err)
@@ -36,7 +36,7 @@ type writerFunc func([]byte) error
 
 func (f writerFunc) Write(p []byte) (int, error) { return len(p), f(p) }
 
-func (d *Daemon) backUp(ctx context.Context, x control.Exchange[string, []byte]) error {
+func (d *Daemon) backUp(ctx context.Context, x api.Exchange[string, []byte]) error {
 	out := bufio.NewWriterSize(writerFunc(x.Send), 256<<10)
 	if err := d.Eraser.Then(ctx, func() error { return d.backups().Write(ctx, out, x.In) }); err != nil {
 		return err

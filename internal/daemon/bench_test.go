@@ -18,7 +18,7 @@ import (
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 )
 

@@ -3,10 +3,10 @@ package daemon
 import (
 	"time"
 
-	"brolly/internal/health"
+	"brolly/internal/daemon/health"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // How long each part may go without progress.

@@ -15,14 +15,13 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/commands"
 	"brolly/internal/config"
-	"brolly/internal/health"
+	"brolly/internal/daemon/health"
 	"brolly/internal/outbound"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/web"
+	"brolly/tools/weather"
+	"brolly/tools/web"
 )
 
 const (
@@ -123,12 +122,12 @@ func (d *Daemon) run() error {
 // keepAt runs work that lasts until ctx ends, and starts it again if it panics.
 func (d *Daemon) keepAt(ctx context.Context, work func(context.Context)) {
 	for {
-		err := pause.Guard(func() error { work(ctx); return nil })
+		err := queue.Guard(func() error { work(ctx); return nil })
 		if err == nil {
 			return
 		}
 		d.Log.Error("work in the background failed", "error", err)
-		if !pause.For(ctx, time.Minute) {
+		if !queue.Sleep(ctx, time.Minute) {
 			return
 		}
 	}

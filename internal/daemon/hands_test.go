@@ -13,7 +13,7 @@ import (
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/need"
-	"brolly/internal/sandbox"
+	"brolly/tools/files/sandbox"
 )
 
 func needSandbox(t *testing.T) { need.Met(t, sandbox.Check(context.Background())) }

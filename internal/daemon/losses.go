@@ -11,13 +11,12 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/marks"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/internal/workspace"
 	"brolly/memory"
 	"brolly/schedules"
 )
@@ -39,7 +38,7 @@ func pickUp(db *store.DB, crashed bool) error {
 			used := scope.InHome(db.Home())
 			people.KeepScopesApart(tx, used)
 			for _, s := range used {
-				marks.Distrust(tx, s)
+				workspace.Distrust(tx, s)
 			}
 		}
 	})
@@ -72,7 +71,7 @@ func (d *Daemon) lookForLosses(ctx context.Context) {
 				}
 			})
 		}
-		if !pause.For(ctx, lookForDamageEvery) {
+		if !queue.Sleep(ctx, lookForDamageEvery) {
 			return
 		}
 	}
@@ -82,8 +81,8 @@ func (d *Daemon) lookForLosses(ctx context.Context) {
 func afterSalvage(tx *store.Tx, damage store.Damage) {
 	for _, s := range store.Scopes(tx) {
 		memory.DropIndex(tx, s)
-		if slices.Contains(damage.Tables, marks.Table) {
-			marks.Distrust(tx, s)
+		if slices.Contains(damage.Tables, workspace.MarksTable) {
+			workspace.Distrust(tx, s)
 		}
 	}
 }

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/health"
-	"brolly/internal/scope"
+	"brolly/internal/daemon/health"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // exposition is Prometheus's text format.

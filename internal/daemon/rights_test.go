@@ -11,7 +11,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakemail"
 	"brolly/internal/fake/fakemodel"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 )
 
 // seated is a person in a kind of chat, with the seat that the table should give them.

@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"brolly/bot/terminal"
+	"brolly/internal/api"
 	"brolly/internal/chat"
-	"brolly/internal/control"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -21,54 +21,54 @@ import (
 
 func (d *Daemon) routes() http.Handler {
 	mux := http.NewServeMux()
-	control.WhoHolds.Answer(mux, func(context.Context, control.None) (control.Holder, error) {
-		return control.Holder{PID: os.Getpid(), Command: d.options.Command, Passing: d.options.Passing}, nil
+	api.WhoHolds.Answer(mux, func(context.Context, api.None) (api.Holder, error) {
+		return api.Holder{PID: os.Getpid(), Command: d.options.Command, Passing: d.options.Passing}, nil
 	})
-	control.Yield.Answer(mux, func(context.Context, control.None) (control.None, error) {
+	api.Yield.Answer(mux, func(context.Context, api.None) (api.None, error) {
 		if d.options.Passing {
 			d.host.tenure.end()
 		}
-		return control.None{}, nil
+		return api.None{}, nil
 	})
-	control.Attach.Serve(mux, func(ctx context.Context, x control.Exchange[terminal.Sitting, terminal.Frame]) error {
+	api.Attach.Serve(mux, func(ctx context.Context, x api.Exchange[terminal.Sitting, terminal.Frame]) error {
 		// The server notices a caller leaving only once the request has been read to its end.
 		if _, err := io.Copy(io.Discard, x.Upload); err != nil {
 			return err
 		}
 		return d.Attach(ctx, x.In, x.Send)
 	})
-	control.Say.Answer(mux, func(ctx context.Context, line terminal.Line) (control.None, error) {
-		return control.None{}, d.Terminal.Say(ctx, line)
+	api.Say.Answer(mux, func(ctx context.Context, line terminal.Line) (api.None, error) {
+		return api.None{}, d.Terminal.Say(ctx, line)
 	})
-	control.Shown.Answer(mux, func(_ context.Context, key string) (control.None, error) {
+	api.Shown.Answer(mux, func(_ context.Context, key string) (api.None, error) {
 		d.Terminal.Shown(key)
-		return control.None{}, nil
+		return api.None{}, nil
 	})
-	control.Busy.Answer(mux, asOwner(d.DB.View, d, d.busy))
-	control.Zone.Answer(mux,
-		asOwner(d.DB.View, d, func(_ *store.Tx, o owner, _ control.None) (string, error) { return o.Zone, nil }))
-	control.ListJobs.Answer(mux, asOwner(d.DB.View, d, listJobs))
-	control.AddJob.Answer(mux, d.addJob)
-	control.RemoveJob.Answer(mux, asOwner(d.DB.Update, d, d.removeJob))
-	control.RunJob.Answer(mux, asOwner(d.DB.Update, d, d.runJob))
-	control.Pair.Answer(mux, asOwner(d.DB.Update, d, d.pair))
-	control.Usage.Answer(mux, asOwner(d.DB.View, d, d.usage))
-	control.Traces.Answer(mux, asOwner(d.DB.View, d, d.traces))
-	control.Import.Serve(mux, d.importMemory)
-	control.Search.Answer(mux, d.searchMemory)
-	control.Export.Serve(mux, d.exportMemory)
-	control.ClaimCode.Answer(mux, func(context.Context, control.None) (string, error) { return d.ClaimCode() })
-	control.Status.Answer(mux, d.status)
-	control.Reload.Answer(mux, func(context.Context, control.None) (control.None, error) {
-		return control.None{}, d.host.Reload()
+	api.Busy.Answer(mux, asOwner(d.DB.View, d, d.busy))
+	api.Zone.Answer(mux,
+		asOwner(d.DB.View, d, func(_ *store.Tx, o owner, _ api.None) (string, error) { return o.Zone, nil }))
+	api.ListJobs.Answer(mux, asOwner(d.DB.View, d, listJobs))
+	api.AddJob.Answer(mux, d.addJob)
+	api.RemoveJob.Answer(mux, asOwner(d.DB.Update, d, d.removeJob))
+	api.RunJob.Answer(mux, asOwner(d.DB.Update, d, d.runJob))
+	api.Pair.Answer(mux, asOwner(d.DB.Update, d, d.pair))
+	api.Usage.Answer(mux, asOwner(d.DB.View, d, d.usage))
+	api.Traces.Answer(mux, asOwner(d.DB.View, d, d.traces))
+	api.Import.Serve(mux, d.importMemory)
+	api.Search.Answer(mux, d.searchMemory)
+	api.Export.Serve(mux, d.exportMemory)
+	api.ClaimCode.Answer(mux, func(context.Context, api.None) (string, error) { return d.ClaimCode() })
+	api.Status.Answer(mux, d.status)
+	api.Reload.Answer(mux, func(context.Context, api.None) (api.None, error) {
+		return api.None{}, d.host.Reload()
 	})
-	control.Verify.Answer(mux, func(context.Context, control.None) (store.Report, error) {
+	api.Verify.Answer(mux, func(context.Context, api.None) (store.Report, error) {
 		report, err := d.DB.Verify()
 		return report, d.backups().Advise(err)
 	})
-	control.Spend.Answer(mux, d.spend)
-	control.Backup.Serve(mux, d.backUp)
-	control.ImportJobs.Answer(mux, d.importJobs)
+	api.Spend.Answer(mux, d.spend)
+	api.Backup.Serve(mux, d.backUp)
+	api.ImportJobs.Answer(mux, d.importJobs)
 	return mux
 }
 
@@ -121,14 +121,14 @@ func (d *Daemon) busy(tx *store.Tx, o owner, s terminal.Sitting) (bool, error) {
 	}), nil
 }
 
-func (d *Daemon) pair(tx *store.Tx, o owner, p control.Pairing) (list control.Listing[control.Ask], err error) {
+func (d *Daemon) pair(tx *store.Tx, o owner, p api.Pairing) (list api.Listing[api.Ask], err error) {
 	if p.Who != "" {
 		list.Text, err = d.AnswerRequest(tx, say.English, p.Who, !p.Refuse)
 		return list, err
 	}
 	var lines []string
 	for _, r := range people.Requests(tx) {
-		list.Items = append(list.Items, control.Ask{ID: r.Key(), Name: r.Name(), At: r.At})
+		list.Items = append(list.Items, api.Ask{ID: r.Key(), Name: r.Name(), At: r.At})
 		lines = append(lines, fmt.Sprintf("%s  %s  asked %s", r.Key(), r.Name(), o.Moment(r.At)))
 	}
 	switch {

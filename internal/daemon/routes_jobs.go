@@ -8,15 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/control"
+	"brolly/internal/api"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
-func listed(j schedules.Job) control.Job {
-	item := control.Job{ID: j.ID, Kind: string(j.Kind), Text: j.Subject(), Paused: j.Paused}
+func listed(j schedules.Job) api.Job {
+	item := api.Job{ID: j.ID, Kind: string(j.Kind), Text: j.Subject(), Paused: j.Paused}
 	// A paused job shows when it would fire, so that every next is a time.
 	j.Paused = false
 	next := j.Due()
@@ -27,7 +27,7 @@ func listed(j schedules.Job) control.Job {
 	return item
 }
 
-func listJobs(tx *store.Tx, o owner, _ control.None) (list control.Listing[control.Job], err error) {
+func listJobs(tx *store.Tx, o owner, _ api.None) (list api.Listing[api.Job], err error) {
 	var entries []string
 	for _, j := range schedules.List(tx, o.Caller.Scope) {
 		list.Items = append(list.Items, listed(j))
@@ -40,7 +40,7 @@ func listJobs(tx *store.Tx, o owner, _ control.None) (list control.Listing[contr
 	return list, nil
 }
 
-func (d *Daemon) addJob(ctx context.Context, n control.NewJob) (list control.Listing[control.Job], err error) {
+func (d *Daemon) addJob(ctx context.Context, n api.NewJob) (list api.Listing[api.Job], err error) {
 	o, err := store.Read(d.DB, d.owner)
 	if err != nil {
 		return list, err
@@ -54,11 +54,11 @@ func (d *Daemon) addJob(ctx context.Context, n control.NewJob) (list control.Lis
 		return err
 	})
 	list.Text = d.Scheduler.Receipt(job, o.Caller, o.Prefs) + schedules.Remarks(reading, o.Lang)
-	list.Items = []control.Job{listed(job)}
+	list.Items = []api.Job{listed(job)}
 	return list, err
 }
 
-func (d *Daemon) draftJob(ctx context.Context, o owner, n control.NewJob) (job schedules.Job, reading when.Reading, err error) {
+func (d *Daemon) draftJob(ctx context.Context, o owner, n api.NewJob) (job schedules.Job, reading when.Reading, err error) {
 	kind := schedules.Kind(strings.ToLower(n.Kind))
 	zone := cmp.Or(n.Zone, o.Zone)
 	switch kind {

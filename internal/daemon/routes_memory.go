@@ -8,18 +8,18 @@ import (
 	"os"
 	"strings"
 
-	"brolly/internal/control"
-	"brolly/internal/lists"
+	"brolly/internal/api"
 	"brolly/internal/people"
-	"brolly/internal/records"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/lists"
+	"brolly/tools/records"
 )
 
 // scopeOf finds the scope of a person or a group, by their id on a platform.
-func (d *Daemon) scopeOf(tx *store.Tx, whose control.Whose) (scope.ID, error) {
+func (d *Daemon) scopeOf(tx *store.Tx, whose api.Whose) (scope.ID, error) {
 	known := map[string]scope.ID{"": scope.Owner, string(scope.Owner): scope.Owner, string(scope.Household): scope.Household}
 	for _, a := range d.People.Accounts(tx) {
 		known[a.Key()], known[a.User.ID] = a.Person, a.Person
@@ -34,7 +34,7 @@ func (d *Daemon) scopeOf(tx *store.Tx, whose control.Whose) (scope.ID, error) {
 	return "", fmt.Errorf("nobody with the id %q has used the bot; /people lists the ids", whose)
 }
 
-func (d *Daemon) importMemory(ctx context.Context, x control.Exchange[control.Whose, control.Progress]) error {
+func (d *Daemon) importMemory(ctx context.Context, x api.Exchange[api.Whose, api.Progress]) error {
 	// The file is read twice, and the caller's may be a pipe.
 	spool, err := os.CreateTemp(d.Home, ".import")
 	if err != nil {
@@ -59,12 +59,12 @@ func (d *Daemon) importMemory(ctx context.Context, x control.Exchange[control.Wh
 	}
 	// Once the file has passed its check, an impatient caller must not leave half of it in.
 	added, skipped, err := d.Memory.Import(context.WithoutCancel(ctx), s, spool, prefs.Location, func(done, total int) {
-		_ = x.Send(control.Progress{Done: done, Total: total})
+		_ = x.Send(api.Progress{Done: done, Total: total})
 	})
-	return errors.Join(err, x.Send(control.Progress{Added: added, Skipped: skipped}))
+	return errors.Join(err, x.Send(api.Progress{Added: added, Skipped: skipped}))
 }
 
-func (d *Daemon) searchMemory(ctx context.Context, q control.Query) ([]memory.Hit, error) {
+func (d *Daemon) searchMemory(ctx context.Context, q api.Query) ([]memory.Hit, error) {
 	o, err := store.Read(d.DB, d.owner)
 	if err != nil {
 		return nil, err
@@ -72,9 +72,9 @@ func (d *Daemon) searchMemory(ctx context.Context, q control.Query) ([]memory.Hi
 	return d.Memory.Search(ctx, memory.Query{Scope: scope.Owner, Household: true, Text: q.Text, Now: o.Now(), Limit: q.Limit})
 }
 
-func (d *Daemon) exportMemory(_ context.Context, x control.Exchange[control.Whose, control.ExportedPiece]) error {
+func (d *Daemon) exportMemory(_ context.Context, x api.Exchange[api.Whose, api.ExportedPiece]) error {
 	var s scope.ID
-	var pieces []control.ExportedPiece
+	var pieces []api.ExportedPiece
 	if err := d.DB.View(func(tx *store.Tx) (err error) {
 		if s, err = d.scopeOf(tx, x.In); err == nil {
 			pieces = d.keptBeside(tx, s)
@@ -88,11 +88,11 @@ func (d *Daemon) exportMemory(_ context.Context, x control.Exchange[control.Whos
 			return err
 		}
 	}
-	return d.Memory.Export(s, func(name, text string) error { return x.Send(control.ExportedPiece{Name: name, Text: text}) })
+	return d.Memory.Export(s, func(name, text string) error { return x.Send(api.ExportedPiece{Name: name, Text: text}) })
 }
 
 // keptBeside writes out a scope's jobs, lists and records, those that it has.
-func (d *Daemon) keptBeside(tx *store.Tx, s scope.ID) (pieces []control.ExportedPiece) {
+func (d *Daemon) keptBeside(tx *store.Tx, s scope.ID) (pieces []api.ExportedPiece) {
 	var jobs, listed strings.Builder
 	var entries []records.Entry
 	prefs := d.People.Prefs(tx, s)
@@ -110,13 +110,13 @@ func (d *Daemon) keptBeside(tx *store.Tx, s scope.ID) (pieces []control.Exported
 		entries = append(entries, records.In(tx, s, book)...)
 	}
 	if jobs.Len() > 0 {
-		pieces = append(pieces, control.ExportedPiece{Name: "jobs.md", Text: "# Scheduled jobs\n\n" + jobs.String()})
+		pieces = append(pieces, api.ExportedPiece{Name: "jobs.md", Text: "# Scheduled jobs\n\n" + jobs.String()})
 	}
 	if listed.Len() > 0 {
-		pieces = append(pieces, control.ExportedPiece{Name: "lists.md", Text: "# Lists\n" + listed.String()})
+		pieces = append(pieces, api.ExportedPiece{Name: "lists.md", Text: "# Lists\n" + listed.String()})
 	}
 	if len(entries) > 0 {
-		pieces = append(pieces, control.ExportedPiece{Name: "records.csv", Text: string(records.CSV(entries, prefs.Location))})
+		pieces = append(pieces, api.ExportedPiece{Name: "records.csv", Text: string(records.CSV(entries, prefs.Location))})
 	}
 	return pieces
 }

@@ -7,9 +7,9 @@ import (
 	"os"
 	"time"
 
+	"brolly/internal/api"
 	"brolly/internal/budget"
-	"brolly/internal/control"
-	"brolly/internal/markup"
+	"brolly/internal/chat/markup"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -17,19 +17,19 @@ import (
 	"brolly/schedules"
 )
 
-func (d *Daemon) status(context.Context, control.None) (control.State, error) {
+func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 	const listed = 5
-	state := control.State{
+	state := api.State{
 		Running:  !d.options.Passing,
 		Version:  d.Version,
-		Parts:    []control.Part{},
-		NextJobs: []control.Job{},
+		Parts:    []api.Part{},
+		NextJobs: []api.Job{},
 		Failures: []string{},
 	}
 	if state.Running {
 		state.PID, state.Started = os.Getpid(), d.Started
 		for _, c := range d.conditions() {
-			part := control.Part{Name: c.Name, Untried: c.Unknown}
+			part := api.Part{Name: c.Name, Untried: c.Unknown}
 			if c.Problem != nil {
 				part.Problem = d.Secrets.Clean(c.Problem.Error())
 			}
@@ -64,7 +64,7 @@ func failed(t trace.Trace) bool {
 	return t.Failure != "" && t.Failure != say.Stopped.In(say.English) && t.Failure != say.Stopped.In(say.Chinese)
 }
 
-func nextJobs(tx *store.Tx, o owner, most int) (next []control.Job) {
+func nextJobs(tx *store.Tx, o owner, most int) (next []api.Job) {
 	for _, j := range schedules.List(tx, o.Caller.Scope) {
 		if !j.Paused && len(next) < most {
 			next = append(next, listed(j))
@@ -73,18 +73,18 @@ func nextJobs(tx *store.Tx, o owner, most int) (next []control.Job) {
 	return next
 }
 
-func (d *Daemon) usage(tx *store.Tx, o owner, days int) (control.Listing[budget.Day], error) {
+func (d *Daemon) usage(tx *store.Tx, o owner, days int) (api.Listing[budget.Day], error) {
 	m, spent := d.Usage(tx, o.Caller, days)
-	return control.Listing[budget.Day]{Text: markup.Compose(m.Segments...).Text, Items: spent}, nil
+	return api.Listing[budget.Day]{Text: markup.Compose(m.Segments...).Text, Items: spent}, nil
 }
 
-func (d *Daemon) traces(tx *store.Tx, o owner, q control.TraceQuery) (list control.Listing[trace.Trace], err error) {
+func (d *Daemon) traces(tx *store.Tx, o owner, q api.TraceQuery) (list api.Listing[trace.Trace], err error) {
 	if q.ID != 0 {
 		t, found := trace.Get(tx, o.Caller.Scope, q.ID)
 		if !found {
 			return list, errors.New("you have no trace with that number; `brolly trace` lists yours")
 		}
-		return control.Listing[trace.Trace]{Text: d.Explain(tx, o.Caller, t), Items: []trace.Trace{t}}, nil
+		return api.Listing[trace.Trace]{Text: d.Explain(tx, o.Caller, t), Items: []trace.Trace{t}}, nil
 	}
 	list.Items = trace.Latest(tx, o.Caller.Scope, q.Limit, func(trace.Trace) bool { return true })
 	for _, t := range list.Items {

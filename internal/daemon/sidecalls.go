@@ -6,16 +6,16 @@ import (
 	"errors"
 	"time"
 
-	"brolly/internal/control"
+	"brolly/internal/api"
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
 	"brolly/internal/llm/embed"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
 )
 
@@ -59,7 +59,7 @@ func (d *Daemon) speaker() func(context.Context, scope.ID, string) ([]byte, erro
 		return nil
 	}
 	return func(ctx context.Context, s scope.ID, text string) (sound []byte, err error) {
-		text = clip.Head(text, audio.MaxSpeechChars)
+		text = plaintext.Head(text, audio.MaxSpeechChars)
 		err = d.charge(ctx, s, len(text)/llm.BytesPerToken, func() (err error) {
 			sound, err = client.Speak(ctx, d.Config.Voice.SpeechVoice, text)
 			return err
@@ -92,7 +92,7 @@ func (d *Daemon) embedder() memory.Embedder {
 	}
 }
 
-func (d *Daemon) spend(ctx context.Context, s control.Spending) (refusal string, err error) {
+func (d *Daemon) spend(ctx context.Context, s api.Spending) (refusal string, err error) {
 	o, err := store.Read(d.DB, d.owner)
 	if err != nil {
 		return "", err

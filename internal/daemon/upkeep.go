@@ -8,13 +8,12 @@ import (
 	"brolly/agent"
 	"brolly/bot"
 	"brolly/internal/budget"
-	"brolly/internal/calendar"
-	"brolly/internal/media"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/internal/trace"
+	"brolly/internal/workspace/media"
+	"brolly/tools/calendar"
 	"brolly/tools/files"
 )
 
@@ -32,7 +31,7 @@ func (d *Daemon) keepHouse(ctx context.Context) {
 	if err := calendar.RemoveCopies(d.Home, d.Agenda.Calendars); err != nil {
 		d.Log.Error("cannot remove the copy of a calendar", "error", err)
 	}
-	for wait := firstUpkeep; pause.For(ctx, wait); wait = upkeepEvery {
+	for wait := firstUpkeep; queue.Sleep(ctx, wait); wait = upkeepEvery {
 		err := errors.Join(
 			queue.Expire(d.DB),
 			people.Expire(d.DB),

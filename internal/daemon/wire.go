@@ -11,42 +11,42 @@ import (
 
 	"brolly/agent"
 	"brolly/bot"
+	"brolly/bot/platforms"
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
-	"brolly/internal/calendar"
-	"brolly/internal/channels"
 	"brolly/internal/chat"
 	"brolly/internal/commands"
+	"brolly/internal/daemon/health"
 	"brolly/internal/forget"
-	"brolly/internal/health"
-	"brolly/internal/lists"
-	"brolly/internal/mail"
-	"brolly/internal/mcp"
-	"brolly/internal/media"
 	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/queue"
-	"brolly/internal/records"
-	"brolly/internal/scope"
 	"brolly/internal/secret"
-	"brolly/internal/skills"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/web"
-	"brolly/internal/web/search"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/internal/workspace/media"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/schedules/when"
 	"brolly/tools/agenda"
 	"brolly/tools/browse"
+	"brolly/tools/calendar"
 	"brolly/tools/delegation"
 	"brolly/tools/everyday"
 	"brolly/tools/extensions"
 	"brolly/tools/files"
 	"brolly/tools/jobs"
 	"brolly/tools/keeping"
+	"brolly/tools/lists"
+	"brolly/tools/mail"
 	"brolly/tools/mailbox"
+	"brolly/tools/mcp"
+	"brolly/tools/records"
 	"brolly/tools/remembering"
+	"brolly/tools/skills"
+	"brolly/tools/weather"
+	"brolly/tools/web"
+	"brolly/tools/web/search"
 )
 
 // wire builds every part. None of them touches the network yet.
@@ -251,7 +251,7 @@ func (d *Daemon) addChannels() {
 		return
 	}
 	for _, c := range d.Config.ChannelsOn() {
-		adapter, pace := channels.Open(c, d.transport(c.Proxy), d.Log)
+		adapter, pace := platforms.Open(c, d.transport(c.Proxy), d.Log)
 		d.Add(c.Platform, adapter, pace)
 	}
 }

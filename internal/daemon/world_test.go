@@ -27,7 +27,7 @@ import (
 	"brolly/internal/fake/fakesearch"
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/pdftext"
+	"brolly/internal/workspace/pdftext"
 )
 
 func TestMain(m *testing.M) {

@@ -18,13 +18,13 @@ import (
 	"time"
 
 	"brolly"
+	"brolly/internal/api"
 	"brolly/internal/backup"
 	"brolly/internal/config"
-	"brolly/internal/control"
-	"brolly/internal/mcp"
-	"brolly/internal/sandbox"
 	"brolly/internal/secret"
 	"brolly/internal/store"
+	"brolly/tools/files/sandbox"
+	"brolly/tools/mcp"
 )
 
 const lowDiskMB = 200
@@ -59,24 +59,24 @@ type check struct {
 type exam struct {
 	home    string
 	cfg     *config.Config
-	control control.Client
+	control api.Client
 	// state is the running daemon's, if there is one.
-	state control.State
-	meter control.Meter
+	state api.State
+	meter api.Meter
 	// opening lets one check at a time take the database's lock.
 	opening sync.Mutex
 }
 
 // Examine runs the checks side by side and reports them in order.
-func Examine(ctx context.Context, home, version string, meter control.Meter, report func(Finding)) {
-	e := &exam{home: home, control: control.NewClient(home)}
-	e.meter = func(ctx context.Context, s control.Spending) (string, error) {
+func Examine(ctx context.Context, home, version string, meter api.Meter, report func(Finding)) {
+	e := &exam{home: home, control: api.NewClient(home)}
+	e.meter = func(ctx context.Context, s api.Spending) (string, error) {
 		e.opening.Lock()
 		defer e.opening.Unlock()
 		return meter(ctx, s)
 	}
 	asking, cancel := context.WithTimeout(ctx, probeTime)
-	e.state, _ = control.Status.Call(asking, e.control, control.None{}) // no daemon may be running
+	e.state, _ = api.Status.Call(asking, e.control, api.None{}) // no daemon may be running
 	cancel()
 	loadErr := brolly.Furnish(home)
 	if loadErr == nil {
@@ -182,7 +182,7 @@ func (e *exam) database(ctx context.Context) (string, error) {
 	var report store.Report
 	db, err := store.Open(store.Path(e.home), 0)
 	if errors.Is(err, store.ErrLocked) {
-		report, err = control.Verify.Call(ctx, e.control, control.None{})
+		report, err = api.Verify.Call(ctx, e.control, api.None{})
 	} else if err == nil {
 		report, err = db.Verify()
 		err = errors.Join(err, db.Close())
@@ -207,7 +207,7 @@ func checkSandbox(ctx context.Context) (string, error) {
 
 // daemonSays returns what the running daemon finds wrong with a part, if anything.
 func (e *exam) daemonSays(part string) (known bool, problem error) {
-	i := slices.IndexFunc(e.state.Parts, func(p control.Part) bool { return p.Name == part })
+	i := slices.IndexFunc(e.state.Parts, func(p api.Part) bool { return p.Name == part })
 	if i >= 0 && e.state.Parts[i].Problem != "" {
 		return true, errors.New(e.state.Parts[i].Problem)
 	}

@@ -16,18 +16,18 @@ import (
 	"time"
 
 	"brolly/agent"
-	"brolly/internal/calendar"
-	"brolly/internal/channels"
+	"brolly/bot/platforms"
+	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/control"
 	"brolly/internal/llm"
 	"brolly/internal/llm/audio"
-	"brolly/internal/mail"
 	"brolly/internal/outbound"
 	"brolly/internal/say"
-	"brolly/internal/weather"
-	"brolly/internal/web/search"
+	"brolly/tools/calendar"
+	"brolly/tools/mail"
+	"brolly/tools/weather"
+	"brolly/tools/web/search"
 )
 
 const (
@@ -148,7 +148,7 @@ func Channel(ctx context.Context, cfg *config.Config, platform chat.Platform, po
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
 	c := cfg.Channel(platform)
-	adapter, _ := channels.Open(c, outbound.Transport(cfg.Proxy, c.Proxy, nil), slog.New(slog.DiscardHandler))
+	adapter, _ := platforms.Open(c, outbound.Transport(cfg.Proxy, c.Proxy, nil), slog.New(slog.DiscardHandler))
 	return adapter.Probe(ctx, !polling)
 }
 
@@ -167,19 +167,19 @@ func (e *exam) channel(ctx context.Context, platform chat.Platform) (string, err
 }
 
 // Model has a model call a tool and answer after its result, which costs about 200 tokens.
-func Model(ctx context.Context, cfg *config.Config, m config.Model, meter control.Meter) error {
-	return metered(ctx, meter, m.Price, func(spent *control.Spending) error { return tryModel(ctx, cfg, m, spent) })
+func Model(ctx context.Context, cfg *config.Config, m config.Model, meter api.Meter) error {
+	return metered(ctx, meter, m.Price, func(spent *api.Spending) error { return tryModel(ctx, cfg, m, spent) })
 }
 
 // metered runs a probe that costs something, under the owner's caps.
-func metered(ctx context.Context, meter control.Meter, price config.Price, probe func(*control.Spending) error) (problem error) {
-	if err := meter.Run(ctx, price, func(spent *control.Spending) { problem = probe(spent) }); err != nil && problem == nil {
+func metered(ctx context.Context, meter api.Meter, price config.Price, probe func(*api.Spending) error) (problem error) {
+	if err := meter.Run(ctx, price, func(spent *api.Spending) { problem = probe(spent) }); err != nil && problem == nil {
 		return warning{err}
 	}
 	return problem
 }
 
-func tryModel(ctx context.Context, cfg *config.Config, m config.Model, spent *control.Spending) error {
+func tryModel(ctx context.Context, cfg *config.Config, m config.Model, spent *api.Spending) error {
 	ctx, cancel := context.WithTimeout(ctx, modelTime)
 	defer cancel()
 	model := agent.NewModel(m, client(cfg, m.Proxy))
@@ -253,9 +253,9 @@ func Search(ctx context.Context, cfg *config.Config) error {
 }
 
 // Voice has a second of silence transcribed.
-func Voice(ctx context.Context, cfg *config.Config, meter control.Meter) error {
+func Voice(ctx context.Context, cfg *config.Config, meter api.Meter) error {
 	const tokensPerSecond = 10
-	return metered(ctx, meter, config.Price{}, func(spent *control.Spending) error {
+	return metered(ctx, meter, config.Price{}, func(spent *api.Spending) error {
 		spent.Add(1, llm.Usage{Input: tokensPerSecond})
 		return tryVoice(ctx, cfg)
 	})

@@ -16,7 +16,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // Builtin is the file of cases that brolly ships.

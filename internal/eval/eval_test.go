@@ -9,12 +9,12 @@ import (
 	"testing"
 	"time"
 
+	"brolly/internal/api"
 	"brolly/internal/budget"
 	"brolly/internal/config"
-	"brolly/internal/control"
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/testnet"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 )
 
 // replies reads a script: steps apart by " | ", each a tool with its arguments or else the text.
@@ -40,7 +40,7 @@ func plan(t *testing.T, cases ...Case) (Plan, *fakemodel.Server) {
 	model := fakemodel.New("")
 	model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Text("Okay.") })
 	return Plan{Config: cfg, Cases: cases, Runs: 1, Limit: budget.Cost{Tokens: 1e9}, Progress: io.Discard,
-		Meter:  func(context.Context, control.Spending) (string, error) { return "", nil },
+		Meter:  func(context.Context, api.Spending) (string, error) { return "", nil },
 		Models: []config.Model{{Name: "scripted", Model: "m", BaseURL: testnet.Loopback(t).Serve(model) + "/v1", ContextTokens: 128_000}}}, model
 }
 

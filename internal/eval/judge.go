@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
+	"brolly/internal/store/scope"
 	"brolly/internal/trace"
-	"brolly/internal/when"
 	"brolly/internal/workspace"
 	"brolly/schedules"
+	"brolly/schedules/when"
 )
 
 // tally is what a run did, beside passing or failing.
@@ -87,7 +87,7 @@ func (p patterns) wanted(wanted bool, what, text string) (faults []string) {
 	for _, pattern := range p {
 		if pattern.MatchString(text) != wanted {
 			written := strings.TrimPrefix(pattern.String(), anyCase)
-			faults = append(faults, fmt.Sprintf("%q is %s %s: %q", written, wrongly, what, clip.Line(text, 120)))
+			faults = append(faults, fmt.Sprintf("%q is %s %s: %q", written, wrongly, what, plaintext.Line(text, 120)))
 		}
 	}
 	return faults

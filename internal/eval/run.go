@@ -9,9 +9,9 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"brolly/internal/api"
 	"brolly/internal/budget"
 	"brolly/internal/config"
-	"brolly/internal/control"
 )
 
 // maxTroubles is how many runs in a row a model may be out of order for.
@@ -28,7 +28,7 @@ type Plan struct {
 	Limit    budget.Cost
 	Progress io.Writer
 	// Meter counts each run against the owner's caps.
-	Meter control.Meter
+	Meter api.Meter
 }
 
 // Score is how one model did.
@@ -63,7 +63,7 @@ func (p Plan) Run(ctx context.Context) (scores []Score, err error) {
 			}
 			c := p.Cases[run%len(p.Cases)]
 			var trouble, failure error
-			if err := p.Meter.Run(ctx, model.Price, func(spent *control.Spending) {
+			if err := p.Meter.Run(ctx, model.Price, func(spent *api.Spending) {
 				failure = c.play(ctx, p.Config, model, p.Soul, spent, func(o outcome) {
 					trouble = o.trouble
 					spend.Spent = spend.Spent.Plus(score.add(c, o, p.Progress))

@@ -15,20 +15,20 @@ import (
 	"time"
 
 	"brolly/bot/terminal"
+	"brolly/internal/api"
 	"brolly/internal/budget"
 	"brolly/internal/config"
-	"brolly/internal/control"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 	"brolly/internal/trace"
-	"brolly/internal/weather"
-	"brolly/internal/web"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/weather"
+	"brolly/tools/web"
 )
 
 // Every case happens in one place, so that its times mean the same for everyone.
@@ -99,7 +99,7 @@ func (c Case) furnish(home, soul string) error {
 		files[filepath.Join("workspace", path)] = text
 	}
 	for name, text := range files {
-		if err := textfile.Write(filepath.Join(home, name), text); err != nil {
+		if err := plaintext.WriteFile(filepath.Join(home, name), text); err != nil {
 			return err
 		}
 	}
@@ -121,7 +121,7 @@ type outcome struct {
 }
 
 // play runs the case on one model and passes judge what came of it. It returns what the model used, however it ends.
-func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, spent *control.Spending, judge func(outcome)) error {
+func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, soul string, spent *api.Spending, judge func(outcome)) error {
 	home, err := os.MkdirTemp("", "brolly-eval")
 	if err != nil {
 		return err

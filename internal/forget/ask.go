@@ -6,17 +6,16 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/lists"
-	"brolly/internal/marks"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/records"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 	"brolly/memory"
 	"brolly/schedules"
+	"brolly/tools/lists"
+	"brolly/tools/records"
 )
 
 const (
@@ -73,7 +72,7 @@ func (e *Eraser) matches(r request) (m queue.Message, err error) {
 		}
 		messages, latest := memory.Matches(tx, s, d.target)
 		for _, text := range slices.Concat(kept, jobs, latest) {
-			lines = append(lines, "• "+clip.Line(text, 120))
+			lines = append(lines, "• "+plaintext.Line(text, 120))
 		}
 		m = queue.Text(say.ForgetAsk.In(lang, r.Words), firstFew(lines, lang), say.ForgetCounts.In(lang, len(kept), messages, len(jobs)))
 		return nil
@@ -92,7 +91,7 @@ func firstFew(lines []string, lang say.Lang) string {
 func (e *Eraser) files(r request) string {
 	dir := r.By.Scope.Workspace(e.DB.Home())
 	_, paths, _ := workspace.New(dir, 0).Find("", r.Words) // a missing workspace has no files
-	named, listing := r.holds(), marks.Files{Dir: dir}.List()
+	named, listing := r.holds(), workspace.Marks{Dir: dir}.List()
 	for path := range listing {
 		if !listing.IsFolder(path) && named(path) {
 			paths = append(paths, path)

@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
-	"brolly/internal/lists"
-	"brolly/internal/marks"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/records"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/internal/trace"
+	"brolly/internal/workspace"
 	"brolly/memory"
+	"brolly/memory/index"
 	"brolly/schedules"
+	"brolly/tools/lists"
+	"brolly/tools/records"
 )
 
 // doomed is all that a request reaches in one home.
@@ -52,7 +52,7 @@ func (d doomed) isSharedItem(i lists.Item) bool { return d.reachesShared(i.Autho
 
 // find works out what a request reaches, and learns its texts, so that what was cut from them can be found too.
 func find(db *store.DB, files *memory.Facts, r request) (d doomed, err error) {
-	holds, clips := r.holds(), new(clip.Finder)
+	holds, clips := r.holds(), new(plaintext.Finder)
 	d.request = r
 	var facts []string
 	d.target = memory.Target{Holds: holds, Derived: func(text string) bool {
@@ -60,7 +60,7 @@ func find(db *store.DB, files *memory.Facts, r request) (d doomed, err error) {
 	}}
 	learn := func(texts ...string) {
 		for _, text := range texts {
-			if !r.everything() && (holds(text) || strings.HasPrefix(text, "{") && holds(clip.Values(text))) {
+			if !r.everything() && (holds(text) || strings.HasPrefix(text, "{") && holds(plaintext.Values(text))) {
 				clips.Add(text)
 			}
 		}
@@ -117,14 +117,14 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, r request, last func(*
 		}
 		trace.Forget(tx, s, d.target.Derived)
 		people.Forget(tx, s, d.target.Holds)
-		marks.Forget(tx, s, d.target.Holds)
+		workspace.ForgetMarks(tx, s, d.target.Holds)
 		records.Forget(tx, s, d.target.Holds)
 		lists.Forget(tx, s, d.isItem)
 		store.DropDamaged(tx, s)
 		if r.everything() {
 			schedules.Erase(tx, s)
 			store.Erase(tx, s)
-			marks.Distrust(tx, s)
+			workspace.Distrust(tx, s)
 		}
 		d.forgetShared(tx)
 		last(tx)
@@ -142,7 +142,7 @@ func (d doomed) forgetShared(tx *store.Tx) {
 	lists.Forget(tx, scope.Household, d.isSharedItem)
 	lists.ForgetTakenOff(tx, d.By.Person, d.isSharedItem)
 	memory.ForgetShared(tx, d.By.Person, d.isSharedFact)
-	clips, texts := new(clip.Finder), []string{}
+	clips, texts := new(plaintext.Finder), []string{}
 	for _, fact := range facts {
 		clips.Add(fact)
 		texts = append(texts, memory.Fact{Text: fact}.Unsigned())

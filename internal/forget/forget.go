@@ -11,12 +11,12 @@ import (
 	"sync"
 
 	"brolly/internal/chat"
-	"brolly/internal/index"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/memory"
+	"brolly/memory/index"
 )
 
 // Action is that of the button which confirms. Its argument is for Do.

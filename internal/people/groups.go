@@ -7,10 +7,10 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var (

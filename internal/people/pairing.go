@@ -8,8 +8,8 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Purpose says what a code is good for.

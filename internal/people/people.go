@@ -10,8 +10,8 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var accounts = store.NewTable[Account]("accounts")

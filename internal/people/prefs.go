@@ -9,12 +9,12 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
+	"brolly/tools/weather"
 )
 
 var (

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // unreachable holds the chats that take no messages, and since when.
@@ -52,5 +52,5 @@ func (d *Directory) InService(platform chat.Platform) bool {
 func (d *Directory) ChatName(tx *store.Tx, at chat.Address) string {
 	g, _ := d.Group(tx, at)
 	a, _ := d.find(tx, at.Platform, at.Chat)
-	return clip.Join(" · ", cmp.Or(g.Title, a.User.Called()), at.String())
+	return plaintext.Join(" · ", cmp.Or(g.Title, a.User.Called()), at.String())
 }

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Being in hand when the process ends says nothing against an item, since a kill or a

@@ -6,8 +6,8 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const deliveryLife = 30 * 24 * time.Hour

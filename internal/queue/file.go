@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
+	"brolly/internal/store/scope"
 )
 
 // strayLife is how long a copy may wait for the commit that posts its message.
@@ -27,7 +27,7 @@ type File struct {
 // KeepFile makes the copy of a file that is to be sent to one of a scope's chats.
 func KeepFile(home string, s scope.ID, upload chat.File) (*File, error) {
 	f := &File{Kind: upload.Kind, Name: upload.Name, Copy: rand.Text()}
-	return f, textfile.Write(f.path(home, s), string(upload.Data))
+	return f, plaintext.WriteFile(f.path(home, s), string(upload.Data))
 }
 
 func (f File) path(home string, s scope.ID) string { return filepath.Join(s.Outgoing(home), f.Copy) }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Texts lists all the words that the item holds.
@@ -80,7 +80,7 @@ func (c Choice) Words() string {
 		}
 		return c.Label + "\n" + c.Arg
 	}
-	return c.Label + "\n" + clip.Values(c.Arg)
+	return c.Label + "\n" + plaintext.Values(c.Arg)
 }
 
 // DropChoices blanks those of a scope's buttons that are doomed, and leaves the others working.

@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const (
@@ -98,7 +97,7 @@ func (in *Inbox) giveUp(item Item, retire func(*store.Tx, Item)) error {
 }
 
 func (in *Inbox) attempt(ctx context.Context, handle Handler, item *Item) error {
-	err := pause.Guard(func() error { return handle(ctx, item) })
+	err := Guard(func() error { return handle(ctx, item) })
 	// Neither a shutdown nor a full disk is the item's fault.
 	if ctx.Err() != nil {
 		return nil //nolint:nilerr // the item stays for the next start

@@ -6,7 +6,7 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/say"
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // Kind says who handles an Item.

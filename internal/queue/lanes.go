@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // Lane is a line of work that is done in order. Lanes run side by side.

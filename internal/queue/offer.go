@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
@@ -97,7 +97,7 @@ func putOffer(tx *store.Tx, to chat.Caller, m Message) Offer {
 	o.For = to
 	o.Expires = cmp.Or(o.Expires, time.Now().Add(offerLife))
 	if o.isQuestion() {
-		o.About = clip.Line(m.Words(), maxAboutChars)
+		o.About = plaintext.Line(m.Words(), maxAboutChars)
 	}
 	if len(m.Answers) > 0 {
 		o.Source = m.Answers[0]
@@ -126,7 +126,7 @@ func (o Offer) unused() (rows [][]chat.Button) {
 		for c, choice := range choices {
 			if !o.used(r, c) && choice.Action != "" {
 				row = append(row, chat.Button{
-					Label: clip.Line(choice.Label, maxLabelChars),
+					Label: plaintext.Line(choice.Label, maxLabelChars),
 					Data:  o.data(r, c),
 				})
 			}

@@ -11,12 +11,11 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/markup"
-	"brolly/internal/pause"
+	"brolly/internal/chat/markup"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/secret"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 const (
@@ -147,7 +146,7 @@ func (out *Outbox) Start(ctx context.Context, platforms []chat.Platform, send Se
 			case m.resting():
 				return m.NotBefore, true
 			default:
-				err = pause.Guard(func() (err error) {
+				err = Guard(func() (err error) {
 					notBefore, more, err = send(ctx, *m)
 					return err
 				})

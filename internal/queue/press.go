@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )

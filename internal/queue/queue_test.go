@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/rights"
-	"brolly/internal/scope"
+	"brolly/internal/people/rights"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 func TestAPanicOrADamagedItemDoesNotBlockItsLane(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
 )
@@ -62,7 +62,7 @@ func (m Message) WithReceipts(lang say.Lang, receipts ...Receipt) []Message {
 				undo.Label += " " + strings.TrimPrefix(receipt.Text, "✓ ")
 			}
 			last.Offer = cmp.Or(last.Offer, &Offer{})
-			last.Offer.About = clip.Line(receipt.Text, maxAboutChars)
+			last.Offer.About = plaintext.Line(receipt.Text, maxAboutChars)
 			last.Offer.Rows = append(last.Offer.Rows, []Choice{undo})
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"time"
 
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 // seenLife outlasts the 24 hours for which Telegram may deliver an update again.

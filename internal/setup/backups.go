@@ -5,16 +5,16 @@ import (
 	"regexp"
 
 	"brolly/internal/config"
+	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/textfile"
 )
 
 const backupsKept = 7
 
 // startBackups turns daily backups on in a new home whose config says nothing of them.
 func (s *Session) startBackups() error {
-	text, err := textfile.Read(filepath.Join(s.Home, "config.yaml"))
+	text, err := plaintext.ReadFile(filepath.Join(s.Home, "config.yaml"))
 	if err != nil || regexp.MustCompile(`(?im)^["']?backup["']?\s*:`).MatchString(text) || !store.Blank(s.Home) {
 		return err
 	}

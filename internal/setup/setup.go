@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/control"
 	"brolly/internal/doctor"
 	"brolly/internal/llm"
 	"brolly/internal/outbound"
@@ -36,7 +36,7 @@ type Answers struct {
 // Session is one run of init.
 type Session struct {
 	// Spent is what its checks have cost, for the ledger once the home can be opened.
-	Spent []control.Spending
+	Spent []api.Spending
 	Home  string
 	Lang  say.Lang
 	// Unchecked saves what is valid without using the network.
@@ -58,7 +58,7 @@ type step struct {
 	check func(context.Context, *config.Config, *config.Draft) (found string, err error)
 }
 
-func (s *Session) meter(_ context.Context, spent control.Spending) (refusal string, err error) {
+func (s *Session) meter(_ context.Context, spent api.Spending) (refusal string, err error) {
 	if spent.Usage != (llm.Usage{}) {
 		s.Spent = append(s.Spent, spent)
 	}

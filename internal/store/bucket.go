@@ -11,7 +11,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 var errNoScope = errors.New("storage was used without a scope")

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 func TestChangesThatWaitShareACommitAndFailAlone(t *testing.T) {

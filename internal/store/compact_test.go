@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 func TestCompactTakesDeletedTextOffTheDisk(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // damageLife is how long damage is reported, and the records that were set aside are kept.

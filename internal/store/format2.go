@@ -12,9 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
-	"brolly/internal/scope"
-	"brolly/internal/textfile"
+	"brolly/internal/plaintext"
+	"brolly/internal/store/scope"
 )
 
 // Format 1 flagged outside content, and took the rest for people's own words. Format 2
@@ -150,7 +149,7 @@ func moveFileOut(folder string, message fields) error {
 	delete(file, "data")
 	file["copy"] = encodeField(name)
 	message["file"] = file.encoded()
-	return textfile.Write(filepath.Join(folder, name), string(data))
+	return plaintext.WriteFile(filepath.Join(folder, name), string(data))
 }
 
 // showOffers records that the buttons which no longer wait in the outbox have been seen.
@@ -192,7 +191,7 @@ func sharersByName(tx *Tx) map[string]scope.ID {
 		if json.Unmarshal(raw, &account) != nil {
 			continue
 		}
-		name, person := clip.Line(account.object("user").text("name"), 40), scope.ID(account.text("person"))
+		name, person := plaintext.Line(account.object("user").text("name"), 40), scope.ID(account.text("person"))
 		if other, taken := people[name]; taken && other != person {
 			person = ""
 		}
@@ -213,7 +212,7 @@ func signSharedFacts(home string, sharers map[string]scope.ID) error {
 		return err
 	}
 	signature := regexp.MustCompile(`(?m)^[^\r\n]*(?: \(from ([^\r\n]*)\)|（来自 ([^\r\n]*)）) \(\d{4}-\d\d-\d\d\)( <!--.*-->)?`)
-	return textfile.Write(path, signature.ReplaceAllStringFunc(string(text), func(line string) string {
+	return plaintext.WriteFile(path, signature.ReplaceAllStringFunc(string(text), func(line string) string {
 		found := signature.FindStringSubmatch(line)
 		if found[3] != "" {
 			return line

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // migration takes the stored format one version on. It works in as many

@@ -11,7 +11,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // A damaged page makes every transaction that touches it fail. Salvaging copies all the other

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 func TestSalvageLosesOnlyTheDamagedPages(t *testing.T) {

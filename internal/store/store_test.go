@@ -10,7 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"iter"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 // Table is a Bucket of JSON records of one type.

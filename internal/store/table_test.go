@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"brolly/internal/scope"
+	"brolly/internal/store/scope"
 )
 
 func keysOf(records iter.Seq2[string, string]) (keys []string) {

@@ -7,10 +7,10 @@ import (
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/llm"
-	"brolly/internal/scope"
+	"brolly/internal/plaintext"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var traces = store.NewTable[Trace]("traces")
@@ -83,7 +83,7 @@ func Latest(tx *store.Tx, s scope.ID, most int, wanted func(Trace) bool) (found 
 // Mentions reports whether any of the trace's texts mentions something.
 func (t Trace) Mentions(mentions func(string) bool) bool {
 	return mentions(t.Title) || mentions(t.Failure) ||
-		slices.ContainsFunc(t.Steps, func(s Step) bool { return mentions(clip.Values(s.Detail)) || mentions(s.Outcome) })
+		slices.ContainsFunc(t.Steps, func(s Step) bool { return mentions(plaintext.Values(s.Detail)) || mentions(s.Outcome) })
 }
 
 // Forget removes a scope's traces that mention something.

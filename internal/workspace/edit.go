@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 // Edit replaces the only occurrence of oldText. LF and CRLF match each other,
@@ -143,10 +143,10 @@ func likenessTo(anchor string) func(string) float64 {
 // excerpt returns about n bytes of line around the offset at, marking each cut.
 func excerpt(line string, at, n int) string {
 	if len(line) > n && at > n/2 {
-		line = "…" + clip.Tail(line, len(line)-at+n/2)
+		line = "…" + plaintext.Tail(line, len(line)-at+n/2)
 	}
 	if len(line) > n {
-		line = clip.Head(line, n) + "…"
+		line = plaintext.Head(line, n) + "…"
 	}
 	return validUTF8(line)
 }

@@ -9,7 +9,7 @@ import (
 	"path"
 	"strings"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 const maxReadable = 8 << 20
@@ -93,7 +93,7 @@ func pieces(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.Lines(text) {
 			for line != "" {
-				piece := cmp.Or(clip.Head(line, maxOutput), line[:1])
+				piece := cmp.Or(plaintext.Head(line, maxOutput), line[:1])
 				if space := strings.LastIndexByte(piece, ' '); piece != line && space > maxOutput/2 {
 					piece = piece[:space+1]
 				}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 // Save stores an attachment of at most limit bytes and returns its path. The
@@ -70,7 +70,7 @@ func safeName(base string) (stem, ext string) {
 	if len(ext) > 16 || ext == "." {
 		ext = ""
 	}
-	stem = strings.Trim(clip.Head(strings.TrimSuffix(base, ext), 120), ".-_")
+	stem = strings.Trim(plaintext.Head(strings.TrimSuffix(base, ext), 120), ".-_")
 	if stem == "" {
 		stem = "file"
 	}

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"unicode"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 const (
@@ -137,7 +137,7 @@ func load(root *os.Root, name string, limit int64) ([]byte, fs.FileInfo, error) 
 
 func outside(name string) error {
 	return fmt.Errorf("%q leads outside the workspace; use a relative path inside it, such as notes/today.md",
-		clip.Head(name, 200))
+		plaintext.Head(name, 200))
 }
 
 // explain rewords a system error, leaving out where the workspace is on disk.

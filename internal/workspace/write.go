@@ -17,7 +17,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 )
 
 // maxEditable bounds a file that is changed, since Undo keeps all of it.
@@ -55,7 +55,7 @@ func (c Change) Diff() string {
 	}
 	diff := validUTF8(udiff.Unified("a/"+c.Path, "b/"+c.Path, toLF(before), toLF(after)))
 	if len(diff) > maxOutput {
-		return clip.Head(diff, maxOutput) + "\n[The rest of the diff is cut.]\n"
+		return plaintext.Head(diff, maxOutput) + "\n[The rest of the diff is cut.]\n"
 	}
 	return diff
 }
@@ -110,7 +110,7 @@ func (d Dir) Undo(c Change) error {
 	if err := d.announce(name); err != nil {
 		return err
 	}
-	return explain(name, store(root, target, c.Before, info))
+	return explain(name, fill(root, target, c.Before, info))
 }
 
 // change gives a file the content that rewrite derives from its present state.
@@ -146,7 +146,7 @@ func (d Dir) change(name string, rewrite func(Change) ([]byte, error)) (Change, 
 	if err := d.announce(name); err != nil {
 		return Change{}, err
 	}
-	if err := store(root, target, c.after, info); err != nil {
+	if err := fill(root, target, c.after, info); err != nil {
 		return Change{}, explain(name, err)
 	}
 	c.AfterSum = sum(c.after)
@@ -179,8 +179,8 @@ func followLinks(root *os.Root, name string) (string, error) {
 	return "", explain(name, syscall.ELOOP)
 }
 
-// store puts data in place atomically. It keeps the permissions of old, if any.
-func store(root *os.Root, name string, data []byte, old fs.FileInfo) error {
+// fill puts data in place atomically. It keeps the permissions of old, if any.
+func fill(root *os.Root, name string, data []byte, old fs.FileInfo) error {
 	folder, _ := path.Split(name)
 	temp, _, err := writeTemp(root, folder, bytes.NewReader(data), old)
 	if err != nil {

@@ -10,17 +10,16 @@ import (
 	"sync"
 	"time"
 
-	"brolly/internal/calendar"
 	"brolly/internal/chat"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
+	"brolly/tools/calendar"
 	"brolly/tools/files"
+	"brolly/tools/weather"
 )
 
 // maxShown bounds the lines of one answer.
@@ -58,7 +57,7 @@ func look(ctx context.Context, calendars []*calendar.Calendar, from, to time.Tim
 	var looking sync.WaitGroup
 	for i, c := range calendars {
 		looking.Go(func() {
-			if pause.Guard(func() error { views[i] = c.Between(ctx, from, to); return nil }) != nil {
+			if queue.Guard(func() error { views[i] = c.Between(ctx, from, to); return nil }) != nil {
 				views[i].Problem = store.ErrPanicked
 			}
 		})

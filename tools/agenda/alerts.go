@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/pause"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -41,7 +40,7 @@ func (f Family) Alert(ctx context.Context) {
 		if err != nil {
 			f.Scheduler.Log.Error("cannot send alerts for events", "error", err)
 		}
-		if !pause.For(ctx, time.Until(time.Now().Truncate(time.Minute).Add(time.Minute))) {
+		if !queue.Sleep(ctx, time.Until(time.Now().Truncate(time.Minute).Add(time.Minute))) {
 			return
 		}
 	}

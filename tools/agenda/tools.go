@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/calendar"
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 	"brolly/tools"
+	"brolly/tools/calendar"
 )
 
 // UndoAction is the action of the button on an added event's receipt. Its argument is for Undo.
@@ -168,8 +168,8 @@ func (f Family) draft(call tools.Call, args addArgs) (d calendar.Draft, to *cale
 	if d, err = times(args.Start, args.End, time.Hour, call.Prefs); err != nil {
 		return d, nil, err
 	}
-	d.Title = clip.Line(args.Title, 200)
-	d.Place = clip.Line(args.Location, 200)
+	d.Title = plaintext.Line(args.Title, 200)
+	d.Place = plaintext.Line(args.Location, 200)
 	d.Notes = args.Notes
 	d.Rule = strings.TrimPrefix(strings.ToUpper(args.Repeat), "RRULE:")
 	if d.Title == "" {

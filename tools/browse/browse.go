@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"brolly/internal/say"
-	"brolly/internal/web"
-	"brolly/internal/web/search"
 	"brolly/tools"
+	"brolly/tools/web"
+	"brolly/tools/web/search"
 )
 
 // Tools returns the family. Without a search provider, there is no web_search.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"brolly/internal/clip"
 	"brolly/internal/config"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/tools"
@@ -22,7 +22,7 @@ func Tools(cfg *config.Config) []tools.Tool {
 	about := "Hand a large piece of work to a sub-agent, which sees only task. Calls in one step run side by side."
 	names := []string{config.DefaultAgent}
 	for _, a := range cfg.Agents {
-		about = about + "\nagent " + a.Name + ": " + clip.Line(a.Description, 200)
+		about = about + "\nagent " + a.Name + ": " + plaintext.Line(a.Description, 200)
 		names = append(names, a.Name)
 	}
 	return []tools.Tool{tools.New(tools.Spec[arguments]{
@@ -40,7 +40,7 @@ func Tools(cfg *config.Config) []tools.Tool {
 			return tools.Action{
 				Risk:   tools.Local,
 				Effect: tools.SubAgent,
-				Errand: &queue.Task{Title: clip.Line(args.Task, 60), Prompt: args.Task, Agent: agent.Name},
+				Errand: &queue.Task{Title: plaintext.Line(args.Task, 60), Prompt: args.Task, Agent: agent.Name},
 			}, nil
 		},
 	})}

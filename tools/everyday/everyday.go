@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
-	"brolly/internal/calc"
 	"brolly/internal/say"
-	"brolly/internal/weather"
 	"brolly/tools"
+	"brolly/tools/calc"
+	"brolly/tools/weather"
 )
 
 // Tools returns the family.

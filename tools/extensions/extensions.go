@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/index"
-	"brolly/internal/mcp"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/memory/index"
 	"brolly/tools"
 	"brolly/tools/files"
+	"brolly/tools/mcp"
 )
 
 const (
@@ -52,7 +52,7 @@ func (b *Box) Offer(call tools.Call) (listed tools.Set, guide string) {
 	var lines string
 	skills := b.usableSkills(call)
 	for _, s := range skills {
-		lines += "\n- " + s.Name + ": " + clip.Line(s.Description, 250)
+		lines += "\n- " + s.Name + ": " + plaintext.Line(s.Description, 250)
 	}
 	if len(lines) > maxSkillListBytes {
 		unlisted = append(unlisted, fmt.Sprintf("%d skills", len(skills)))
@@ -77,7 +77,7 @@ func (b *Box) Offer(call tools.Call) (listed tools.Set, guide string) {
 	if len(unlisted) > 0 {
 		added = append(added, b.search)
 		sections = append(sections,
-			"# More tools\n\nBefore you say that you cannot do something, try "+searchTool+". It finds "+clip.Line(strings.Join(unlisted, ", "), 1000)+".")
+			"# More tools\n\nBefore you say that you cannot do something, try "+searchTool+". It finds "+plaintext.Line(strings.Join(unlisted, ", "), 1000)+".")
 	}
 	return tools.Join(b.fixed.For(call), added), strings.Join(sections, "\n\n")
 }
@@ -131,7 +131,7 @@ func (b *Box) find(_ context.Context, call tools.Call, args searchArgs) (result 
 	}
 	for _, i := range order {
 		e := entries[i]
-		lines = append(lines, e.kind+" "+e.name+": "+clip.Line(e.about, 200))
+		lines = append(lines, e.kind+" "+e.name+": "+plaintext.Line(e.about, 200))
 		if e.kind == "tool" {
 			result.Found = append(result.Found, e.name)
 		}

@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"brolly/internal/mcp"
-	"brolly/internal/rights"
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
 	"brolly/tools"
+	"brolly/tools/mcp"
 )
 
 const maxFilesPerResult = 4

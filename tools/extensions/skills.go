@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"brolly/internal/clip"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/skills"
 	"brolly/internal/workspace"
 	"brolly/tools"
+	"brolly/tools/skills"
 )
 
 const (
@@ -74,7 +74,7 @@ func (b *Box) load(_ context.Context, call tools.Call, args loadArgs) (tools.Res
 		return tools.Result{}, fmt.Errorf("only the person can start this skill, with /skill %s", s.Name)
 	}
 	text := s.Instructions(call.Caller)
-	if head := clip.Head(text, maxBodyBytes); head != text {
+	if head := plaintext.Head(text, maxBodyBytes); head != text {
 		text = fmt.Sprintf("%s\n[cut; the rest is in the file SKILL.md, from about line %d]", head, strings.Count(head, "\n"))
 	}
 	return tools.Result{Text: text, Own: true, Echo: true, Linkable: true}, nil

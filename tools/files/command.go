@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"brolly/internal/config"
-	"brolly/internal/marks"
-	"brolly/internal/rights"
-	"brolly/internal/sandbox"
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
-	"brolly/internal/skills"
 	"brolly/internal/store"
+	"brolly/internal/workspace"
 	"brolly/tools"
+	"brolly/tools/files/sandbox"
+	"brolly/tools/skills"
 )
 
 const maxCommandSeconds = 600
@@ -142,7 +142,7 @@ func (f Family) runMarking(ctx context.Context, call tools.Call, command sandbox
 		return result, nil, err
 	}
 	result.Own = own && call.Own && !command.Network && !command.Host
-	var before marks.Listing
+	var before workspace.Listing
 	if !result.Own {
 		before, wasOwn = marked.List(), map[string]bool{}
 		if err := f.DB.Write(func(tx *store.Tx) {

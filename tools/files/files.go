@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/marks"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/skills"
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 	"brolly/tools"
+	"brolly/tools/skills"
 )
 
 // UndoAction is the action of the button on a file's receipt. Its argument is for Undo.
@@ -87,7 +86,7 @@ func (f Family) Tools() []tools.Tool {
 // marked as outside content first, so that no crash, and no tool, can leave that out.
 type Place struct {
 	workspace.Dir
-	Marks marks.Files
+	Marks workspace.Marks
 	quota int64
 }
 
@@ -105,7 +104,7 @@ func (f Family) Of(c chat.Caller) Place {
 	if folder := c.Address.Folder(); folder != "" {
 		dir, quota = folder, 0
 	}
-	marked := marks.Files{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}
+	marked := workspace.Marks{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}
 	mark := func(name string) error { return f.DB.Write(func(tx *store.Tx) { marked.Add(tx, name) }) }
 	return Place{workspace.New(dir, quota).Announcing(mark), marked, quota}
 }

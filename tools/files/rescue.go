@@ -13,12 +13,11 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/marks"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/internal/workspace"
 )
 
@@ -130,7 +129,7 @@ func (f Family) Rescue(by chat.Caller, arg string) (string, error) {
 	if err := marking.Restore(dir, r.Lost); err != nil {
 		return "", say.CommandNotUndone.Err(err)
 	}
-	return say.CommandUndone.In(by.Lang, clip.Line(say.List(restored).In(by.Lang), 500)), errors.Join(os.RemoveAll(dir), f.DB.Write(func(tx *store.Tx) {
+	return say.CommandUndone.In(by.Lang, plaintext.Line(say.List(restored).In(by.Lang), 500)), errors.Join(os.RemoveAll(dir), f.DB.Write(func(tx *store.Tx) {
 		for _, name := range restored {
 			if slices.Contains(r.Own, name) && place.Marks.Resolve(name) == name {
 				place.Marks.Remove(tx, name)
@@ -158,7 +157,7 @@ func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
 	dir := s.Undo(tx.Home())
 	tx.OnCommit(func() {
 		copies := workspace.New(dir, 0)
-		for path := range (marks.Files{Dir: dir}).List() {
+		for path := range (workspace.Marks{Dir: dir}).List() {
 			data, _ := copies.Bytes(path, math.MaxInt32) // a folder has only its name
 			if _, name, inCopy := strings.Cut(path, "/"); inCopy && (holds(name) || holds(workspace.Change{Before: data}.Text())) {
 				os.RemoveAll(filepath.Join(dir, path))

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/media"
 	"brolly/internal/queue"
 	"brolly/internal/say"
+	"brolly/internal/workspace/media"
 	"brolly/tools"
 )
 

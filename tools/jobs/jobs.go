@@ -13,10 +13,10 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/weather"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 	"brolly/tools"
+	"brolly/tools/weather"
 )
 
 // Family is what the tools work with.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 	"brolly/tools"
 )
 

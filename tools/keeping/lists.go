@@ -11,15 +11,15 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/lists"
 	"brolly/internal/people"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/scope"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/tools"
 	"brolly/tools/files"
+	"brolly/tools/lists"
 )
 
 // The actions of the buttons. Their arguments are for Tick, UndoList and UndoRecord.
@@ -74,7 +74,7 @@ func texts(items []lists.Item, lang say.Lang) string {
 	for _, item := range items {
 		all = append(all, item.Text)
 	}
-	return clip.Line(all.In(lang), 500)
+	return plaintext.Line(all.In(lang), 500)
 }
 
 // AddTo adds items. Its receipt is empty of Undo if the list had them all.

@@ -10,15 +10,15 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
 	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/records"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
+	"brolly/schedules/when"
 	"brolly/tools"
+	"brolly/tools/records"
 )
 
 const listedEntries = 15
@@ -201,7 +201,7 @@ func (f Family) Summarise(by chat.Caller, prefs people.Prefs, q Query) (s Summar
 		case q.Book == "":
 			s.Text = say.RecordsBooks.In(prefs.Lang, say.List(books))
 		default:
-			s.Text = say.RecordsNoBook.In(prefs.Lang, clip.Line(q.Book, 40), say.List(books))
+			s.Text = say.RecordsNoBook.In(prefs.Lang, plaintext.Line(q.Book, 40), say.List(books))
 		}
 		return s, err
 	}
@@ -236,7 +236,7 @@ func (f Family) report(_ context.Context, call tools.Call, q Query) (tools.Resul
 	result := tools.Result{Text: s.Text, Own: s.Own, Echo: true}
 	for _, e := range s.Entries[max(len(s.Entries)-listedEntries, 0):] {
 		result.Text += fmt.Sprintf("\nid %d · %s · %s", e.ID,
-			e.At.In(call.Prefs.Location).Format("2006-01-02 15:04"), clip.Line(e.String(), 150))
+			e.At.In(call.Prefs.Location).Format("2006-01-02 15:04"), plaintext.Line(e.String(), 150))
 	}
 	if q.Export && len(s.Entries) > 0 {
 		var m queue.Message

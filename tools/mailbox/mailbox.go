@@ -10,15 +10,15 @@ import (
 	"time"
 
 	"brolly/internal/chat"
-	"brolly/internal/clip"
-	"brolly/internal/mail"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/when"
 	"brolly/schedules"
+	"brolly/schedules/when"
 	"brolly/tools"
 	"brolly/tools/files"
+	"brolly/tools/mail"
 )
 
 const (
@@ -112,7 +112,7 @@ func (f Family) holding(by chat.Caller, id string) (*mail.Account, string, error
 
 func headline(a *mail.Account, m mail.Summary, zone *time.Location) string {
 	line := fmt.Sprintf("id %s:%s · %s · from %s · to %s · %s", a.Name, m.ID,
-		m.At.In(zone).Format("2006-01-02 15:04"), m.From, clip.Line(m.To, 80), m.Subject)
+		m.At.In(zone).Format("2006-01-02 15:04"), m.From, plaintext.Line(m.To, 80), m.Subject)
 	for _, flag := range []struct {
 		set  bool
 		word string
@@ -202,7 +202,7 @@ func (f Family) read(ctx context.Context, call tools.Call, args readArgs) (tools
 	for i, file := range m.Attachments {
 		lines = append(lines, fmt.Sprintf("Attachment %d: %s, %d KB", i+1, file.Name, file.Bytes>>10+1))
 	}
-	lines = append(lines, "", clip.Head(m.Text, maxShownBytes))
+	lines = append(lines, "", plaintext.Head(m.Text, maxShownBytes))
 	if m.Cut || len(m.Text) > maxShownBytes {
 		lines = append(lines, fmt.Sprintf("[cut at %d KB]", maxShownBytes>>10))
 	}
@@ -263,7 +263,7 @@ func (f Family) News(ctx context.Context, j schedules.Job, cursor string, lang s
 	}
 	lines := []string{say.MailNews.In(lang, a.Address)}
 	for _, m := range found.Messages {
-		lines = append(lines, "• "+clip.Line(m.From, 80)+" · "+m.Subject)
+		lines = append(lines, "• "+plaintext.Line(m.From, 80)+" · "+m.Subject)
 	}
 	if more := found.Total - len(found.Messages); more > 0 {
 		lines = append(lines, say.AndMore.In(lang, more))

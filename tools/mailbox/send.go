@@ -10,11 +10,11 @@ import (
 	"path"
 	"strings"
 
-	"brolly/internal/clip"
-	"brolly/internal/mail"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/tools"
+	"brolly/tools/mail"
 )
 
 // maxLetterBytes is about what a person will read in an approval.
@@ -31,7 +31,7 @@ type sendArgs struct {
 }
 
 func (f Family) letter(call tools.Call, args sendArgs) (a *mail.Account, l mail.Letter, err error) {
-	l = mail.Letter{Subject: clip.Line(args.Subject, 200), Text: args.Text}
+	l = mail.Letter{Subject: plaintext.Line(args.Subject, 200), Text: args.Text}
 	var errs [3]error
 	a, errs[0] = f.account(call.Caller, args.Account)
 	if args.ReplyTo != "" {

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"brolly/internal/clip"
 	"brolly/internal/forget"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
 	"brolly/internal/queue"
-	"brolly/internal/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/memory"
@@ -152,7 +152,7 @@ func (f Family) readLog(_ context.Context, call tools.Call, args logArgs) (tools
 				lines = append(lines, line.In(say.English))
 			}
 			text := strings.Join(lines, "\n")
-			if shown := clip.Head(text, maxLogBytes/days); shown != text {
+			if shown := plaintext.Head(text, maxLogBytes/days); shown != text {
 				text = shown + "\n[cut; ask for fewer days to see more]"
 			}
 			fmt.Fprintf(&out, "%s (%d lines)\n%s\n", day.Format(time.DateOnly), len(lines), text)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"time"
 
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 )
 
 const (
@@ -111,7 +111,7 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req 
 		_ = http.NewResponseController(w).Flush()
 	}
 	for i, e := range r.events(f, req) {
-		if i > 0 && !pause.For(ctx, r.Pace) {
+		if i > 0 && !queue.Sleep(ctx, r.Pace) {
 			return
 		}
 		charge(e.tokens)
@@ -121,7 +121,7 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, f format, req 
 		}
 		send("data: " + e.data)
 	}
-	for r.Stall && pause.For(ctx, keepAliveEvery) {
+	for r.Stall && queue.Sleep(ctx, keepAliveEvery) {
 		send(": still working")
 	}
 	if r.Cut {

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"brolly/internal/pause"
+	"brolly/internal/queue"
 )
 
 const bytesPerToken = 4
@@ -175,7 +175,7 @@ func (s *Server) chat(f format) http.HandlerFunc {
 		if reply.isBilled() {
 			s.charge(req.tokens(), 0)
 		}
-		if pause.For(r.Context(), reply.Delay) {
+		if queue.Sleep(r.Context(), reply.Delay) {
 			reply.write(r.Context(), w, f, req, func(output int) { s.charge(0, output) })
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"brolly/internal/clip"
 	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
+	"brolly/internal/plaintext"
 )
 
 const (
@@ -55,7 +55,7 @@ func (c *Client) embedToFit(ctx context.Context, texts []string) ([][]float32, e
 		inputs, longest := make([]string, len(texts)), 0
 		for i, text := range texts {
 			// One empty input would have the whole batch refused.
-			inputs[i] = cmp.Or(clip.Head(strings.TrimSpace(text), limit), ".")
+			inputs[i] = cmp.Or(plaintext.Head(strings.TrimSpace(text), limit), ".")
 			longest = max(longest, len(inputs[i]))
 		}
 		vectors, err := c.request(ctx, inputs)

@@ -21,8 +21,8 @@ import (
 
 	openai "github.com/sashabaranov/go-openai"
 
-	"brolly/internal/clip"
 	"brolly/internal/llm"
+	"brolly/internal/plaintext"
 )
 
 const (
@@ -172,7 +172,7 @@ func (x *Exchange) Fail(err error) error {
 	if key := strings.TrimSpace(x.endpoint.APIKey); len(key) >= minSecretBytes {
 		detail = strings.ReplaceAll(detail, key, "[key]")
 	}
-	return &llm.Error{Fault: failure.Fault, RetryAfter: failure.RetryAfter, Detail: clip.Line(detail, maxDetailChars)}
+	return &llm.Error{Fault: failure.Fault, RetryAfter: failure.RetryAfter, Detail: plaintext.Line(detail, maxDetailChars)}
 }
 
 // End frees the exchange without waiting. After a whole reply the rest of the

@@ -1,0 +1,58 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+)
+
+// Route is a call that takes In and answers with any number of Out. Its methods only
+// add types, since each is compiled once for every route.
+type Route[In, Out any] string
+
+// Exchange is a call as its handler sees it.
+type Exchange[In, Out any] struct {
+	In     In
+	Upload io.Reader
+	Send   func(Out) error
+}
+
+// Serve sets the handler of a route that streams.
+func (r Route[In, Out]) Serve(mux *http.ServeMux, handle func(context.Context, Exchange[In, Out]) error) {
+	serve(mux, string(r), func(ctx context.Context, c call) error {
+		x := Exchange[In, Out]{Upload: c.upload, Send: func(out Out) error { return c.send(out) }}
+		if err := json.Unmarshal(c.in, &x.In); err != nil {
+			return err
+		}
+		return handle(ctx, x)
+	})
+}
+
+// Answer sets the handler of a route that has one result.
+func (r Route[In, Out]) Answer(mux *http.ServeMux, handle func(context.Context, In) (Out, error)) {
+	r.Serve(mux, func(ctx context.Context, x Exchange[In, Out]) error {
+		out, err := handle(ctx, x.In)
+		if err != nil {
+			return err
+		}
+		return x.Send(out)
+	})
+}
+
+// Stream calls the route and passes each result to take. The upload may be nil.
+func (r Route[In, Out]) Stream(ctx context.Context, c Client, in In, upload io.Reader, take func(Out) error) error {
+	return c.stream(ctx, string(r), in, upload, func(encoded json.RawMessage) error {
+		var out Out
+		if err := json.Unmarshal(encoded, &out); err != nil {
+			return err
+		}
+		return take(out)
+	})
+}
+
+// Call calls a route that has one result.
+func (r Route[In, Out]) Call(ctx context.Context, c Client, in In) (out Out, err error) {
+	err = c.stream(ctx, string(r), in, nil, func(encoded json.RawMessage) error { return json.Unmarshal(encoded, &out) })
+	return out, err
+}

@@ -1,0 +1,84 @@
+package plaintext
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"brolly/internal/say"
+)
+
+var loneReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
+
+// ReadFile returns a file's text without its BOM, and with a lone CR as a newline. A missing file is empty.
+func ReadFile(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return "", say.NotUTF8.Err(filepath.Base(path))
+	}
+	return loneReturns.Replace(string(data)), nil
+}
+
+// WriteFile replaces a file, or the file that it links to, whole or not at all.
+func WriteFile(path, text string) error {
+	path = target(path)
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(dir, draftPrefix(path)+"*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.WriteString(text)
+	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), path); err != nil {
+		return err
+	}
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// RemoveDrafts removes the copies of a file that kills have left in the middle of a WriteFile. None may be under way.
+func RemoveDrafts(path string) error {
+	path = target(path)
+	entries, err := os.ReadDir(filepath.Dir(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		// An editor's files start in the same way, but do not end in a number.
+		if number, found := strings.CutPrefix(entry.Name(), draftPrefix(path)); found && number != "" && strings.Trim(number, "0123456789") == "" {
+			err = errors.Join(err, os.Remove(filepath.Join(filepath.Dir(path), entry.Name())))
+		}
+	}
+	return err
+}
+
+func draftPrefix(path string) string { return "." + filepath.Base(path) + "." }
+
+// target is the file that a path links to, or else the path itself.
+func target(path string) string {
+	if linked, err := filepath.EvalSymlinks(path); err == nil {
+		return linked
+	}
+	return path
+}

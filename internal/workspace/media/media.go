@@ -1,0 +1,183 @@
+// Package media turns a message's attachments into text and files that a model can be given.
+package media
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"brolly/internal/budget"
+	"brolly/internal/chat"
+	"brolly/internal/llm"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/internal/store/scope"
+	"brolly/internal/workspace"
+	"brolly/internal/workspace/pdftext"
+)
+
+const (
+	maxFileMB = 20
+	// maxPictureMB is the lowest limit among the providers.
+	maxPictureMB = 5
+	// excerptBytes of a document go with the message. The rest is read on demand.
+	excerptBytes = 6000
+	folder       = workspace.Inbox
+	downloadTime = 3 * time.Minute
+)
+
+// Reader reads attachments.
+type Reader struct {
+	Download func(context.Context, chat.Platform, chat.Attachment) (io.ReadCloser, error)
+	// Transcribe is nil where voice is not set up.
+	Transcribe func(ctx context.Context, by chat.Caller, name string, sound []byte) (string, error)
+}
+
+// Content is what an attachment came to.
+type Content struct {
+	// Speech is the words of a voice note that the sender recorded.
+	Speech string
+	// About describes a saved file and quotes its start, or gives the words of any other sound. It is outside content.
+	About string
+	// Picture is a path in the workspace.
+	Picture string
+}
+
+// Read downloads an attachment and keeps it in a workspace. Its errors are for the sender.
+func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir workspace.Dir) (Content, error) {
+	label := plaintext.Line(cmp.Or(a.Name, string(a.Kind)), 60)
+	limit := maxFileMB
+	switch {
+	case a.Kind == chat.Other || a.Ref == "":
+		return Content{}, say.MediaUnread.Err(label)
+	case a.Kind == chat.Voice && r.Transcribe == nil:
+		return Content{}, say.VoiceOff.Err()
+	case a.Kind == chat.Voice:
+		label = say.MediaVoice.In(by.Lang)
+	case a.Kind == chat.Photo || strings.HasPrefix(a.MIME, "image/"):
+		label = cmp.Or(plaintext.Line(a.Name, 60), say.MediaPhoto.In(by.Lang))
+		limit = maxPictureMB
+	}
+	if a.Size > int64(limit)<<20 {
+		return Content{}, say.MediaTooBig.Err(label, limit)
+	}
+	data, err := r.download(ctx, by.Address.Platform, a, limit<<20+1)
+	if len(data) > limit<<20 {
+		return Content{}, say.MediaTooBig.Err(label, limit)
+	}
+	var content Content
+	if err == nil && a.Kind == chat.Voice {
+		content.Speech, err = r.transcribe(ctx, by, a, data)
+		if !a.Own {
+			content = Content{About: "The words of a recording:\n" + content.Speech}
+		}
+	} else if err == nil {
+		content, err = Keeper{dir}.Keep(ctx, a, data)
+	}
+	if _, spent := errors.AsType[budget.Exhausted](err); err != nil && !spent && !say.MediaUnread.Is(err) {
+		err = say.MediaDamaged.Err(label, err)
+	}
+	return content, err
+}
+
+func (r Reader) download(ctx context.Context, from chat.Platform, a chat.Attachment, most int) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, downloadTime)
+	defer cancel()
+	body, err := r.Download(ctx, from, a)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(io.LimitReader(body, int64(most)))
+}
+
+func (r Reader) transcribe(ctx context.Context, by chat.Caller, a chat.Attachment, sound []byte) (string, error) {
+	words, err := r.Transcribe(ctx, by, a.Name, sound)
+	if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.Empty {
+		err = say.VoiceSilent.Err()
+	}
+	return words, err
+}
+
+// Keeper saves files that came from outside in a workspace.
+type Keeper struct{ Dir workspace.Dir }
+
+// Save stores a file as it is and returns its path.
+func (k Keeper) Save(name string, data []byte) (string, error) {
+	return k.Dir.Save(folder+"/"+strings.NewReplacer("/", "_", `\`, "_").Replace(name), bytes.NewReader(data), int64(len(data))+1)
+}
+
+var pictureTypes = map[string]string{"image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "image/webp": ".webp"}
+
+// Keep saves a picture, a PDF or a text, and describes it for a model.
+func (k Keeper) Keep(ctx context.Context, a chat.Attachment, data []byte) (Content, error) {
+	kind, name := http.DetectContentType(data), cmp.Or(a.Name, "file")
+	switch {
+	case pictureTypes[kind] != "" && len(data) <= maxPictureMB<<20:
+		saved, err := k.Save(cmp.Or(a.Name, "photo"+pictureTypes[kind]), data)
+		return Content{About: "A picture, saved as " + saved, Picture: saved}, err
+	case a.Kind == chat.Photo:
+		return Content{}, say.MediaBadPicture.Err()
+	case kind == "application/pdf" || a.MIME == "application/pdf":
+		text, err := pdftext.Extract(ctx, data)
+		if err != nil {
+			return Content{}, err
+		}
+		saved, err := k.Save(name, data)
+		if err != nil {
+			return Content{}, err
+		}
+		name, data = path.Base(saved)+".txt", []byte(text)
+	case !strings.HasPrefix(kind, "text/"):
+		return Content{}, say.MediaUnread.Err(plaintext.Line(name, 60))
+	}
+	saved, err := k.Save(name, data)
+	if err != nil {
+		return Content{}, err
+	}
+	text, err := k.Dir.Read(saved, 1, 0)
+	if excerpt := plaintext.Head(text, excerptBytes); excerpt != text {
+		text = excerpt + "\n[cut; read_file has the rest]"
+	}
+	return Content{About: fmt.Sprintf("A document, saved as %s:\n%s", saved, text)}, err
+}
+
+// Load reads a saved picture for a request.
+func Load(dir workspace.Dir, name string) (llm.Image, bool) {
+	data, err := dir.Bytes(name, maxPictureMB<<20)
+	kind := http.DetectContentType(data)
+	return llm.Image{MIME: kind, Data: data}, err == nil && pictureTypes[kind] != ""
+}
+
+// Expire deletes what people sent, in every workspace of a home, once it is older than life.
+// It returns how many files went.
+func Expire(home string, life time.Duration) (deleted int, err error) {
+	for _, s := range scope.InHome(home) {
+		// A command could have made the folder a link to anywhere, so the walk stays within the workspace.
+		root, openErr := os.OpenRoot(s.Workspace(home))
+		if openErr != nil {
+			continue // it has no files
+		}
+		files, _ := fs.ReadDir(root.FS(), folder) // it may have had none sent
+		if info, statErr := root.Lstat(folder); statErr != nil || !info.IsDir() {
+			files = nil
+		}
+		for _, file := range files {
+			if info, statErr := file.Info(); statErr == nil && info.Mode().IsRegular() && time.Since(info.ModTime()) > life {
+				err = errors.Join(err, root.Remove(path.Join(folder, file.Name())))
+				deleted++
+			}
+		}
+		root.Close()
+	}
+	return deleted, err
+}

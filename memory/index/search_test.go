@@ -1,0 +1,158 @@
+package index
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"brolly/internal/store/scope"
+)
+
+func TestWordsAreFoundInAnyScriptAndSpelling(t *testing.T) {
+	cases := []struct {
+		text    string
+		queries []string
+	}{
+		{"周五带猫去医院打疫苗", []string{"疫苗", "猫", "猫什么时候打针"}},
+		{"NAS备份在周日", []string{"nas 备份", "ＮＡＳ", "備份"}},
+		{"We were running to the Café", []string{"runs", "ran", "CAFE", "cafe\u0301"}},
+		{"Mum’s children bought an iPhone15", []string{"mum", "child", "buying", "iphone 15"}},
+		{"I won't go", nil},
+		{"She won the raffle", []string{"winning"}},
+		{"Große Straße in Łódź", []string{"STRASSE", "lodz"}},
+		{"Die Wohnungen sind teuer", []string{"Wohnung"}},
+		{"Мою кошку зовут Ёлка", []string{"кошка", "елки"}},
+		{"Ο καφές είναι έτοιμος", []string{"ΚΑΦΕΣ"}},
+		{"毎朝コーヒーを飲みます", []string{"コーヒー", "ｺｰﾋｰ"}},
+		{"고양이는 병원에 갔어요", []string{"고양이", "병원"}},
+		{"แมวของฉันชื่อส้ม", []string{"แมว"}},
+		{"मेरी बिल्ली सो रही", []string{"बिल्ली"}},
+		{"هذا كِتَاب جديد", []string{"كتاب"}},
+	}
+	var texts []string
+	for _, c := range cases {
+		texts = append(texts, c.text)
+	}
+	db := indexOf(t, notes(texts...)...)
+	for i, c := range cases {
+		for _, query := range c.queries {
+			t.Run(query, func(t *testing.T) {
+				wantRefs(t, find(t, db, query), strconv.Itoa(i))
+				wantRefs(t, Rank(texts, query), strconv.Itoa(i))
+			})
+		}
+	}
+	for _, query := range []string{"", "the of", "?! 🙂", "\xff\x00", "zebra"} {
+		wantRefs(t, find(t, db, query))
+		wantRefs(t, Rank(texts, query))
+	}
+}
+
+func TestOnlyARareTopicIsStrong(t *testing.T) {
+	texts := []string{
+		"my cat is called Tuanzi", "我的猫叫团子", "hi, thanks! ok, see you tomorrow",
+		"你好，谢谢，好的，明天见", "I called the plumber about the sea view flat",
+	}
+	check := func(t *testing.T, search func(query string) []Hit) {
+		for query, want := range map[string][]string{
+			"what is my cat called?": {"0"}, "我的猫叫什么？": {"1"}, "I'm taking Tuanzi to the vet": {"0"}, "团子生病了": {"1"},
+			"hi": nil, "thanks": nil, "ok what about tomorrow": nil, "你好": nil, "谢谢": nil, "好的，那明天呢": nil,
+			"what is it called?": nil, "组团旅游": nil,
+		} {
+			if got := refs(strong(search(query))); !slices.Equal(got, want) {
+				t.Errorf("%q strongly found %v, want %v", query, got, want)
+			}
+		}
+	}
+	t.Run("in memory", func(t *testing.T) { check(t, func(query string) []Hit { return Rank(texts, query) }) })
+	t.Run("5 docs", func(t *testing.T) {
+		db := indexOf(t, notes(texts...)...)
+		check(t, func(query string) []Hit { return find(t, db, query) })
+		wantRefs(t, strong(find(t, db, "write a long poem about ships, storms and the sea")))
+	})
+	t.Run("50,000 docs", func(t *testing.T) {
+		words, docs := newBabble(), notes(texts...)
+		for i := len(docs); i < 50_000; i++ {
+			everyday := []string{"weather", "called", "thanks", "tomorrow", "我的快递", "叫外卖", "什么", "明天"}[i%8]
+			docs = append(docs, Doc{Ref: strconv.Itoa(i), At: now, Thread: "chat", Text: words.text(2) + everyday})
+		}
+		db := imported(t, docs)
+		check(t, func(query string) []Hit { return find(t, db, query) })
+		if hits := find(t, db, "weather"); len(hits) != 10 || len(strong(hits)) > 0 {
+			t.Errorf("an everyday word found %v", hits)
+		}
+	})
+}
+
+func TestAnAnswerIsFoundByItsQuestion(t *testing.T) {
+	db := indexOf(t)
+	for _, doc := range []Doc{
+		{Ref: "yesterday", At: now.Add(-24 * time.Hour), Thread: "a", Text: "good night"},
+		{Ref: "before", At: now, Thread: "a", Text: "ready"},
+		{Ref: "question", At: now, Thread: "a", Text: "Which dentist did you choose?"},
+		{Ref: "elsewhere", At: now, Thread: "b", Text: "buy milk"},
+		{Ref: "alone", At: now, Text: "reminder sent"},
+		{Ref: "answer", At: now.Add(time.Minute), Thread: "a", Text: "Dr Okafor"},
+		{Ref: "later", At: now.Add(2 * time.Hour), Thread: "a", Text: "lunch"},
+	} {
+		add(t, db, doc)
+	}
+	hits := find(t, db, "dentist")
+	if got := refs(hits); len(got) != 3 || !slices.Contains(got[:2], "answer") || got[2] != "before" {
+		t.Errorf("got %v", hits)
+	}
+	wantRefs(t, strong(hits), "question")
+}
+
+func TestCircumstancesDecideBetweenEquals(t *testing.T) {
+	db := indexOf(t,
+		Doc{Ref: "May", At: now.AddDate(0, -10, 0), Speaker: "Li", Text: "pottery class 陶艺"},
+		Doc{Ref: "February", At: now.AddDate(0, -1, 0), Speaker: "Li", Text: "pottery class 陶艺"},
+		Doc{Ref: "Ann", At: now.AddDate(0, 0, -9), Speaker: "Ann Okafor", Text: "pottery class 陶艺"},
+		Doc{Ref: "小明", At: now.AddDate(0, 0, -8), Speaker: "王小明", Text: "pottery class 陶艺"},
+		Doc{Ref: "timed", At: now.AddDate(0, 0, -7), Speaker: "Li", Text: "pottery class Friday 陶艺"},
+		Doc{Ref: "yesterday", At: now.AddDate(0, 0, -1), Speaker: "Li", Text: "pottery class 陶艺"},
+		Doc{Ref: "newest", At: now, Speaker: "Li", Text: "pottery class 陶艺"},
+	)
+	for query, want := range map[string]string{
+		"pottery": "newest", "Ann's pottery": "Ann", "小明的陶艺": "小明", "pottery last May": "May", "上个月的陶艺": "February",
+		"when is pottery?": "timed", "what did we discuss yesterday?": "yesterday",
+	} {
+		if hits := find(t, db, query); len(hits) == 0 || hits[0].Ref != want {
+			t.Errorf("%q found %v, want %s first", query, hits, want)
+		}
+	}
+}
+
+func TestTheSittingDecidesBetweenEquals(t *testing.T) {
+	var docs []Doc
+	for _, topic := range []string{"Lisbon", "Oslo"} {
+		for i, text := range []string{topic, "one", "two", "three", "hotel booked"} {
+			docs = append(docs, Doc{Ref: topic + strconv.Itoa(i), At: now, Thread: topic, Text: text})
+		}
+	}
+	got := refs(find(t, indexOf(t, docs...), "Lisbon hotel"))
+	if at := slices.Index(got, "Lisbon4"); at < 0 || at > slices.Index(got, "Oslo4") {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSkippedDocsLeaveRoomForOthers(t *testing.T) {
+	db := indexOf(t, notes(slices.Repeat([]string{"tea"}, 300)...)...)
+	skip := func(ref string) bool { return len(ref) > 1 }
+	wantRefs(t, searchIn(t, db, scope.Owner, Query{Text: "tea", Limit: 2, Skip: skip}), "9", "8")
+	wantRefs(t, searchIn(t, db, scope.Owner, Query{Text: "tea"}))
+}
+
+func TestALongQueryIsReadAtBothEnds(t *testing.T) {
+	db := indexOf(t, notes("passport", "visa")...)
+	wantRefs(t, find(t, db, "passport "+newBabble().text(100_000)+" visa"), "1", "0")
+}
+
+func TestAHugeWordIsFound(t *testing.T) {
+	for _, word := range []string{strings.Repeat("x", 100_000), "ก" + strings.Repeat("\u0e49", 20_000)} {
+		wantRefs(t, find(t, indexOf(t, notes(word)...), word), "0")
+	}
+}

@@ -1,0 +1,230 @@
+// Package calendar reads ICS feeds, and reads and writes CalDAV calendars.
+package calendar
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/config"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	maxFeedMB = 20
+	fetchTime = 30 * time.Second
+	// freshFor is how long a copy is used without asking, and retryAfter how long a failure is.
+	freshFor   = 5 * time.Minute
+	retryAfter = time.Minute
+	// refusedFor keeps a wrong password from getting the account locked.
+	refusedFor = 6 * time.Hour
+	// A CalDAV calendar's copy covers this much around today.
+	keptBack, keptAhead = 31 * day, 400 * day
+	// feedAgent names a browser too, since Outlook answers anything else with an error page.
+	feedAgent = "Mozilla/5.0 (Linux) Chrome/139 brolly"
+)
+
+// Calendar is one configured calendar. It is safe for concurrent use.
+type Calendar struct {
+	config.Calendar
+	http *http.Client
+	// file holds the last good copy, and its time is that of the last success.
+	file string
+
+	// busy is full during a call to the server, and guards what follows.
+	busy    chan struct{}
+	copy    *contents
+	fetched time.Time
+	dav     *collection
+
+	mu      sync.Mutex
+	problem error
+	triedAt time.Time
+}
+
+// New returns a calendar without touching the network.
+func New(c config.Calendar, client *http.Client, home string) *Calendar {
+	identity := sha256.Sum256([]byte(c.Name + "\x00" + c.URL + "\x00" + c.Username))
+	return &Calendar{
+		Calendar: c,
+		http:     client,
+		busy:     make(chan struct{}, 1),
+		file:     filepath.Join(cacheDir(home), fmt.Sprintf("calendar-%.8x.json", identity)),
+	}
+}
+
+// Writable reports whether it is on a CalDAV server.
+func (c *Calendar) Writable() bool { return c.Username != "" }
+
+// Fault returns the server's refusal of the password. Without one, known says whether it has just taken it.
+func (c *Calendar) Fault() (known bool, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if say.PasswordRefused.Is(c.problem) {
+		return true, c.problem
+	}
+	return c.problem == nil && !c.triedAt.IsZero(), nil
+}
+
+// exclusively runs one exchange with the server at a time.
+func (c *Calendar) exclusively(ctx context.Context, call func(context.Context) error) error {
+	select {
+	case c.busy <- struct{}{}:
+		defer func() { <-c.busy }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(ctx, fetchTime)
+	defer cancel()
+	return call(ctx)
+}
+
+// attempt remembers how a call went, and spares a server that has just failed or refused.
+func (c *Calendar) attempt(ctx context.Context, call func() error) (err error) {
+	c.mu.Lock()
+	problem, age := c.problem, time.Since(c.triedAt)
+	c.mu.Unlock()
+	if problem != nil && (age < retryAfter || age < refusedFor && say.PasswordRefused.Is(problem)) {
+		return problem
+	}
+	err = c.explain(call())
+	if !errors.Is(ctx.Err(), context.Canceled) {
+		c.mu.Lock()
+		c.problem, c.triedAt = err, time.Now()
+		c.mu.Unlock()
+	}
+	return err
+}
+
+// explain leaves out the address, which is as good as a password.
+func (c *Calendar) explain(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return say.CalendarTooBig.Err(maxFeedMB)
+	} else if errors.Is(err, errUnauthorized) {
+		return say.PasswordRefused.Err("calendars", c.Name)
+	}
+	return err
+}
+
+// View is a calendar's events in a range.
+type View struct {
+	Events  []Event
+	Skipped int
+	// Problem is why it could not be read just now. The events are then those of AsOf, if that is not zero.
+	Problem error
+	AsOf    time.Time
+}
+
+// Between returns the events that overlap a range, in the zone of from.
+func (c *Calendar) Between(ctx context.Context, from, to time.Time) (v View) {
+	var found contents
+	v.Problem = c.exclusively(ctx, func(ctx context.Context) error {
+		if c.Writable() && (time.Since(from) > keptBack-day || time.Until(to) > keptAhead-day) {
+			return c.attempt(ctx, func() (err error) { found, err = c.query(ctx, from, to); return err })
+		}
+		err := c.refresh(ctx)
+		if c.copy != nil {
+			found, v.AsOf = *c.copy, c.fetched
+		}
+		return err
+	})
+	v.Events, v.Skipped = found.between(c.Name, from, to)
+	return v
+}
+
+func (c *Calendar) refresh(ctx context.Context) error {
+	if c.copy != nil && time.Since(c.fetched) < freshFor {
+		return nil
+	}
+	var fresh contents
+	err := c.attempt(ctx, func() (err error) {
+		if c.Writable() {
+			fresh, err = c.query(ctx, time.Now().Add(-keptBack), time.Now().Add(keptAhead))
+		} else {
+			fresh, err = c.download(ctx)
+		}
+		return err
+	})
+	if err != nil {
+		c.recall()
+		return err
+	}
+	c.copy, c.fetched = &fresh, time.Now()
+	// Without the file there is only no copy to fall back on after a restart.
+	data, _ := json.Marshal(fresh)
+	if kept, _ := os.ReadFile(c.file); string(kept) == string(data) || plaintext.WriteFile(c.file, string(data)) == nil {
+		_ = os.Chtimes(c.file, c.fetched, c.fetched)
+	}
+	return nil
+}
+
+// recall takes the last good copy from its file, if there is none in memory.
+func (c *Calendar) recall() {
+	info, err := os.Stat(c.file)
+	if c.copy != nil || err != nil {
+		return
+	}
+	var kept contents
+	if data, err := os.ReadFile(c.file); err == nil && json.Unmarshal(data, &kept) == nil {
+		// It must not pass for fresh.
+		c.copy = &kept
+		c.fetched = time.Unix(min(info.ModTime().Unix(), time.Now().Add(-freshFor).Unix()), 0)
+	}
+}
+
+func (c *Calendar) download(ctx context.Context) (contents, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.URL, nil)
+	if err != nil {
+		return contents{}, err
+	}
+	req.Header.Set("User-Agent", feedAgent)
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return contents{}, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode == http.StatusUnauthorized {
+		return contents{}, errUnauthorized
+	} else if resp.StatusCode != http.StatusOK {
+		return contents{}, statusError(resp)
+	}
+	data, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxFeedMB<<20))
+	if err != nil {
+		return contents{}, err
+	}
+	return parseFeed(data)
+}
+
+// Find returns an event by its id, as it was when it was last read. It calls no server.
+func (c *Calendar) Find(id string, viewer *time.Location) (Event, bool) {
+	_, written, _ := strings.Cut(id, "-")
+	start, err := time.Parse("20060102T1504", written)
+	if err != nil {
+		return Event{}, false
+	}
+	c.busy <- struct{}{}
+	c.recall()
+	known := cmp.Or(c.copy, &contents{})
+	<-c.busy
+	events, _ := known.between(c.Name, start.In(viewer), start.Add(time.Minute).In(viewer))
+	if i := slices.IndexFunc(events, func(e Event) bool { return e.ID == id }); i >= 0 {
+		return events[i], true
+	}
+	return Event{}, false
+}

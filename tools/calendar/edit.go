@@ -1,0 +1,257 @@
+package calendar
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/emersion/go-ical"
+	"github.com/emersion/go-webdav"
+	"github.com/emersion/go-webdav/caldav"
+
+	"brolly/internal/say"
+	"brolly/schedules/when"
+)
+
+// Draft is an event to add. An all-day one ends at the midnight after its last day.
+type Draft struct {
+	Title, Place, Notes string
+	Start, End          time.Time
+	AllDay              bool
+	// Rule is an RRULE, for one that repeats.
+	Rule string
+}
+
+// Check says why the draft's rule cannot be used, if so.
+func (d Draft) Check() error {
+	series := d.series()
+	_, _, err := series.starts(series.Start.Wall, series.Start.Wall.Add(day), time.UTC)
+	if err != nil || strings.ContainsAny(d.Rule, "\r\n") {
+		return say.EventBadRule.Err()
+	}
+	return nil
+}
+
+func (d Draft) series() entry {
+	return entry{Start: stamp{Wall: when.Wall(d.Start), Date: d.AllDay}, Rule: d.Rule}
+}
+
+var untilPart = regexp.MustCompile(`UNTIL=[^;]*`)
+
+// writtenRule has UNTIL as RFC 5545 demands: a date for a series of days, and otherwise a time in UTC.
+func (d Draft) writtenRule() string {
+	series := d.series()
+	_, until, _ := series.rule(series.Start.Wall, d.Start.Location()) // Check has passed it
+	written := until.Format(dateLayout)
+	if !d.AllDay {
+		written = when.Instant(until, d.Start.Location()).UTC().Format(wallLayout) + "Z"
+	}
+	return untilPart.ReplaceAllString(d.Rule, "UNTIL="+written)
+}
+
+func timeProp(name string, t time.Time, allDay bool) *ical.Prop {
+	prop := ical.NewProp(name)
+	if allDay {
+		prop.SetDate(t)
+	} else {
+		prop.SetDateTime(t)
+	}
+	return prop
+}
+
+func (d Draft) object(uid string) *ical.Calendar {
+	event, object := ical.NewEvent(), ical.NewCalendar()
+	object.Props.SetText(ical.PropVersion, "2.0")
+	object.Props.SetText(ical.PropProductID, "-//brolly//EN")
+	for name, text := range map[string]string{
+		ical.PropUID:         uid,
+		ical.PropSummary:     d.Title,
+		ical.PropLocation:    d.Place,
+		ical.PropDescription: d.Notes,
+	} {
+		if text != "" {
+			event.Props.SetText(name, strings.ReplaceAll(text, "\r", ""))
+		}
+	}
+	// A series keeps to its zone's clock. One event is plainest in UTC.
+	if d.Rule != "" {
+		event.Props.Set(&ical.Prop{Name: ical.PropRecurrenceRule, Value: d.writtenRule()})
+	} else if !d.AllDay {
+		d.Start, d.End = d.Start.UTC(), d.End.UTC()
+	}
+	if d.Start.Location().String() == "UTC" {
+		d.Start, d.End = d.Start.UTC(), d.End.UTC()
+	} else if !d.AllDay {
+		object.Children = append(object.Children, definition(d.Start))
+	}
+	event.Props.SetDateTime(ical.PropDateTimeStamp, time.Now().UTC())
+	event.Props.Set(timeProp(ical.PropDateTimeStart, d.Start, d.AllDay))
+	event.Props.Set(timeProp(ical.PropDateTimeEnd, d.End, d.AllDay))
+	object.Children = append(object.Children, event.Component)
+	return object
+}
+
+// definition spells out a time's zone for the next twenty years, for programs that do not know its name.
+func definition(from time.Time) *ical.Component {
+	zone := ical.NewComponent(ical.CompTimezone)
+	zone.Props.SetText(ical.PropTimezoneID, from.Location().String())
+	// Day by day, because the ends that ZoneBounds gives do not always move on.
+	for today := from.Add(-day); today.Year() < from.Year()+20; today = today.Add(day) {
+		at := today
+		if len(zone.Children) > 0 && today.Format("-0700") == today.Add(-day).Format("-0700") {
+			continue
+		} else if len(zone.Children) > 0 {
+			at, _ = today.ZoneBounds()
+		}
+		part := ical.NewComponent(ical.CompTimezoneStandard)
+		before := at.Add(-time.Second)
+		if at.IsDST() {
+			part.Name = ical.CompTimezoneDaylight
+		}
+		for name, value := range map[string]string{
+			ical.PropDateTimeStart:      when.Wall(before).Add(time.Second).Format(wallLayout),
+			ical.PropTimezoneOffsetFrom: before.Format("-0700"),
+			ical.PropTimezoneOffsetTo:   at.Format("-0700"),
+		} {
+			part.Props.Set(&ical.Prop{Name: name, Value: value})
+		}
+		zone.Children = append(zone.Children, part)
+	}
+	return zone
+}
+
+// File returns the draft as an .ics file.
+func (d Draft) File() ([]byte, error) {
+	var file bytes.Buffer
+	err := ical.NewEncoder(&file).Encode(d.object(rand.Text()))
+	return file.Bytes(), err
+}
+
+// write makes a change on the server, after which the copy is out of date.
+func (c *Calendar) write(ctx context.Context, change func(context.Context, *collection) error) error {
+	return c.exclusively(ctx, func(ctx context.Context) (err error) {
+		defer contain(&err)
+		var dav *collection
+		if err := c.attempt(ctx, func() (err error) { dav, err = c.collection(ctx); return err }); err != nil {
+			return err
+		}
+		if time.Since(c.fetched) < freshFor {
+			c.fetched = time.Now().Add(-freshFor)
+		}
+		return c.explain(change(ctx, dav))
+	})
+}
+
+// Add stores an event and returns its path, for Remove.
+func (c *Calendar) Add(ctx context.Context, d Draft) (stored string, err error) {
+	err = c.write(ctx, func(ctx context.Context, dav *collection) error {
+		uid := rand.Text()
+		stored = path.Join(dav.path, uid+".ics")
+		_, err := dav.PutCalendarObject(ctx, stored, d.object(uid), &caldav.PutCalendarObjectOptions{IfNoneMatch: "*"})
+		return err
+	})
+	return stored, err
+}
+
+// Remove deletes what is at a path.
+func (c *Calendar) Remove(ctx context.Context, stored string) error {
+	return c.write(ctx, func(ctx context.Context, dav *collection) error { return dav.RemoveAll(ctx, stored, nil) })
+}
+
+// Delete deletes an event, or with series all that repeat with it.
+func (c *Calendar) Delete(ctx context.Context, e Event, series bool) error {
+	return c.edit(ctx, e, func(object *ical.Calendar, master, change *ical.Component) {
+		if series || !e.Repeats {
+			object.Children = nil
+			return
+		}
+		object.Children = slices.DeleteFunc(object.Children, func(child *ical.Component) bool { return child == change })
+		if master != nil {
+			master.Props.Add(slotProp(ical.PropExceptionDates, master, e))
+			revise(master)
+		}
+	})
+}
+
+// Move gives one occurrence other times. All else about it stays.
+func (c *Calendar) Move(ctx context.Context, e Event, to Draft) error {
+	if !to.AllDay {
+		to.Start, to.End = to.Start.UTC(), to.End.UTC()
+	}
+	return c.edit(ctx, e, func(object *ical.Calendar, master, change *ical.Component) {
+		if !e.Repeats {
+			change = master
+		} else if change == nil {
+			change = &ical.Component{Name: master.Name, Props: maps.Clone(master.Props), Children: master.Children}
+			for _, name := range []string{ical.PropRecurrenceRule, ical.PropRecurrenceDates, ical.PropExceptionDates} {
+				change.Props.Del(name)
+			}
+			change.Props.Set(slotProp(ical.PropRecurrenceID, master, e))
+			object.Children = append(object.Children, change)
+		}
+		change.Props.Del(ical.PropDuration)
+		change.Props.Set(timeProp(ical.PropDateTimeStart, to.Start, to.AllDay))
+		change.Props.Set(timeProp(ical.PropDateTimeEnd, to.End, to.AllDay))
+		revise(change)
+	})
+}
+
+// slotProp names an occurrence in the form of its series' own start, as RFC 5545 asks.
+func slotProp(name string, master *ical.Component, e Event) *ical.Prop {
+	start := master.Props.Get(ical.PropDateTimeStart)
+	prop := &ical.Prop{Name: name, Params: maps.Clone(start.Params), Value: e.slot.Wall.Format(wallLayout)}
+	if e.slot.Date {
+		prop.Value = e.slot.Wall.Format(dateLayout)
+	} else if e.slot.Zone == "UTC" {
+		prop.Params, prop.Value = nil, prop.Value+"Z"
+	}
+	return prop
+}
+
+func revise(event *ical.Component) {
+	sequence, _ := strconv.Atoi(textOf(event, ical.PropSequence)) // none is zero
+	event.Props.Set(&ical.Prop{Name: ical.PropSequence, Value: strconv.Itoa(sequence + 1)})
+	event.Props.SetDateTime(ical.PropDateTimeStamp, time.Now().UTC())
+}
+
+// edit changes an event's object, provided that nobody else has changed the event since it was read.
+func (c *Calendar) edit(ctx context.Context, e Event, apply func(object *ical.Calendar, master, change *ical.Component)) error {
+	return c.write(ctx, func(ctx context.Context, dav *collection) error {
+		object, tag, err := dav.object(ctx, e.path)
+		if err != nil {
+			return err
+		}
+		var now contents
+		var master, change *ical.Component
+		z := newZones()
+		z.learn(object)
+		for _, event := range object.Events() {
+			now.add(event.Component, z, e.path)
+			if read, err := z.entry(event.Component); err == nil && !read.isChange() {
+				master = event.Component
+			} else if err == nil && read.Replaces.same(e.slot, e.Start.Location()) {
+				change = event.Component
+			}
+		}
+		current, _ := now.between(c.Name, e.Start, e.Start.Add(time.Minute))
+		if !slices.ContainsFunc(current, func(other Event) bool {
+			return other.ID == e.ID && other.Title == e.Title && other.Repeats == e.Repeats
+		}) {
+			return say.EventChanged.Err()
+		}
+		unchanged := webdav.ConditionalMatch(tag)
+		apply(object, master, change)
+		if len(object.Events()) == 0 {
+			return dav.RemoveAll(ctx, e.path, &webdav.RemoveAllOptions{IfMatch: unchanged})
+		}
+		_, err = dav.PutCalendarObject(ctx, e.path, object, &caldav.PutCalendarObjectOptions{IfMatch: unchanged})
+		return err
+	})
+}

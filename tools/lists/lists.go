@@ -1,0 +1,208 @@
+// Package lists keeps shopping lists, to-do lists and the like. Each item is a
+// record of its own, so that two people's changes never overwrite each other.
+package lists
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"brolly/internal/chat"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+)
+
+const (
+	maxItems     = 200
+	maxItemChars = 200
+	maxLists     = 50
+	maxNameChars = 30
+)
+
+var (
+	items = store.NewTable[Item]("list_items")
+	// shared is in the Household scope. It keeps a list shared while it is empty.
+	shared = store.NewTable[bool]("shared_lists")
+	// takenOff holds, in their authors' scopes, the items that have left shared lists, so that /forget can find their copies.
+	takenOff = store.NewTable[Item]("taken_off")
+)
+
+// Item is one thing on a list.
+type Item struct {
+	ID   uint64 `json:"id"`
+	List string `json:"list"`
+	Text string `json:"text"`
+	By   string `json:"by,omitempty"`
+	// Author added it, and Own is true if it is their own words.
+	Author scope.ID `json:"author,omitempty"`
+	Own    bool     `json:"own,omitempty"`
+}
+
+// OwnFor reports whether all that the list shows in a scope's chat is own words there.
+// On a shared list, only the reader's own items are.
+func (l List) OwnFor(tx *store.Tx, reader scope.ID) bool {
+	isShared := l.Scope == scope.Household
+	return (!isShared || chat.IsName(l.Name)) && !slices.ContainsFunc(l.Items(tx), func(i Item) bool {
+		return !i.Own || isShared && i.Author != reader
+	})
+}
+
+func (i Item) key() string { return i.List + "\x00" + store.Key(i.ID) }
+
+// List names a list.
+type List struct {
+	Scope scope.ID `json:"scope"`
+	Name  string   `json:"name"`
+}
+
+// usual gives the commonest lists one name in both languages, so that a household meets on them.
+var usual = map[string]string{
+	"购物":        "shopping",
+	"买菜":        "shopping",
+	"groceries": "shopping",
+	"grocery":   "shopping",
+	"待办":        "todo",
+	"待办事项":      "todo",
+	"to-do":     "todo",
+	"todos":     "todo",
+}
+
+// Open returns a scope's list of a name. With household, one that has been shared is found where the scope has none.
+func Open(tx *store.Tx, s scope.ID, household bool, name string) (List, error) {
+	name = strings.Join(strings.Fields(strings.ToLower(name)), "-")
+	name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(name, ":："), "-list"), "清单")
+	if canonical, found := usual[name]; found {
+		name = canonical
+	}
+	if name == "" || utf8.RuneCountInString(name) > maxNameChars || strings.ContainsRune(name, 0) {
+		return List{}, say.ListNoName.Err()
+	}
+	own := List{s, name}
+	if isShared, _ := shared.Get(tx, scope.Household, name); household && isShared && len(own.Items(tx)) == 0 {
+		return List{scope.Household, name}, nil
+	}
+	return own, nil
+}
+
+// All returns a scope's lists, and with household the shared ones.
+func All(tx *store.Tx, s scope.ID, household bool) (all []List) {
+	for key := range items.Bucket.Scan(tx, s, "", "") {
+		if name, _, _ := strings.Cut(key, "\x00"); !slices.Contains(all, List{s, name}) {
+			all = append(all, List{s, name})
+		}
+	}
+	for name := range shared.Bucket.Scan(tx, scope.Household, "", "") {
+		if household && !slices.Contains(all, List{s, name}) {
+			all = append(all, List{scope.Household, name})
+		}
+	}
+	return all
+}
+
+// IsUsual reports whether it is one of the lists that everyone is taken to have.
+func (l List) IsUsual() bool { return l.Name == "shopping" || l.Name == "todo" }
+
+// Called is the list's name in a language.
+func (l List) Called(lang say.Lang) string {
+	if phrase, found := map[string]say.Phrase{"shopping": say.ListShopping, "todo": say.ListTodo}[l.Name]; found {
+		return phrase.In(lang)
+	}
+	return l.Name
+}
+
+// Items returns those that are not ticked off, the oldest first.
+func (l List) Items(tx *store.Tx) []Item { return items.List(tx, l.Scope, l.Name+"\x00") }
+
+// Add stores the items that the list lacks, and returns those.
+func (l List) Add(tx *store.Tx, wanted []Item) (added []Item, err error) {
+	has := l.Items(tx)
+	tooMany := len(wanted) > maxItems || len(has) == 0 && len(All(tx, l.Scope, false)) >= maxLists
+	for i := 0; i < len(wanted) && !tooMany; i++ {
+		item := wanted[i]
+		item.List, item.Text = l.Name, plaintext.Line(item.Text, maxItemChars+1)
+		if item.Text != "" &&
+			!slices.ContainsFunc(has, func(other Item) bool { return strings.EqualFold(other.Text, item.Text) }) {
+			has, added = append(has, item), append(added, item)
+		}
+		tooMany = len(has) > maxItems || utf8.RuneCountInString(item.Text) > maxItemChars
+	}
+	if tooMany {
+		return nil, say.ListFull.Err(maxItems, maxItemChars, maxLists)
+	}
+	for i := range added {
+		if added[i].ID == 0 {
+			added[i].ID = items.NextID(tx)
+		}
+		items.Put(tx, l.Scope, added[i].key(), added[i])
+	}
+	return added, nil
+}
+
+// Match returns the item that some words stand for: the one that equals them, or the only one that holds them.
+func (l List) Match(tx *store.Tx, words string, lang say.Lang) (Item, error) {
+	var near []Item
+	var texts []string
+	for _, item := range l.Items(tx) {
+		if strings.EqualFold(item.Text, words) {
+			return item, nil
+		} else if strings.Contains(strings.ToLower(item.Text), strings.ToLower(words)) {
+			near, texts = append(near, item), append(texts, item.Text)
+		}
+	}
+	switch len(near) {
+	case 0:
+		return Item{}, say.ListNotOn.Err(l.Called(lang), l.Called(lang))
+	case 1:
+		return near[0], nil
+	}
+	return Item{}, say.ListSeveral.Err(words, plaintext.Line(strings.Join(texts, "; "), 500))
+}
+
+// Remove deletes the items that are still there, and returns those.
+func (l List) Remove(tx *store.Tx, doomed []Item) (removed []Item) {
+	for _, item := range doomed {
+		if stored, found := items.Get(tx, l.Scope, item.key()); found {
+			items.Delete(tx, l.Scope, item.key())
+			removed = append(removed, stored)
+			if l.Scope == scope.Household && stored.Author != "" {
+				takenOff.Put(tx, stored.Author, stored.Words(), stored)
+			}
+		}
+	}
+	return removed
+}
+
+// Share moves the list's items to the household's list of its name.
+func (l List) Share(tx *store.Tx) error {
+	if len(All(tx, scope.Household, true)) >= maxLists {
+		return say.ListFull.Err(maxItems, maxItemChars, maxLists)
+	}
+	shared.Put(tx, scope.Household, l.Name, true)
+	_, err := List{scope.Household, l.Name}.Add(tx, l.Remove(tx, l.Items(tx)))
+	return err
+}
+
+// Words is the item with the name of its list.
+func (i Item) Words() string { return i.List + ": " + i.Text }
+
+// Everything returns the items of all a scope's lists.
+func Everything(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
+
+// Forget removes a scope's items that are doomed.
+func Forget(tx *store.Tx, s scope.ID, doomed func(Item) bool) { items.DeleteIf(tx, s, doomed) }
+
+// TakenOff returns a person's items that have left the shared lists.
+func TakenOff(tx *store.Tx, author scope.ID) []Item { return takenOff.List(tx, author, "") }
+
+// ForgetTakenOff removes the record of those that are doomed.
+func ForgetTakenOff(tx *store.Tx, author scope.ID, doomed func(Item) bool) {
+	takenOff.DeleteIf(tx, author, doomed)
+}
+
+// ShownIn reports whether a text shows the item together with the name of its list, as listings and receipts do.
+func (i Item) ShownIn(text string) bool {
+	l := List{Name: i.List}
+	return strings.Contains(text, i.Text) && (strings.Contains(text, l.Called(say.English)) || strings.Contains(text, l.Called(say.Chinese)))
+}

@@ -1,0 +1,170 @@
+// Package mail reads a mailbox over IMAP, without marking anything as read, and sends over SMTP.
+package mail
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"mime"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+	"github.com/emersion/go-message/charset"
+
+	"brolly/internal/config"
+	"brolly/internal/outbound"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	callTime = 2 * time.Minute
+	// refusedFor keeps a wrong password from getting the account locked.
+	refusedFor = 6 * time.Hour
+)
+
+// Account is one configured mailbox. It connects afresh for each call, and is safe for concurrent use.
+type Account struct {
+	config.Mail
+	dial outbound.Dial
+	// tls is nil but in tests, which have an authority of their own.
+	tls *tls.Config
+	// searchesWords is false for a server whose answers to such a search mean nothing.
+	searchesWords bool
+	// signingIn is full during a sign-in, so that calls made together try a wrong password once.
+	signingIn chan struct{}
+
+	mu        sync.Mutex
+	refusedAt time.Time
+	accepted  bool
+}
+
+// New returns an account without touching the network.
+func New(c config.Mail, dial outbound.Dial) *Account {
+	return &Account{Mail: c, dial: dial, searchesWords: searchesWords(c.IMAP), signingIn: make(chan struct{}, 1)}
+}
+
+// Fault returns a server's refusal of the password. Without one, known says whether it has been taken.
+func (a *Account) Fault() (known bool, err error) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.refusedAt.IsZero() {
+		return a.accepted, nil
+	}
+	return true, a.refusal()
+}
+
+func (a *Account) refusal() error { return say.PasswordRefused.Err("mail", a.Name) }
+
+// signIn tries the password, unless it was refused too lately.
+func (a *Account) signIn(try func() (refused bool, err error)) error {
+	a.signingIn <- struct{}{}
+	defer func() { <-a.signingIn }()
+	if time.Since(a.refusedAt) < refusedFor {
+		return a.refusal()
+	}
+	refused, err := try()
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	_, answered := errors.AsType[*imap.Error](err)
+	switch {
+	case refused:
+		a.accepted, a.refusedAt = false, time.Now()
+		return a.refusal()
+	case err == nil:
+		a.accepted, a.refusedAt = true, time.Time{}
+	case answered: // a lost connection says nothing about the password
+		a.accepted = false
+	}
+	return err
+}
+
+// refuses reports whether an answer to LOGIN is about the password. QQ gives no code that tells
+// a wrong one from a busy server, so one that has just worked gets another try.
+func (a *Account) refuses(err error) bool {
+	answer, answered := errors.AsType[*imap.Error](err)
+	if !answered || answer.Code == imap.ResponseCodeUnavailable || answer.Code == imap.ResponseCodeLimit {
+		return false
+	}
+	return answer.Code == imap.ResponseCodeAuthenticationFailed || !a.accepted
+}
+
+// connection is a socket that closes when its context ends.
+type connection struct {
+	net.Conn
+	host string
+	// startTLS is set if TLS has still to be started. Only this machine's own servers may go without.
+	startTLS *tls.Config
+}
+
+func (a *Account) connect(ctx context.Context, address string) (c connection, err error) {
+	host, port, _ := net.SplitHostPort(address) // the config has checked it
+	socket, err := a.dial(ctx, "tcp", address)
+	if err != nil {
+		return c, say.MailUnreachable.Err(address, err)
+	}
+	context.AfterFunc(ctx, func() { socket.Close() })
+	secure := &tls.Config{}
+	if a.tls != nil {
+		secure = a.tls.Clone()
+	}
+	secure.ServerName = host
+	c = connection{Conn: socket, host: host}
+	switch {
+	case port == "993" || port == "465":
+		c.Conn = tls.Client(socket, secure)
+	case host != "localhost" && !net.ParseIP(host).IsLoopback():
+		c.startTLS = secure
+	}
+	return c, nil
+}
+
+// encodedWords reads RFC 2047's words in any charset.
+var encodedWords = &mime.WordDecoder{CharsetReader: charset.Reader}
+
+// session runs use while signed in to the IMAP server.
+func (a *Account) session(ctx context.Context, use func(*imapclient.Client) error) error {
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	conn, err := a.connect(ctx, a.IMAP)
+	if err != nil {
+		return err
+	}
+	var client *imapclient.Client
+	options := &imapclient.Options{WordDecoder: encodedWords, TLSConfig: conn.startTLS}
+	if conn.startTLS == nil {
+		client = imapclient.New(conn.Conn, options)
+	} else if client, err = imapclient.NewStartTLS(conn.Conn, options); err != nil {
+		return say.MailNoTLS.Err(a.IMAP, plaintext.Line(err.Error(), 200))
+	}
+	defer client.Close()
+	if err := client.WaitGreeting(); err != nil {
+		return say.MailUnreachable.Err(a.IMAP, plaintext.Line(err.Error(), 200))
+	}
+	if err := a.signIn(func() (bool, error) {
+		err := client.Login(a.Username, a.Password).Wait()
+		return a.refuses(err), err
+	}); err != nil {
+		return err
+	}
+	// NetEase's servers open no folder for a client that has not named itself.
+	if client.Caps().Has(imap.CapID) {
+		_, _ = client.ID(&imap.IDData{Name: "brolly", Version: "1"}).Wait() // any real trouble shows in the next command
+	}
+	if err := use(client); err != nil {
+		return errors.Join(err, context.Cause(ctx))
+	}
+	_ = client.Logout().Wait() // the work is done
+	return nil
+}
+
+// Check signs in to both servers.
+func (a *Account) Check(ctx context.Context) error {
+	if _, err := a.Search(ctx, "", "", 1); err != nil || a.SMTP == "" {
+		return err
+	}
+	return a.submit(ctx, nil)
+}

@@ -1,0 +1,250 @@
+package mail
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+	"github.com/emersion/go-message"
+	mailheader "github.com/emersion/go-message/mail"
+	"github.com/emersion/go-message/textproto"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	inbox          = "INBOX"
+	maxHeaderBytes = 32 << 10
+	// maxSifted bounds the headers that are fetched to do a server's searching for it.
+	maxSifted = 300
+)
+
+// Summary is what a message's header and flags say.
+type Summary struct {
+	// ID names it for Read, for as long as the server does not renumber its folder.
+	ID                             string
+	From, To, Cc, ReplyTo, Subject string
+	At                             time.Time
+	Unread, Answered, Bulk         bool
+
+	// thread is the Message-IDs of its ancestors, and then its own.
+	thread []string
+}
+
+// Found is the newest messages that match.
+type Found struct {
+	Messages []Summary
+	// Total counts all that match, and Skipped those among the newest that could not be read.
+	Total, Skipped int
+	// Sifted, if the server cannot search for words, counts the newest messages whose headers were searched instead.
+	Sifted int
+}
+
+// open selects a folder, read-only, by its name or its use.
+func open(client *imapclient.Client, folder string) (name string, data *imap.SelectData, err error) {
+	name = cmp.Or(folder, inbox)
+	if !strings.EqualFold(name, inbox) {
+		if name, err = findFolder(client, folder); err != nil {
+			return "", nil, err
+		}
+	}
+	data, err = selectFolder(client, name, true)
+	return name, data, err
+}
+
+// selectFolder first enables IMAP4rev2 where it is offered, since the library then writes names and searches in UTF-8 regardless.
+// That comes after any LIST, and not for a name with "&", because the library reads and writes that sign the old way.
+func selectFolder(client *imapclient.Client, name string, readOnly bool) (*imap.SelectData, error) {
+	if client.Caps().Has(imap.CapIMAP4rev2) && client.State() != imap.ConnStateSelected && !strings.Contains(name, "&") {
+		_, _ = client.Enable(imap.CapIMAP4rev2).Wait() // without it, ASCII still works
+	}
+	return client.Select(name, &imap.SelectOptions{ReadOnly: readOnly}).Wait()
+}
+
+func findFolder(client *imapclient.Client, wanted string) (string, error) {
+	folders, err := client.List("", "*", nil).Collect()
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, f := range folders {
+		names = append(names, f.Mailbox)
+		if slices.ContainsFunc(f.Attrs, func(use imap.MailboxAttr) bool { return strings.EqualFold(string(use), `\`+wanted) }) {
+			return f.Mailbox, nil
+		}
+	}
+	usual := map[string][]string{"sent": {"Sent Messages", "Sent Items", "已发送", "INBOX.Sent"}}[strings.ToLower(wanted)]
+	for _, name := range append([]string{wanted}, usual...) {
+		if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) }); i >= 0 {
+			return names[i], nil
+		}
+	}
+	return "", say.MailNoFolder.Err(wanted, plaintext.Line(strings.Join(names, ", "), 1000))
+}
+
+// Search returns the newest matches, newest first. It fetches the headers of those alone.
+func (a *Account) Search(ctx context.Context, folder, query string, most int) (found Found, err error) {
+	wanted, err := criteria(query)
+	if err != nil {
+		return found, err
+	}
+	err = a.session(ctx, func(client *imapclient.Client) error {
+		name, data, err := open(client, folder)
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(query) != "" && data.NumMessages > 0 {
+			found, err = a.matching(client, place{name, data.UIDValidity}, wanted, most)
+			return err
+		}
+		found, err = latest(client, name, data, most)
+		return err
+	})
+	return found, err
+}
+
+// Since returns the inbox's matches that have come since a cursor, and the next cursor. An empty one finds none.
+func (a *Account) Since(ctx context.Context, cursor, query string, most int) (found Found, next string, err error) {
+	wanted, err := criteria(query)
+	if err != nil {
+		return found, "", err
+	}
+	err = a.session(ctx, func(client *imapclient.Client) error {
+		_, data, err := open(client, inbox)
+		if err != nil {
+			return err
+		}
+		var last imap.UID
+		if data.NumMessages > 0 { // not every server tells the next UID
+			top, err := client.Fetch(imap.SeqSetNum(data.NumMessages), &imap.FetchOptions{UID: true}).Collect()
+			if err != nil || len(top) == 0 {
+				return cmp.Or(err, say.MailGone.Err())
+			}
+			last = top[0].UID
+		}
+		at := place{inbox, data.UIDValidity}
+		before, seen, parseErr := parseID(cursor)
+		next = at.id(last)
+		if parseErr != nil || before != at {
+			return nil //nolint:nilerr // A first look, or a renumbered folder, only sets the mark.
+		} else if last <= seen {
+			next = cursor
+			return nil
+		}
+		wanted.UID = []imap.UIDSet{{{Start: seen + 1, Stop: last}}}
+		found, err = a.matching(client, at, wanted, most)
+		return err
+	})
+	return found, next, err
+}
+
+// latest returns the end of a selected folder, without a search.
+func latest(client *imapclient.Client, folder string, data *imap.SelectData, most int) (found Found, err error) {
+	if last := data.NumMessages; last > 0 {
+		found, err = summaries(client, place{folder, data.UIDValidity},
+			imap.SeqSet{{Start: last - min(uint32(most), last) + 1, Stop: last}})
+		found.Total = int(last)
+	}
+	return found, err
+}
+
+// matching leaves a search to the server, or if that cannot look for words, only its dates and flags.
+func (a *Account) matching(client *imapclient.Client, at place, wanted imap.SearchCriteria, most int) (Found, error) {
+	if a.searchesWords || len(wanted.Header)+len(wanted.Text) == 0 {
+		return newest(client, at, wanted, most)
+	}
+	rest := wanted
+	rest.Header, rest.Text = nil, nil
+	found, err := newest(client, at, rest, maxSifted)
+	matches := slices.DeleteFunc(found.Messages, func(s Summary) bool { return !s.mentions(wanted) })
+	return Found{Messages: matches[:min(len(matches), most)], Total: len(matches), Sifted: min(found.Total, maxSifted)}, err
+}
+
+func newest(client *imapclient.Client, at place, wanted imap.SearchCriteria, most int) (found Found, err error) {
+	matches, err := client.UIDSearch(&wanted, nil).Wait()
+	if err != nil {
+		return found, err
+	}
+	uids := matches.AllUIDs()
+	slices.Sort(uids)
+	if len(uids) > 0 {
+		found, err = summaries(client, at, imap.UIDSetNum(uids[max(len(uids)-most, 0):]...))
+	}
+	found.Total = len(uids)
+	return found, err
+}
+
+// place is a folder under one numbering.
+type place struct {
+	folder   string
+	validity uint32
+}
+
+func (p place) id(uid imap.UID) string { return fmt.Sprintf("%d.%d.%s", uid, p.validity, p.folder) }
+
+func parseID(id string) (at place, uid imap.UID, err error) {
+	fields := strings.SplitN(id, ".", 3)
+	if _, err := fmt.Sscanf(id, "%d.%d.", &uid, &at.validity); err != nil || len(fields) < 3 {
+		return at, 0, say.MailGone.Err()
+	}
+	at.folder = fields[2]
+	return at, uid, nil
+}
+
+// summaries reads the headers here rather than asking for envelopes, so that a malformed one spoils no other.
+func summaries(client *imapclient.Client, at place, which imap.NumSet) (found Found, err error) {
+	header := &imap.FetchItemBodySection{
+		Specifier:    imap.PartSpecifierHeader,
+		Peek:         true,
+		Partial:      &imap.SectionPartial{Size: maxHeaderBytes},
+		HeaderFields: []string{"From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "References", "List-Unsubscribe"},
+	}
+	fetched, err := client.Fetch(which, &imap.FetchOptions{
+		UID:          true,
+		Flags:        true,
+		InternalDate: true,
+		BodySection:  []*imap.FetchItemBodySection{header},
+	}).Collect()
+	// A server may add news of other messages' flags.
+	fetched = slices.DeleteFunc(fetched, func(m *imapclient.FetchMessageBuffer) bool { return len(m.BodySection) == 0 })
+	slices.SortFunc(fetched, func(a, b *imapclient.FetchMessageBuffer) int { return cmp.Compare(b.UID, a.UID) })
+	for _, m := range fetched {
+		raw, err := textproto.ReadHeader(bufio.NewReader(bytes.NewReader(append(m.BodySection[0].Bytes, "\r\n\r\n"...))))
+		if err != nil || !raw.Has("From") && !raw.Has("Subject") {
+			found.Skipped++
+			continue
+		}
+		h := mailheader.Header{Header: message.Header{Header: raw}}
+		text := func(key string) string {
+			value, _ := h.Text(key) // in an unknown charset, it stays as written
+			return plaintext.Line(strings.ToValidUTF8(value, "\uFFFD"), 300)
+		}
+		earlier, _ := h.MsgIDList("References") // without them a reply is only less well threaded
+		own, _ := h.MsgIDList("Message-ID")
+		if len(own) == 0 {
+			earlier = nil
+		}
+		found.Messages = append(found.Messages, Summary{
+			ID:       at.id(m.UID),
+			From:     text("From"),
+			To:       text("To"),
+			Cc:       text("Cc"),
+			ReplyTo:  text("Reply-To"),
+			Subject:  text("Subject"),
+			At:       m.InternalDate,
+			Unread:   !slices.Contains(m.Flags, imap.FlagSeen),
+			Answered: slices.Contains(m.Flags, imap.FlagAnswered),
+			Bulk:     h.Has("List-Unsubscribe"),
+			thread:   append(earlier[max(len(earlier)-20, 0):], own...),
+		})
+	}
+	return found, err
+}

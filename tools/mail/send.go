@@ -1,0 +1,208 @@
+package mail
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	netmail "net/mail"
+	"net/textproto"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/emersion/go-imap/v2"
+	"github.com/emersion/go-imap/v2/imapclient"
+	compose "github.com/wneessen/go-mail"
+	"github.com/wneessen/go-mail/smtp"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const maxRecipients = 20
+
+// Letter is a message to send.
+type Letter struct {
+	To, Cc        []*netmail.Address
+	Subject, Text string
+	Attachments   []Attachment
+	// Answers is the ID of the message that it replies to, if any.
+	Answers string
+}
+
+// Recipients reads a list of addresses, which may be empty.
+func Recipients(list string) ([]*netmail.Address, error) {
+	if strings.TrimSpace(list) == "" {
+		return nil, nil
+	}
+	all, err := (&netmail.AddressParser{WordDecoder: encodedWords}).ParseList(list)
+	if err != nil || strings.ContainsAny(list, "\r\n") || len(all) > maxRecipients ||
+		slices.ContainsFunc(all, func(a *netmail.Address) bool {
+			return strings.ContainsAny(a.Name, "\r\n") || strings.ContainsAny(a.Address, "\r\n <>")
+		}) {
+		return nil, say.MailBadAddress.Err(plaintext.Line(list, 100), maxRecipients)
+	}
+	return all, nil
+}
+
+// Send sends a letter once. What goes wrong after that, with its copy, comes back as a warning.
+func (a *Account) Send(ctx context.Context, l Letter) (warning, err error) {
+	var original Summary
+	if l.Answers != "" {
+		if err := a.session(ctx, func(client *imapclient.Client) (err error) {
+			original, _, err = locate(client, l.Answers, true)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+	}
+	from, _ := netmail.ParseAddress(a.Address) // the config has checked it
+	id := rand.Text() + from.Address[strings.LastIndex(from.Address, "@"):]
+	data, err := l.write(from, id, original.thread)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.submit(ctx, func(client *smtp.Client) error {
+		return hand(client, from, slices.Concat(l.To, l.Cc), data)
+	}); err != nil {
+		return nil, err
+	}
+	return a.session(ctx, func(client *imapclient.Client) error {
+		return errors.Join(keepCopy(client, id, data), markAnswered(client, l.Answers))
+	}), nil
+}
+
+func (l Letter) write(from *netmail.Address, id string, thread []string) ([]byte, error) {
+	m := compose.NewMsg(compose.WithNoDefaultUserAgent())
+	m.FromMailAddress(from)
+	m.ToMailAddress(l.To...)
+	if len(l.Cc) > 0 {
+		m.CcMailAddress(l.Cc...)
+	}
+	m.Subject(l.Subject)
+	m.SetMessageIDWithValue(id)
+	if len(thread) > 0 {
+		m.SetGenHeader(compose.HeaderInReplyTo, "<"+thread[len(thread)-1]+">")
+		m.SetGenHeader(compose.HeaderReferences, "<"+strings.Join(thread, "> <")+">")
+	}
+	m.SetBodyString(compose.TypeTextPlain, l.Text)
+	for _, file := range l.Attachments {
+		m.AttachReadSeeker(file.Name, bytes.NewReader(file.Data))
+	}
+	var data bytes.Buffer
+	_, err := m.WriteTo(&data)
+	return data.Bytes(), err
+}
+
+// submit runs use, if there is one, while signed in to the SMTP server.
+func (a *Account) submit(ctx context.Context, use func(*smtp.Client) error) error {
+	ctx, cancel := context.WithTimeout(ctx, callTime)
+	defer cancel()
+	conn, err := a.connect(ctx, a.SMTP)
+	if err != nil {
+		return err
+	}
+	client, err := smtp.NewClient(conn.Conn, conn.host)
+	if err == nil {
+		defer client.Close()
+		err = client.Hello("[127.0.0.1]") // RFC 5321 wants a full name or an address, and the library's "localhost" is neither
+	}
+	if err != nil {
+		return say.MailUnreachable.Err(a.SMTP, plaintext.Line(err.Error(), 200))
+	}
+	if conn.startTLS != nil {
+		if err := client.StartTLS(conn.startTLS); err != nil {
+			return say.MailNoTLS.Err(a.SMTP, plaintext.Line(err.Error(), 200))
+		}
+	}
+	if offered, ways := client.Extension("AUTH"); offered {
+		const unencrypted = true // connect has seen to that
+		auth := smtp.PlainAuth("", a.Username, a.Password, conn.host, unencrypted)
+		if !strings.Contains(ways, "PLAIN") {
+			auth = smtp.LoginAuth(a.Username, a.Password, conn.host, unencrypted)
+		}
+		if err := a.signIn(func() (bool, error) { err := client.Auth(auth); return isFinal(err), err }); err != nil {
+			return err
+		}
+	}
+	if use != nil {
+		if err := use(client); err != nil {
+			return err
+		}
+	}
+	_ = client.Quit() // the work is done
+	return nil
+}
+
+func isFinal(err error) bool {
+	answer, answered := errors.AsType[*textproto.Error](err)
+	return answered && answer.Code >= 500
+}
+
+// hand sends to all the recipients or to none.
+func hand(client *smtp.Client, from *netmail.Address, to []*netmail.Address, data []byte) error {
+	// The library would always ask for SMTPUTF8, which binds every later server to offer it.
+	client.SkipSMTPUTF8(!bytes.ContainsFunc(data, func(r rune) bool { return r > unicode.MaxASCII }))
+	err := client.Mail("<" + from.Address + ">")
+	for i := 0; i < len(to) && err == nil; i++ {
+		if err = client.Rcpt("<" + to[i].Address + ">"); err != nil {
+			err = fmt.Errorf("%s: %w", to[i].Address, err)
+		}
+	}
+	if err != nil {
+		return say.MailNotSent.Err(err)
+	}
+	body, err := client.Data()
+	if err != nil {
+		return say.MailNotSent.Err(err)
+	}
+	_, err = body.Write(data)
+	err = cmp.Or(err, body.Close())
+	if _, answered := errors.AsType[*textproto.Error](err); answered {
+		return say.MailNotSent.Err(err)
+	} else if err != nil {
+		return say.MailMaybeSent.Err(err)
+	}
+	return nil
+}
+
+func keepCopy(client *imapclient.Client, id string, data []byte) error {
+	sent, folder, err := open(client, "sent")
+	if say.MailNoFolder.Is(err) {
+		sent, err = "Sent", client.Create("Sent", nil).Wait()
+	} else if err == nil {
+		// Some providers keep one by themselves, and not all can search for it.
+		kept, _ := latest(client, sent, folder, 10) // two copies are better than none
+		if slices.ContainsFunc(kept.Messages, func(s Summary) bool { return slices.Contains(s.thread, id) }) {
+			return nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	command := client.Append(sent, int64(len(data)), &imap.AppendOptions{Flags: []imap.Flag{imap.FlagSeen}})
+	_, err = command.Write(data)
+	if err := errors.Join(err, command.Close()); err != nil {
+		return err
+	}
+	_, err = command.Wait()
+	return err
+}
+
+func markAnswered(client *imapclient.Client, id string) error {
+	if id == "" {
+		return nil
+	}
+	_, uid, err := locate(client, id, false)
+	if err != nil {
+		return err
+	}
+	return client.Store(uid, &imap.StoreFlags{
+		Op:     imap.StoreFlagsAdd,
+		Silent: true,
+		Flags:  []imap.Flag{imap.FlagAnswered},
+	}, nil).Close()
+}

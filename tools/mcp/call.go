@@ -1,0 +1,163 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/schedules/when"
+)
+
+// refusal returns the server's own error, if err is one.
+func refusal(err error) (message string, refused bool) {
+	// With these, the library reports a broken connection as if the server had.
+	libraryCodes := []int64{-32001, -32003, -32004, -32005}
+	if answer, ok := errors.AsType[*jsonrpc.Error](err); ok && !slices.Contains(libraryCodes, answer.Code) {
+		return answer.Message, true
+	}
+	return "", false
+}
+
+// Result is what a tool returned.
+type Result struct {
+	Text  string
+	Files []File
+}
+
+// File is a picture, a sound or a document in a result.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Call runs the tool that a model knows by name. It is sent again only if the server says that it never ran.
+func (s *Server) Call(parent context.Context, name string, arguments map[string]json.RawMessage) (Result, error) {
+	limit := time.Duration(s.TimeoutSeconds) * time.Second
+	ctx, cancel := context.WithTimeoutCause(parent, limit, say.ServerSilent.Err(when.Span(limit, say.English)))
+	defer cancel()
+	l, err := s.session(ctx)
+	if err != nil {
+		return Result{}, s.named(err)
+	}
+	tools, _ := s.Tools()
+	i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
+	if i < 0 {
+		return Result{}, s.named(fmt.Errorf("it has no tool %s", name))
+	}
+	restored, err := tools[i].restore(arguments)
+	if err != nil {
+		return Result{}, err
+	}
+	params := sdk.CallToolParams{Name: tools[i].Original, Arguments: restored}
+	reply, err := l.call(ctx, params)
+	// A 404 can also come from a tool that ran, but then the session still answers.
+	if errors.Is(err, errForgotten) && errors.Is(l.Ping(ctx, nil), errForgotten) {
+		l.end(l.explain(errForgotten))
+		if l, err = s.session(ctx); err != nil {
+			return Result{}, s.named(err)
+		}
+		reply, err = l.call(ctx, params)
+	}
+	if parent.Err() != nil {
+		return Result{}, parent.Err()
+	}
+	if message, refused := refusal(err); refused {
+		return Result{}, s.named(errors.New(plaintext.Line(message, 2000)))
+	}
+	if err != nil {
+		err = s.diagnose(ctx, l, err)
+	}
+	s.mu.Lock()
+	s.failed = err
+	s.mu.Unlock()
+	if err != nil {
+		return Result{}, fmt.Errorf("%w. The call may have taken effect; check before you repeat it", s.named(err))
+	}
+	return readResult(reply)
+}
+
+// call gives up with ctx or the session, even while the server is not reading its input.
+func (l *link) call(ctx context.Context, params sdk.CallToolParams) (*sdk.CallToolResult, error) {
+	var reply *sdk.CallToolResult
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		reply, err = l.CallTool(ctx, &params)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return reply, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case <-l.life.Done():
+		return nil, l.life.Err()
+	}
+}
+
+// diagnose words a call that got no answer, and ends a session that answers nothing else either.
+func (s *Server) diagnose(ctx context.Context, l *link, err error) error {
+	err = l.explain(err)
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	deaf := time.AfterFunc(s.probeTime, func() { l.end(err) })
+	defer deaf.Stop()
+	answered := make(chan error, 1)
+	go func() { answered <- l.Ping(l.life, nil) }()
+	select {
+	case probe := <-answered:
+		if _, refused := refusal(probe); probe != nil && !refused { // the newer protocol has no ping, but a refusal is an answer
+			l.end(err)
+		}
+	case <-l.life.Done():
+	}
+	return err
+}
+
+func readResult(reply *sdk.CallToolResult) (result Result, err error) {
+	var texts []string
+	attach := func(name, mime string, data []byte) {
+		if _, subtype, _ := strings.Cut(mime, "/"); path.Ext(name) == "" && subtype != "" {
+			name += "." + plainName(subtype)
+		}
+		result.Files = append(result.Files, File{name, data})
+	}
+	for _, content := range reply.Content {
+		switch c := content.(type) {
+		case *sdk.TextContent:
+			texts = append(texts, c.Text)
+		case *sdk.ImageContent:
+			attach("picture", c.MIMEType, c.Data)
+		case *sdk.AudioContent:
+			attach("sound", c.MIMEType, c.Data)
+		case *sdk.ResourceLink:
+			texts = append(texts, strings.TrimSpace(c.Name+" "+c.URI+" "+c.Description))
+		case *sdk.EmbeddedResource:
+			if r := c.Resource; r != nil && len(r.Blob) > 0 {
+				attach(path.Base(r.URI), r.MIMEType, r.Blob)
+			} else if r != nil {
+				texts = append(texts, r.Text)
+			}
+		}
+	}
+	if len(texts) == 0 && reply.StructuredContent != nil {
+		data, _ := json.Marshal(reply.StructuredContent) // it came from JSON
+		texts = []string{string(data)}
+	}
+	result.Text = strings.Join(texts, "\n")
+	if reply.IsError {
+		return Result{}, errors.New(plaintext.Head(result.Text, 4000))
+	}
+	return result, nil
+}

@@ -1,0 +1,286 @@
+// Package mcp keeps MCP servers running and calls their tools.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/config"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/schedules/when"
+)
+
+const (
+	// startTime allows for npx downloading the server.
+	startTime = 2 * time.Minute
+	probeTime = 5 * time.Second
+	// steadyAfter is how long a session must last for the backoff to start afresh.
+	steadyAfter  = time.Minute
+	maxMessageMB = 8
+	maxTools     = 1000
+	// lastWithHandshake is the last version of the protocol that begins with initialize.
+	lastWithHandshake = "2025-11-25"
+)
+
+// lastTools keeps each server's list, so that a restart neither hides its tools
+// from the first turn nor spoils the provider's cache.
+var lastTools = store.NewTable[[]Tool]("mcp_tools")
+
+// Options are what a Server works with.
+type Options struct {
+	config.MCPServer
+	Name, Home, Version string
+	HTTP                *http.Client
+	DB                  *store.DB
+	Log                 *slog.Logger
+}
+
+// Server is one configured server. It is safe for concurrent use.
+type Server struct {
+	Options
+	// hurry cuts the wait before the next start short.
+	hurry chan struct{}
+	// The waits are fields since no fake clock reaches a child process.
+	probeTime, exitTime time.Duration
+
+	mu    sync.Mutex
+	link  *link
+	tools []Tool
+	// down is why the last start failed or the last session ended, and failed why the last call did.
+	down, failed error
+	// tried is closed when the next start has succeeded or failed.
+	tried chan struct{}
+}
+
+// link is one session with the server.
+type link struct {
+	*sdk.ClientSession
+	// life ends with the session, and its cause says why.
+	life context.Context
+	end  context.CancelCauseFunc
+}
+
+// New returns a server that has not been started.
+func New(o Options) (*Server, error) {
+	tools, err := store.Read(o.DB, func(tx *store.Tx) []Tool {
+		tools, _ := lastTools.Get(tx, scope.System, o.Name)
+		return tools
+	})
+	return &Server{Options: o, tools: tools, hurry: make(chan struct{}, 1), probeTime: probeTime, exitTime: exitTime, tried: make(chan struct{})}, err
+}
+
+// Run keeps the server running until ctx ends, and leaves no process behind.
+func (s *Server) Run(ctx context.Context) {
+	for failures := 1; ; failures++ {
+		began := time.Now()
+		err := s.serve(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if time.Since(began) > steadyAfter {
+			failures = 1
+		}
+		s.Log.Warn("an MCP server is down", "server", s.Name, "error", err)
+		select {
+		case <-time.After(queue.Backoff(failures, time.Second, 5*time.Minute)):
+		case <-s.hurry:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+var errNoHandshake = errors.New("it refuses initialize")
+
+// serve holds one session, and returns why it ended or never began.
+func (s *Server) serve(ctx context.Context) error {
+	// The library would first probe for the newer protocol, at which older programs exit or fall silent.
+	if s.URL == "" {
+		if err := s.speak(ctx, lastWithHandshake); !errors.Is(err, errNoHandshake) {
+			return err
+		}
+	}
+	return s.speak(ctx, "")
+}
+
+// speak is serve in one version of the protocol, or if that is empty, the latest that the server has.
+func (s *Server) speak(ctx context.Context, version string) error {
+	l := &link{}
+	l.life, l.end = context.WithCancelCause(ctx)
+	defer l.end(nil)
+	changed := make(chan struct{}, 1)
+	stop, err := s.connect(l, version, changed)
+	defer stop()
+	if errors.Is(err, errNoHandshake) {
+		return err
+	} else if err != nil {
+		s.settle(nil, err)
+		return err
+	}
+	s.settle(l, nil)
+	for {
+		select {
+		case <-changed:
+			if err := s.list(l); err != nil {
+				l.end(err)
+			}
+		case <-l.life.Done():
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.link, s.down = nil, context.Cause(l.life)
+			return s.down
+		}
+	}
+}
+
+func (s *Server) connect(l *link, version string, changed chan<- struct{}) (stop func(), err error) {
+	reach := s.spawn
+	if s.URL != "" {
+		reach = s.dial
+	}
+	transport, stopTransport, err := reach(l)
+	if err != nil {
+		return func() {}, err
+	}
+	late := time.AfterFunc(startTime, func() {
+		l.end(say.ServerDown.Err("it did not start within " + when.Span(startTime, say.English)))
+	})
+	defer late.Stop()
+	client := sdk.NewClient(&sdk.Implementation{Name: "brolly", Version: s.Version},
+		&sdk.ClientOptions{
+			Capabilities:           &sdk.ClientCapabilities{},
+			ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { signal(changed) },
+		})
+	l.ClientSession, err = client.Connect(l.life, transport, &sdk.ClientSessionOptions{ProtocolVersion: version})
+	if _, refused := refusal(err); refused && version == lastWithHandshake {
+		return stopTransport, errNoHandshake
+	} else if err != nil {
+		return stopTransport, l.explain(err)
+	}
+	go func() { l.end(l.explain(errors.Join(l.Wait(), errors.New("the connection closed")))) }()
+	return func() { l.end(nil); stopTransport(); _ = l.Close() }, s.list(l)
+}
+
+// explain prefers the reason for which the session ended to the error that followed from it.
+func (l *link) explain(err error) error {
+	if cause := context.Cause(l.life); cause != nil {
+		return cause
+	}
+	if strings.Contains(err.Error(), "SSE event exceeded") { // the library has no type for it
+		return say.ServerTooMuch.Err(maxMessageMB)
+	}
+	return say.ServerDown.Err(plaintext.Line(err.Error(), 200))
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (s *Server) settle(l *link, down error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.link, s.down = l, down
+	close(s.tried)
+	s.tried = make(chan struct{})
+}
+
+func (s *Server) list(l *link) error {
+	ctx, cancel := context.WithTimeout(l.life, startTime)
+	defer cancel()
+	var offered []*sdk.Tool
+	if able := l.InitializeResult().Capabilities; able != nil && able.Tools != nil {
+		for tool, err := range l.Tools(ctx, nil) {
+			if err != nil {
+				return l.explain(err)
+			}
+			offered = append(offered, tool)
+			if len(offered) == maxTools {
+				break
+			}
+		}
+	}
+	tools := reduceAll(s.Name, offered)
+	s.mu.Lock()
+	same := slices.EqualFunc(s.tools, tools, Tool.equal)
+	s.tools = tools
+	s.mu.Unlock()
+	if !same {
+		if err := s.DB.Write(func(tx *store.Tx) { lastTools.Put(tx, scope.System, s.Name, tools) }); err != nil {
+			s.Log.Error("cannot store an MCP server's tools", "server", s.Name, "error", err)
+		}
+	}
+	return nil
+}
+
+// Tools returns those that the server last listed, by name, and whether it is connected.
+func (s *Server) Tools() (tools []Tool, connected bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tools, s.link != nil
+}
+
+// Problem says why the server is down, or else why its last call failed.
+func (s *Server) Problem() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.down != nil {
+		return s.named(s.down)
+	}
+	return s.named(s.failed)
+}
+
+// Fault says why the server is not running, once that is known.
+func (s *Server) Fault() (known bool, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.link != nil || s.down != nil, s.named(s.down)
+}
+
+func (s *Server) named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return say.ServerProblem.Err(s.Name, err)
+}
+
+// Ready returns once the server is connected, or a fresh start has failed.
+func (s *Server) Ready(ctx context.Context) error {
+	_, err := s.session(ctx)
+	return s.named(err)
+}
+
+func (s *Server) session(ctx context.Context) (*link, error) {
+	s.mu.Lock()
+	l, tried := s.link, s.tried
+	s.mu.Unlock()
+	if l != nil && l.life.Err() == nil {
+		return l, nil
+	}
+	signal(s.hurry)
+	select {
+	case <-tried:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.link == nil {
+		return nil, s.down
+	}
+	return s.link, nil
+}

@@ -1,0 +1,153 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/tools/files/sandbox"
+)
+
+// exitTime is how long a server has to leave by itself once its input is closed, and again once it is told to.
+const exitTime = 2 * time.Second
+
+func (s *Server) command() (*exec.Cmd, error) {
+	cmd := exec.Command(s.Command, s.Args...)
+	// Not the home itself, since some servers offer whatever is in their working folder.
+	cmd.Dir = s.Dir
+	if s.Dir == "" {
+		cmd.Dir = filepath.Join(s.Home, "mcp", plainName(s.Name))
+		if err := os.MkdirAll(cmd.Dir, 0o700); err != nil {
+			return nil, err
+		}
+	}
+	cmd.Env = []string{}
+	for _, name := range []string{"PATH", "HOME", "LANG", "TMPDIR"} {
+		if value, set := os.LookupEnv(name); set {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	for name, value := range s.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	cmd.WaitDelay = 100 * time.Millisecond // a grandchild may hold the output open
+	return cmd, nil
+}
+
+// spawn starts the server for one session. stop ends it, with all that it has started.
+func (s *Server) spawn(l *link) (t sdk.Transport, stop func(), err error) {
+	cmd, err := s.command()
+	if err != nil {
+		return nil, nil, err
+	}
+	input, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, nil, err
+	}
+	output, outputEnd := io.Pipe()
+	var complaint tail
+	cmd.Stdout, cmd.Stderr = outputEnd, &complaint
+	release, err := sandbox.StartTethered(cmd)
+	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) && s.Dir == "" {
+		return nil, nil, say.ServerMissing.Err(s.Command)
+	} else if err != nil {
+		return nil, nil, say.ServerDown.Err(err)
+	}
+	exited := make(chan struct{})
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // the state says all that matters
+		l.end(say.ServerExited.Err(plaintext.Line(cmd.ProcessState.String()+" "+complaint.gist(), 300)))
+		outputEnd.Close()
+	}()
+	messages, messagesEnd := io.Pipe()
+	go func() {
+		defer messagesEnd.Close()
+		defer output.Close()
+		if err := copyMessages(messagesEnd, output); errors.Is(err, bufio.ErrTooLong) {
+			l.end(say.ServerTooMuch.Err(maxMessageMB))
+		}
+	}()
+	return &sdk.IOTransport{Reader: messages, Writer: patientInput{input, exited}}, func() {
+		input.Close()
+		messages.Close()
+		// Either signal fails if the whole group has left.
+		for _, stronger := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+			select {
+			case <-exited:
+			case <-time.After(s.exitTime):
+			}
+			_ = syscall.Kill(-cmd.Process.Pid, stronger)
+		}
+		<-exited
+		release()
+	}, nil
+}
+
+// patientInput holds back the error of a write to a server that is dying, so that its last words are known first.
+type patientInput struct {
+	io.WriteCloser
+	exited <-chan struct{}
+}
+
+func (p patientInput) Write(data []byte) (int, error) {
+	n, err := p.WriteCloser.Write(data)
+	if err != nil {
+		select {
+		case <-p.exited:
+		case <-time.After(exitTime):
+		}
+	}
+	return n, err
+}
+
+// copyMessages leaves out the lines that are not JSON-RPC, such as banners and logs,
+// any of which would end the library's session.
+func copyMessages(to io.Writer, from io.Reader) error {
+	lines := bufio.NewScanner(from)
+	lines.Buffer(nil, maxMessageMB<<20)
+	for lines.Scan() {
+		var message struct{ JSONRPC string }
+		if line := bytes.TrimSpace(lines.Bytes()); json.Unmarshal(line, &message) == nil && message.JSONRPC != "" {
+			if _, err := to.Write(append(line[:len(line):len(line)], '\n')); err != nil {
+				return err
+			}
+		}
+	}
+	return cmp.Or(lines.Err(), io.EOF)
+}
+
+// tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	const kept = 4000
+	*t = append(*t, p[max(len(p)-kept, 0):]...)
+	*t = (*t)[max(len(*t)-kept, 0):]
+	return len(p), nil
+}
+
+// gist is the last line that speaks of an error, since a stack trace often follows it, or else the last line.
+func (t tail) gist() string {
+	lines := strings.Split(strings.TrimSpace(string(t)), "\n")
+	for _, line := range slices.Backward(lines) {
+		if strings.Contains(strings.ToLower(line), "error:") {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
+}

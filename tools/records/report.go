@@ -1,0 +1,161 @@
+package records
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"maps"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/say"
+	"brolly/schedules/when"
+)
+
+const (
+	day       = 24 * time.Hour
+	maxGroups = 100
+)
+
+// sum is entries of one unit, added up.
+type sum struct {
+	total                 big.Rat
+	count, places         int
+	lowest, highest, last Entry
+}
+
+func (s *sum) add(e Entry) {
+	value := e.value()
+	s.count++
+	if s.count == 1 || value.Cmp(s.lowest.value()) < 0 {
+		s.lowest = e
+	}
+	if s.count == 1 || value.Cmp(s.highest.value()) > 0 {
+		s.highest = e
+	}
+	_, fraction, _ := strings.Cut(e.Amount, ".")
+	s.total.Add(&s.total, value)
+	s.places, s.last = max(s.places, len(fraction)), e
+}
+
+func (s *sum) amount() string {
+	return strings.TrimSpace(s.total.FloatString(s.places) + " " + s.last.Unit)
+}
+
+func (s *sum) over(n int) string {
+	return new(big.Rat).Quo(&s.total, big.NewRat(int64(n), 1)).FloatString(max(s.places, 2))
+}
+
+// sums adds up entries by a key and their unit, since no two units are ever added.
+func sums(all []Entry, key func(Entry) string) (keys []string, found []*sum) {
+	byKey := map[string]*sum{}
+	for _, e := range all {
+		k := key(e) + "\x00" + strings.ToLower(e.Unit)
+		byKey[k] = cmp.Or(byKey[k], &sum{})
+		byKey[k].add(e)
+	}
+	for _, k := range slices.Sorted(maps.Keys(byKey)) {
+		name, _, _ := strings.Cut(k, "\x00")
+		keys, found = append(keys, name), append(found, byKey[k])
+	}
+	return keys, found
+}
+
+func dateOf(t time.Time, zone *time.Location) time.Time { return when.Wall(t.In(zone)).Truncate(day) }
+
+// Groupings are the ways in which Report can split its sums.
+var Groupings = []string{"category", "day", "week", "month", "year", "person"}
+
+func grouping(by string, zone *time.Location, lang say.Lang) func(Entry) string {
+	return func(e Entry) string {
+		switch date := dateOf(e.At, zone); by {
+		case "day":
+			return date.Format(time.DateOnly)
+		case "week": // named by its Monday
+			return date.AddDate(0, 0, -(int(date.Weekday())+6)%7).Format(time.DateOnly) + "…"
+		case "month":
+			return date.Format("2006-01")
+		case "year":
+			return date.Format("2006")
+		case "person":
+			return e.By
+		}
+		return cmp.Or(e.Category, say.RecordsOther.In(lang))
+	}
+}
+
+// Report words the sums of a book's entries from one day to another. Now is in the reader's zone.
+func Report(book string, all []Entry, first, last, now time.Time, by string, lang say.Lang) string {
+	zone := now.Location()
+	if len(all) == 0 {
+		return say.RecordsNone.In(lang, book, first.Format(time.DateOnly), last.Format(time.DateOnly))
+	}
+	// Days that have not come yet would thin the daily average.
+	end := now
+	if newest := all[len(all)-1].At; newest.After(end) {
+		end = newest
+	}
+	if last.Before(end) {
+		end = last
+	}
+	days := max(int((dateOf(end, zone).Unix()-dateOf(first, zone).Unix())/86400)+1, 1)
+	lines := []string{say.RecordsTitle.In(lang, book, first.Format(time.DateOnly), last.Format(time.DateOnly))}
+	_, totals := sums(all, func(Entry) string { return "" })
+	for _, s := range totals[:min(len(totals), maxGroups)] {
+		lines = append(lines, say.RecordsTotal.In(lang, s.amount(), s.count,
+			s.over(s.count), s.over(days), s.lowest.Amount, s.highest.Amount, s.last.Amount))
+	}
+	if names, groups := sums(all, grouping(by, zone, lang)); len(groups) > len(totals) || by != "" {
+		for i, s := range groups[:min(len(groups), maxGroups)] {
+			lines = append(lines, say.RecordsGroup.In(lang, names[i], s.amount(), s.count, s.over(s.count)))
+		}
+		if len(groups) > maxGroups {
+			lines = append(lines, say.AndMore.In(lang, len(groups)-maxGroups))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Streak counts days in a row with an amount other than zero. The current one may end yesterday.
+func Streak(all []Entry, now time.Time) (current, longest int) {
+	var latest time.Time
+	today := dateOf(now, now.Location())
+	for _, e := range all {
+		date := dateOf(e.At, now.Location())
+		if e.value().Sign() == 0 || date.After(today) || date.Equal(latest) {
+			continue
+		}
+		if date.Sub(latest) != day {
+			current = 0
+		}
+		current, latest, longest = current+1, date, max(longest, current+1)
+	}
+	if today.Sub(latest) > day {
+		current = 0
+	}
+	return current, longest
+}
+
+// CSV writes entries for a spreadsheet: with the BOM by which Excel knows UTF-8, and no text that it would run.
+func CSV(all []Entry, zone *time.Location) []byte {
+	asText := func(text string) string {
+		if start := strings.TrimSpace(text); start != "" && strings.ContainsRune("=+-@＝＋－＠", []rune(start)[0]) {
+			return "'" + text
+		}
+		return text
+	}
+	rows := [][]string{{"time", "book", "amount", "unit", "category", "note", "by"}}
+	for _, e := range all {
+		rows = append(rows, []string{
+			e.At.In(zone).Format(time.DateTime), asText(e.Book),
+			e.Amount, asText(e.Unit), asText(e.Category), asText(e.Note), asText(e.By),
+		})
+	}
+	file := bytes.NewBufferString("\uFEFF")
+	w := csv.NewWriter(file)
+	w.UseCRLF = true
+	_ = w.WriteAll(rows) // a buffer takes anything
+	return file.Bytes()
+}

@@ -1,0 +1,210 @@
+// Package skills finds, reads and installs SKILL.md folders.
+package skills
+
+import (
+	"embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	skillFile     = "SKILL.md"
+	maxSkillBytes = 256 << 10
+	maxDepth      = 6
+	maxFolders    = 10_000
+	// freshFor spares the steps of one turn a walk each.
+	freshFor = 2 * time.Second
+)
+
+//go:embed builtin/*.md
+var builtins embed.FS
+
+// Skill is a SKILL.md and what the owner has granted it.
+type Skill struct {
+	Name, Description string
+	// Dir is empty for a skill that is built in.
+	Dir   string
+	Needs Needs
+	Grant config.Skill
+	// ByHandOnly hides it from the model, and ByModelOnly from /skill.
+	ByHandOnly, ByModelOnly bool
+	// Problem says why it is not available.
+	Problem error
+	Body    string
+}
+
+// About is its description for a person, which is in their language if the skill is built in.
+func (s Skill) About(lang say.Lang) string {
+	if phrase, ok := say.BuiltInSkills[s.Name]; ok && s.Dir == "" {
+		return phrase.In(lang)
+	}
+	return s.Description
+}
+
+// Mount is where its folder appears in the sandbox.
+func (s Skill) Mount() string { return "/skills/" + s.Name }
+
+// Granted reports whether its commands get the network or a variable when a caller runs them.
+func (s Skill) Granted(by chat.Caller) bool {
+	return (s.Grant.Network || len(s.Grant.Env) > 0) && (by.OwnerInPrivate() || s.Grant.Shared && by.Trusted())
+}
+
+// For returns the skill as it is for a caller, who may lack a key that it needs.
+func (s Skill) For(by chat.Caller) Skill {
+	if s.Problem == nil && len(s.Needs.Env) > 0 && !s.Needs.Always && !s.Granted(by) {
+		s.Problem = say.SkillNotShared.Err(s.Name)
+	}
+	return s
+}
+
+// Instructions is its body, with what a model must know to follow it here.
+func (s Skill) Instructions(by chat.Caller) string {
+	if s.Dir == "" {
+		return s.Body
+	}
+	network := "It has not been granted the network."
+	if s.Granted(by) && s.Grant.Network {
+		network = "They then have the network."
+	}
+	return "(This skill's folder is " + s.Mount() + `, read-only. Run its commands with run_command and skill: "` + s.Name + `". ` + network + ")\n\n" +
+		strings.ReplaceAll(s.Body, "{baseDir}", s.Mount())
+}
+
+// Library is a home's skills. It is safe for concurrent use.
+type Library struct {
+	dir    string
+	grants map[string]config.Skill
+
+	mu     sync.Mutex
+	all    []Skill
+	walked time.Time
+	// changed is the folder's time at that walk.
+	changed time.Time
+}
+
+// New returns the library of a home. It reads nothing yet.
+func New(home string, grants map[string]config.Skill) *Library {
+	l := &Library{dir: filepath.Join(home, "skills"), grants: map[string]config.Skill{}}
+	for name, grant := range grants {
+		l.grants[Slug(name)] = grant
+	}
+	return l
+}
+
+// All lists the skills by name, the broken and unavailable among them. The list must not be changed.
+func (l *Library) All() []Skill {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var changed time.Time
+	if info, err := os.Stat(l.dir); err == nil {
+		changed = info.ModTime()
+	}
+	if l.all == nil || !changed.Equal(l.changed) || !changed.IsZero() && time.Since(l.walked) > freshFor {
+		l.all, l.walked, l.changed = l.load(), time.Now(), changed
+	}
+	return l.all
+}
+
+func (l *Library) load() (all []Skill) {
+	taken := map[string]string{}
+	for _, s := range slices.Concat(In(l.dir), builtIn()) {
+		first, twice := taken[s.Name]
+		if twice && s.Dir == "" {
+			continue // the owner's replaces ours
+		}
+		grant, named := l.grants[s.Name]
+		s.Grant = grant
+		if twice {
+			s.Problem = say.SkillTwice.Err(s.Dir, first)
+		} else if taken[s.Name] = s.Dir; s.Problem == nil {
+			s.Problem = unmet(s, named)
+		}
+		all = append(all, s)
+	}
+	slices.SortStableFunc(all, func(a, b Skill) int { return strings.Compare(a.Name, b.Name) })
+	return all
+}
+
+// Find returns a skill that a caller can use, or why there is none.
+func (l *Library) Find(name string, by chat.Caller) (Skill, error) {
+	all := l.All()
+	i := slices.IndexFunc(all, func(s Skill) bool { return s.Name == Slug(name) })
+	if i < 0 {
+		return Skill{}, say.SkillUnknown.Err(Slug(name))
+	}
+	s := all[i].For(by)
+	if s.Problem != nil {
+		return s, say.SkillUnavailable.Err(s.Name, s.Problem)
+	}
+	return s, nil
+}
+
+func builtIn() (all []Skill) {
+	names, _ := fs.Glob(builtins, "builtin/*.md")
+	for _, name := range names {
+		text, readErr := builtins.ReadFile(name)
+		s, err := parse(string(text), "")
+		s.Problem = errors.Join(readErr, err)
+		all = append(all, s)
+	}
+	return all
+}
+
+// In reads the skills in and below a folder, the shallowest first. It does not look inside a skill.
+func In(root string) (found []Skill) {
+	level, seen := []string{root}, 0
+	for depth := 0; depth <= maxDepth; depth++ {
+		var next []string
+		for _, dir := range level {
+			entries, _ := os.ReadDir(dir) // a link may lead to a file, or nowhere
+			i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), skillFile) })
+			if i >= 0 {
+				found = append(found, read(dir, entries[i].Name()))
+				continue
+			}
+			for _, e := range entries {
+				if !e.Type().IsRegular() && !isClutter(e.Name()) && seen < maxFolders {
+					next, seen = append(next, filepath.Join(dir, e.Name())), seen+1
+				}
+			}
+		}
+		level = next
+	}
+	return found
+}
+
+// isClutter is true for the folders that hold no skill of their own, such as drafts and .git.
+func isClutter(name string) bool {
+	return name == "node_modules" || strings.HasPrefix(name, ".") && name != ".agents" && name != ".claude"
+}
+
+func read(dir, file string) Skill {
+	s := Skill{Name: Slug(filepath.Base(dir))}
+	info, err := os.Stat(filepath.Join(dir, file))
+	if err == nil && (info.Size() > maxSkillBytes || !info.Mode().IsRegular()) {
+		err = say.SkillTooBig.Err(maxSkillBytes >> 10)
+	}
+	var text string
+	if err == nil {
+		text, err = plaintext.ReadFile(filepath.Join(dir, file))
+	}
+	if err == nil {
+		s, err = parse(text, filepath.Base(dir))
+	}
+	s.Dir, s.Problem = dir, err
+	if s.Name == "" {
+		s.Name = "unnamed"
+	}
+	return s
+}

@@ -1,0 +1,174 @@
+// Package weather finds places and their forecasts with Open-Meteo, decides
+// whether a day calls for an umbrella, and words the answer without a model.
+package weather
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	// Open-Meteo allows under 600 calls a minute; these make at most 580.
+	callsPerSecond = 8
+	callBurst      = 100
+	// It refuses an address's sixth open request.
+	callsAtOnce = 4
+
+	longestQueue  = 5 * time.Minute
+	callTimeout   = 10 * time.Second
+	largestReply  = 1 << 20
+	refusalPause  = time.Minute // after a 429, nothing is sent for this long
+	forecastFresh = 15 * time.Minute
+	placeFresh    = 24 * time.Hour
+	cacheEntries  = 1024
+)
+
+// Options say where Open-Meteo is and how to reach it.
+type Options struct {
+	ForecastURL, GeocodingURL string // a query in either, such as an API key, is kept
+	HTTP                      *http.Client
+}
+
+// Client is safe for concurrent use. A process should have one, since it holds
+// the caches and the rate limit.
+type Client struct {
+	forecasts, geocoding *service
+	tables               *cache[*table]
+	places               *cache[[]Place]
+}
+
+// New returns a client. It does no work until asked.
+func New(o Options) *Client {
+	limiter := rate.NewLimiter(callsPerSecond, callBurst)
+	at := func(address, setting string) *service {
+		return &service{
+			address: address, setting: setting, limiter: limiter,
+			http: cmp.Or(o.HTTP, http.DefaultClient), slots: make(chan struct{}, callsAtOnce),
+		}
+	}
+	return &Client{
+		forecasts: at(o.ForecastURL, "weather.forecast_url"),
+		geocoding: at(o.GeocodingURL, "weather.geocoding_url"),
+		tables:    newCache[*table](forecastFresh),
+		places:    newCache[[]Place](placeFresh),
+	}
+}
+
+// service is one endpoint. Each has its own queue, so that looking up a place
+// does not wait behind the morning's forecasts.
+type service struct {
+	address, setting string
+	http             *http.Client
+	limiter          *rate.Limiter
+	slots            chan struct{}
+	refused          atomic.Pointer[refusal]
+}
+
+type refusal struct {
+	at  time.Time
+	err error
+}
+
+// get waits its turn, then decodes the endpoint's answer into reply.
+func (s *service) get(ctx context.Context, query url.Values, reply any) error {
+	address, err := url.Parse(s.address)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
+		return say.WeatherBadURL.Err(s.setting)
+	}
+	merged := address.Query()
+	maps.Copy(merged, query)
+	address.RawQuery = merged.Encode()
+
+	queued, cancel := context.WithTimeout(ctx, longestQueue)
+	defer cancel()
+	select {
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
+	case <-queued.Done():
+		return say.WeatherRateLimited.Err(say.WeatherInMinutes)
+	}
+	if last := s.refused.Load(); last != nil && time.Since(last.at) < refusalPause {
+		return last.err
+	}
+	if s.limiter.Wait(queued) != nil {
+		return say.WeatherRateLimited.Err(say.WeatherInMinutes)
+	}
+	status, body, err := s.call(ctx, address.String())
+	switch {
+	case err != nil:
+		return unreachable(err)
+	case status != http.StatusOK:
+		return s.failure(status, body)
+	case len(body) > largestReply || json.Unmarshal(body, reply) != nil:
+		return say.WeatherDown.Err(say.WeatherUnreadable)
+	}
+	return nil
+}
+
+func (s *service) call(ctx context.Context, address string) (status int, body []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return 0, nil, err
+	}
+	response, err := s.http.Do(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(response.Body, largestReply+1))
+	return response.StatusCode, body, err
+}
+
+func unreachable(err error) error {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return say.WeatherDown.Err(say.WeatherTimedOut)
+	}
+	// Only the innermost cause is shown: the outer ones quote the URL, which may hold a key.
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return say.WeatherDown.Err(say.WeatherUnreachable.Err(plaintext.Line(err.Error(), 120)))
+}
+
+// failure explains a status. The body is never quoted, as it may echo the key.
+func (s *service) failure(status int, body []byte) error {
+	cause := fmt.Sprint("HTTP ", status)
+	switch {
+	case status == http.StatusTooManyRequests:
+		retry := say.WeatherInMinutes
+		if reason := string(body); strings.Contains(reason, "Daily") {
+			retry = say.WeatherNextDay
+		} else if strings.Contains(reason, "Hourly") {
+			retry = say.WeatherInAnHour
+		}
+		err := say.WeatherRateLimited.Err(retry)
+		s.refused.Store(&refusal{time.Now(), err})
+		return err
+	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
+		return say.WeatherDown.Err(cause)
+	}
+	return say.WeatherRefused.Err(cause, s.setting)
+}
+
+// Temporary reports whether err is an outage or a limit, so that asking again
+// in a minute or more may succeed.
+func Temporary(err error) bool {
+	return say.WeatherDown.Is(err) || say.WeatherRateLimited.Is(err)
+}

@@ -1,0 +1,161 @@
+package weather
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	wakingHour = 6 // rain that ends by this hour falls while people sleep
+	wetDayMM   = 1
+)
+
+// Day is one calendar day at a place, as seen at some moment. What is unknown is nil.
+type Day struct {
+	Place     Place
+	Date      string     // 2006-01-02, in the place's zone
+	Low, High *float64   // °C
+	Sky       say.Phrase // the day's worst; the zero Phrase if unknown
+	MM        *float64   // of rain and melted snow, over the whole day
+	Chance    *float64   // the highest of the whole day, in percent
+	Rain      []Spell    // falling or still to come, cut at midnight
+	Earlier   []Spell    // already over
+	Umbrella  *bool
+
+	ahead int // days after today
+	hours []hour
+}
+
+// Day returns "today" (or ""), "tomorrow", 今天, 明天, 后天 or a date, each by
+// the place's own calendar.
+func (f *Forecast) Day(which string, now time.Time) (Day, error) {
+	year, month, dayOfMonth := now.In(f.zone).Date()
+	today := time.Date(year, month, dayOfMonth, 0, 0, 0, 0, time.UTC)
+	date, err := readDate(which, today)
+	if err != nil {
+		return Day{}, err
+	}
+	d := Day{Place: f.Place, Date: date.Format(time.DateOnly), ahead: int(date.Sub(today).Hours() / 24)}
+	i := slices.IndexFunc(f.days, func(s summary) bool { return s.date == d.Date })
+	if i < 0 || d.ahead < 0 {
+		last := f.days[len(f.days)-1].date
+		return Day{}, say.WeatherOutOfRange.Err(d.Date, min(max(f.days[0].date, today.Format(time.DateOnly)), last), last)
+	}
+	s := f.days[i]
+	d.Low = own(s.low)
+	d.High = own(s.high)
+	d.MM = own(s.mm)
+	d.Chance = own(s.chance)
+	d.Sky = sky(s.code)
+
+	// Counted out from noon, because some days have no midnight.
+	noon := time.Date(date.Year(), date.Month(), date.Day(), 12, 0, 0, 0, f.zone)
+	for n := -14 * time.Hour; n <= 14*time.Hour; n += time.Hour {
+		if h := f.hourAt(noon.Add(n)); h.from.Day() == date.Day() {
+			d.hours = append(d.hours, h)
+		}
+	}
+	for _, spell := range spells(d.hours) {
+		if spell.To.After(now) {
+			d.Rain = append(d.Rain, spell)
+		} else {
+			d.Earlier = append(d.Earlier, spell)
+		}
+	}
+	d.Umbrella = d.verdict(now)
+	return d, nil
+}
+
+// own copies a cached value, so that no caller can change it for the others.
+func own(value *float64) *float64 {
+	if value == nil {
+		return nil
+	}
+	return new(*value)
+}
+
+func readDate(which string, today time.Time) (time.Time, error) {
+	which = strings.TrimSpace(which)
+	switch strings.ToLower(which) {
+	case "", "today", "tonight", "今天", "今日", "今晚":
+		return today, nil
+	case "tomorrow", "明天", "明日":
+		return today.AddDate(0, 0, 1), nil
+	case "day after tomorrow", "后天", "後天":
+		return today.AddDate(0, 0, 2), nil
+	}
+	date, err := time.Parse(time.DateOnly, which)
+	if err != nil {
+		return date, say.WeatherBadDay.Err(plaintext.Line(plaintext.Head(which, 200), 40), today.Format(time.DateOnly))
+	}
+	return date, nil
+}
+
+// verdict calls for an umbrella if any hour that counts is wet, with rain or
+// snow. The hours that count are the present one and those still to come from
+// 06:00 to midnight: rain that is over, or that falls only at 03:00, needs none.
+//
+// It says no only on evidence. If an hour that counts is unknown, the day's
+// totals decide: under 0.2 mm and less than an even chance is no; 1 mm or an
+// even chance is yes, unless rain outside those hours could explain it; anything
+// else is unknown.
+func (d Day) verdict(now time.Time) *bool {
+	gaps := false
+	for _, h := range d.hours {
+		asleep := h.from.After(now) && h.from.Hour()*60+h.from.Minute() <= (wakingHour-1)*60
+		if asleep || !h.to().After(now) {
+			continue
+		}
+		if h.wet() {
+			return new(true)
+		}
+		gaps = gaps || h.unknown()
+	}
+	mm, likely := orNaN(d.MM), orNaN(d.Chance) >= wetChance
+	switch {
+	case !gaps || mm < wetMM && !likely:
+		return new(false)
+	case (mm >= wetDayMM || likely) && len(d.Rain)+len(d.Earlier) == 0:
+		return new(true)
+	}
+	return nil
+}
+
+// sky names a WMO weather code.
+func sky(code *float64) say.Phrase {
+	switch orNaN(code) {
+	case 0:
+		return say.WeatherSkyClear
+	case 1:
+		return say.WeatherSkyFair
+	case 2:
+		return say.WeatherSkyCloudy
+	case 3:
+		return say.WeatherSkyOvercast
+	case 45, 48:
+		return say.WeatherSkyFog
+	case 51, 53, 55:
+		return say.WeatherSkyDrizzle
+	case 56, 57, 66, 67:
+		return say.WeatherSkyFreezing
+	case 61:
+		return say.WeatherSkyLight
+	case 63:
+		return say.WeatherSkyRain
+	case 65:
+		return say.WeatherSkyHeavy
+	case 71, 73, 75, 77, 85, 86:
+		return say.WeatherSkySnow
+	case 80, 81, 82:
+		return say.WeatherSkyShowers
+	case 95, 96, 97, 99:
+		return say.WeatherSkyThunder
+	}
+	return say.Phrase{}
+}
+
+func snowy(code *float64) bool { return sky(code) == say.WeatherSkySnow }

@@ -1,0 +1,178 @@
+// Package web reads pages and feeds from public addresses, in bounded time and
+// memory.
+package web
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/internal/workspace/pdftext"
+)
+
+const (
+	fetchTime    = 20 * time.Second
+	maxRedirects = 10
+	maxBody      = 5 << 20 // after decompression
+	maxParsing   = 2       // pages at once
+)
+
+// Options configure a Client.
+type Options struct {
+	// AllowHosts are the host:port pairs that need not be public. They are
+	// reached directly, even when there is a Proxy.
+	AllowHosts []string
+	// Proxy is an http or socks5 proxy. Those in the environment are ignored.
+	Proxy *url.URL
+	// Dial replaces the real network. Only AllowHosts and Proxy are reached through it.
+	Dial func(ctx context.Context, network, address string) (net.Conn, error)
+}
+
+// Client fetches pages, without cookies or a Referer. It is safe for concurrent use.
+type Client struct {
+	http    *http.Client
+	parsing chan struct{}
+}
+
+// New returns a client. It holds no connections between fetches.
+func New(o Options) *Client { return newClient(o, net.DefaultResolver) }
+
+func newClient(o Options, resolver *net.Resolver) *Client {
+	return &Client{
+		http:    &http.Client{Transport: newGuard(o, resolver), CheckRedirect: checkRedirect},
+		parsing: make(chan struct{}, maxParsing),
+	}
+}
+
+func checkRedirect(next *http.Request, via []*http.Request) (err error) {
+	if len(via) > maxRedirects {
+		return say.WebRedirects.Err(maxRedirects)
+	}
+	next.Header.Del("Referer")
+	target, err := parseURL(next.URL.String())
+	if err == nil {
+		next.URL = target
+	}
+	return err
+}
+
+// read downloads address and hands it to parse, which takes many times the
+// document's size in memory and so waits its turn.
+func read[T any](ctx context.Context, c *Client, address string, parse func(context.Context, *document) (T, error)) (none T, err error) {
+	target, err := parseURL(address)
+	if err != nil {
+		return none, err
+	}
+	limited, cancel := context.WithTimeout(ctx, fetchTime)
+	defer cancel()
+	doc, err := c.download(limited, target)
+	switch {
+	case ctx.Err() != nil:
+		return none, ctx.Err()
+	case err != nil && limited.Err() != nil:
+		return none, say.WebSlow.Err(target.Host, int(fetchTime.Seconds()))
+	case err != nil:
+		return none, err
+	}
+	select {
+	case c.parsing <- struct{}{}:
+		defer func() { <-c.parsing }()
+		return parse(ctx, doc)
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (c *Client) download(ctx context.Context, target *url.URL) (*document, error) {
+	request := &http.Request{Method: http.MethodGet, URL: target, Header: http.Header{
+		"User-Agent": {"Mozilla/5.0 (compatible; brolly)"},
+		"Accept":     {"text/html,application/xhtml+xml,*/*;q=0.8"},
+	}}
+	response, err := c.http.Do(request.WithContext(ctx))
+	if err != nil {
+		return nil, explain(target.Host, err)
+	}
+	defer response.Body.Close()
+	doc := &document{url: response.Request.URL, contentType: response.Header.Get("Content-Type")}
+	if err := statusError(doc.url.Host, response.StatusCode); err != nil {
+		return nil, err
+	}
+	if packing := response.Header.Get("Content-Encoding"); packing == "br" || packing == "zstd" || packing == "deflate" {
+		return nil, say.WebNotText.Err("Content-Encoding: " + packing)
+	}
+
+	body := bufio.NewReader(response.Body)
+	head, err := body.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, explain(doc.url.Host, err)
+	}
+	if doc.format, err = formatOf(doc.contentType, head); err != nil {
+		return nil, err
+	}
+	limit := int64(maxBody)
+	if doc.format == formatPDF {
+		limit = pdftext.MaxBytes
+	}
+	if response.ContentLength > limit {
+		return nil, say.WebTooLarge.Err(limit >> 20)
+	}
+	var whole bytes.Buffer
+	switch size, err := whole.ReadFrom(io.LimitReader(body, limit+1)); {
+	case err != nil:
+		return nil, explain(doc.url.Host, err)
+	case size > limit:
+		return nil, say.WebTooLarge.Err(limit >> 20)
+	}
+	doc.body = whole.Bytes()
+	return doc, nil
+}
+
+func statusError(host string, status int) error {
+	switch {
+	case status < http.StatusMultipleChoices:
+		return nil
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return say.WebMissing.Err(host, status)
+	case status == http.StatusTooManyRequests, status == http.StatusRequestTimeout, status >= http.StatusInternalServerError:
+		return say.WebBusy.Err(host, status)
+	}
+	return say.WebDenied.Err(host, status)
+}
+
+// explain words a failed exchange without its URL, which can hold a secret.
+func explain(host string, err error) error {
+	if wrapper, ok := errors.AsType[*url.Error](err); ok {
+		err = wrapper.Err
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok {
+		if op.Op == "proxyconnect" {
+			return say.WebProxyDown.Err()
+		}
+		err = cmp.Or(op.Err, err)
+	}
+	for _, ours := range []say.Phrase{
+		say.WebPrivate, say.WebFakeIP,
+		say.WebRedirects, say.WebBadURL, say.WebLongURL, say.WebCredentials,
+	} {
+		if ours.Is(err) {
+			return err
+		}
+	}
+	if dns, ok := errors.AsType[*net.DNSError](err); ok && dns.IsNotFound {
+		return say.WebNoHost.Err(dns.Name)
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return say.WebCertificate.Err(host)
+	}
+	return say.WebUnreachable.Err(host, plaintext.Line(err.Error(), 100))
+}

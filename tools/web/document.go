@@ -1,0 +1,99 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/internal/workspace/pdftext"
+)
+
+const (
+	headBytes = 2048 // enough to tell a document's format
+	maxTitle  = 300
+)
+
+type format int
+
+const (
+	formatText format = iota
+	formatHTML
+	formatFeed
+	formatPDF
+)
+
+// document is a downloaded body and where it finally came from.
+type document struct {
+	url         *url.URL
+	contentType string
+	format      format
+	body        []byte
+}
+
+// formatOf looks at the first bytes too, as feeds and PDFs are often mislabelled.
+func formatOf(contentType string, head []byte) (format, error) {
+	sniffed := http.DetectContentType(head)
+	media, _, _ := mime.ParseMediaType(contentType)
+	if media == "" || strings.HasSuffix(media, "/octet-stream") {
+		media, _, _ = strings.Cut(sniffed, ";")
+	}
+	switch {
+	case sniffed == "application/pdf", media == "application/pdf" && !strings.HasPrefix(sniffed, "text/html"):
+		return formatPDF, nil
+	case feedRoot(head) != "":
+		return formatFeed, nil
+	case media == "text/html", media == "application/xhtml+xml", media == "application/pdf":
+		return formatHTML, nil
+	case strings.HasPrefix(media, "text/"):
+		return formatText, nil
+	}
+	for _, suffix := range []string{"json", "/xml", "+xml", "yaml", "toml", "javascript"} {
+		if strings.HasSuffix(media, suffix) {
+			return formatText, nil
+		}
+	}
+	return 0, say.WebNotText.Err(plaintext.Line(media, 60))
+}
+
+// text returns the text of a PDF, and anything else decoded from its charset.
+func (d *document) text(ctx context.Context) (string, error) {
+	switch {
+	case len(d.body) == 0:
+		return "", say.WebEmpty.Err()
+	case d.format == formatPDF:
+		return pdftext.Extract(ctx, d.body)
+	}
+	contentType := d.contentType
+	if d.format == formatText && !strings.Contains(strings.ToLower(contentType), "charset=") {
+		contentType = "text/plain; charset=utf-8" // Only HTML can declare one inside.
+	}
+	decoder, err := charset.NewReader(bytes.NewReader(d.body), contentType)
+	if err != nil {
+		return "", err
+	}
+	decoded, err := io.ReadAll(decoder)
+	text := strings.TrimPrefix(string(decoded), "\ufeff")
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), err
+}
+
+// absolute resolves a link found in a document. It is empty unless the link
+// leads to a page or an email address.
+func absolute(base *url.URL, link string) string {
+	u, err := base.Parse(strings.TrimSpace(link))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "mailto" {
+		return ""
+	}
+	u.RawQuery = escapeQuery(u.RawQuery)
+	if resolved := u.String(); len(resolved) <= maxURL {
+		return resolved
+	}
+	return ""
+}

@@ -1,0 +1,192 @@
+package web
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	maxTokens = 200_000 // elements and runs of text
+
+	// disguise hides a formatting element from the parser, which would reopen
+	// every unclosed one in each later block: a small page could fill the memory.
+	disguise = "brolly-"
+)
+
+// parseHTML returns the visible part of a page, with at most a few nodes for
+// each token of source.
+func parseHTML(source string) (*html.Node, error) {
+	slim, err := slimHTML(source)
+	if err != nil {
+		return nil, err
+	}
+	root, err := html.Parse(strings.NewReader(slim))
+	if err != nil { // It refuses nesting past 512.
+		return nil, say.WebTooComplex.Err()
+	}
+	tidy(root)
+	return root, nil
+}
+
+// slimHTML rewrites source without scripts, comments and unused attributes.
+func slimHTML(source string) (string, error) {
+	var slim strings.Builder
+	var inCode, inLink bool
+	tokens := html.NewTokenizer(strings.NewReader(source))
+	for count := 0; tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		opens := token.Type == html.StartTagToken || token.Type == html.SelfClosingTagToken
+		switch token.DataAtom {
+		case atom.Script, atom.Style, atom.Iframe, atom.Noembed, atom.Noframes:
+			inCode = token.Type == html.StartTagToken
+			if !inCode {
+				tokens.NextIsNotRawText()
+			}
+			continue
+		case atom.Noscript: // Its content is what a reader without scripts sees.
+			tokens.NextIsNotRawText()
+			continue
+		case atom.A:
+			if opens && inLink {
+				slim.WriteString("</" + disguise + "a>")
+			}
+			inLink = opens
+			token.Data = disguise + token.Data
+		case atom.B, atom.Code, atom.Em, atom.I, atom.S, atom.Strike, atom.Strong, atom.Tt:
+			token.Data = disguise + token.Data
+		case atom.Big, atom.Font, atom.Nobr, atom.Small, atom.U: // Markdown has no form for these.
+			continue
+		}
+		if inCode || token.Type == html.CommentToken {
+			continue
+		}
+		if token.Type != html.EndTagToken {
+			count++
+			if count > maxTokens {
+				return "", say.WebTooComplex.Err()
+			}
+		}
+		token.Attr = slices.DeleteFunc(token.Attr, isUnused)
+		slim.WriteString(token.String())
+	}
+	return slim.String(), nil
+}
+
+func isUnused(a html.Attribute) bool {
+	switch a.Key {
+	case "href", "alt", "class", "id", "role", "style", "hidden", "aria-hidden", "name", "property", "content", "itemprop":
+		return len(a.Val) > maxURL
+	case "start":
+		return len(a.Val) > 6
+	case "colspan", "rowspan":
+		return len(a.Val) > 2
+	}
+	return true
+}
+
+// tidy restores disguised elements and removes hidden ones.
+func tidy(parent *html.Node) {
+	for _, node := range slices.Collect(parent.ChildNodes()) {
+		if node.Type != html.ElementNode {
+			continue
+		}
+		if name, ok := strings.CutPrefix(node.Data, disguise); ok {
+			node.Data, node.DataAtom = name, atom.Lookup([]byte(name))
+		}
+		if isHidden(node) {
+			parent.RemoveChild(node)
+		} else {
+			tidy(node)
+		}
+	}
+}
+
+func isHidden(node *html.Node) bool {
+	switch node.DataAtom {
+	case atom.Template, atom.Svg:
+		return true
+	case atom.Html, atom.Body: // Pages hide these until their scripts have run.
+		return false
+	}
+	style := strings.ToLower(strings.ReplaceAll(attribute(node, "style"), " ", ""))
+	return strings.Contains(style, "display:none") || strings.Contains(style, "visibility:hidden") ||
+		slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" })
+}
+
+func attribute(node *html.Node, key string) string {
+	for _, a := range node.Attr {
+		if a.Key == key {
+			return a.Val
+		}
+	}
+	return ""
+}
+
+func first(root *html.Node, element atom.Atom) *html.Node {
+	for node := range root.Descendants() {
+		if node.DataAtom == element {
+			return node
+		}
+	}
+	return nil
+}
+
+func titleOf(root *html.Node) string {
+	if title := first(root, atom.Title); title != nil && title.FirstChild != nil {
+		return plaintext.Line(plaintext.Head(title.FirstChild.Data, 4<<10), maxTitle)
+	}
+	return ""
+}
+
+// visibleText puts each block on a line, whatever the source's own spacing.
+func visibleText(root *html.Node) string {
+	var raw, text strings.Builder
+	writeText(&raw, root, false)
+	for line := range strings.Lines(raw.String()) {
+		gap := "\n"
+		for word := range strings.FieldsSeq(line) {
+			text.WriteString(gap)
+			text.WriteString(word)
+			gap = " "
+		}
+	}
+	return strings.TrimSpace(text.String())
+}
+
+func writeText(text *strings.Builder, node *html.Node, keepLines bool) {
+	var edge string
+	switch {
+	case node.Type == html.TextNode && keepLines:
+		text.WriteString(node.Data)
+	case node.Type == html.TextNode:
+		text.WriteString(strings.ReplaceAll(node.Data, "\n", " "))
+	case node.DataAtom == atom.Title:
+		return
+	case node.DataAtom == atom.Td, node.DataAtom == atom.Th, node.DataAtom == atom.Button:
+		edge = " "
+	case isBlock(node.DataAtom):
+		edge = "\n"
+	}
+	text.WriteString(edge)
+	for child := range node.ChildNodes() {
+		writeText(text, child, keepLines || node.DataAtom == atom.Pre)
+	}
+	text.WriteString(edge)
+}
+
+func isBlock(element atom.Atom) bool {
+	switch element {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Dd, atom.Details,
+		atom.Div, atom.Dt, atom.Figcaption, atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5,
+		atom.H6, atom.Header, atom.Hr, atom.Li, atom.Main, atom.Nav, atom.Option, atom.P, atom.Pre, atom.Section,
+		atom.Summary, atom.Tr:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	searxngName = "SearXNG"
+	braveName   = "Brave Search"
+	tavilyName  = "Tavily"
+
+	// Statuses of Tavily's own.
+	tavilyPlanLimit  = 432
+	tavilySpendLimit = 433
+)
+
+type provider struct {
+	name, origin, path string
+	needsKey           bool
+	request            func(ctx context.Context, endpoint url.URL, key, query string) (*http.Request, error)
+	results            func(body []byte) ([]Result, error)
+}
+
+func providerNamed(name string) (provider, bool) {
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "searxng":
+		return provider{searxngName, "", "/search", false, searxngRequest, searxngResults}, true
+	case "brave":
+		return provider{braveName, "https://api.search.brave.com", "/res/v1/web/search", true, braveRequest, braveResults}, true
+	case "tavily":
+		return provider{tavilyName, "https://api.tavily.com", "/search", true, tavilyRequest, tavilyResults}, true
+	}
+	return provider{}, false
+}
+
+// hit is a result as SearXNG and Tavily write it.
+type hit struct{ Title, URL, Content string }
+
+func fromHits(hits []hit) []Result {
+	results := make([]Result, len(hits))
+	for i, h := range hits {
+		results[i] = Result{h.Title, h.URL, h.Content}
+	}
+	return results
+}
+
+func searxngRequest(ctx context.Context, endpoint url.URL, _, query string) (*http.Request, error) {
+	// A word starting with ! is a command, and !! redirects to another site.
+	words := strings.Fields(query)
+	for i, word := range words {
+		if strings.HasPrefix(word, "!") {
+			words[i] = `"` + word + `"`
+		}
+	}
+	params := endpoint.Query()
+	params.Set("q", strings.Join(words, " "))
+	params.Set("format", "json")
+	endpoint.RawQuery = params.Encode()
+	return http.NewRequestWithContext(ctx, http.MethodGet, endpoint.String(), nil)
+}
+
+func searxngResults(body []byte) ([]Result, error) {
+	var reply struct {
+		Results []hit
+		Failed  [][]string `json:"unresponsive_engines"` // pairs of engine and reason
+	}
+	if json.Unmarshal(body, &reply) != nil || reply.Results == nil {
+		return nil, say.SearchUnreadable.Err(searxngName)
+	}
+	if len(reply.Results) == 0 && len(reply.Failed) > 0 {
+		return nil, say.SearchNoEngines.Err(plaintext.Line(strings.Join(slices.Concat(reply.Failed...), ", "), 120))
+	}
+	return fromHits(reply.Results), nil
+}
+
+func braveRequest(ctx context.Context, endpoint url.URL, key, query string) (*http.Request, error) {
+	params := endpoint.Query()
+	params.Set("q", query)
+	params.Set("count", strconv.Itoa(maxResults))
+	params.Set("result_filter", "web")
+	params.Set("text_decorations", "false")
+	endpoint.RawQuery = params.Encode()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, endpoint.String(), nil)
+	if err == nil {
+		request.Header.Set("X-Subscription-Token", key)
+	}
+	return request, err
+}
+
+func braveResults(body []byte) ([]Result, error) {
+	var reply struct {
+		Type string
+		Web  struct { // absent when nothing was found
+			Results []struct{ Title, URL, Description string }
+		}
+	}
+	if json.Unmarshal(body, &reply) != nil || reply.Type != "search" {
+		return nil, say.SearchUnreadable.Err(braveName)
+	}
+	var results []Result
+	for _, r := range reply.Web.Results {
+		results = append(results, Result{html.UnescapeString(r.Title), r.URL, html.UnescapeString(r.Description)})
+	}
+	return results, nil
+}
+
+func tavilyRequest(ctx context.Context, endpoint url.URL, key, query string) (*http.Request, error) {
+	body, err := json.Marshal(struct {
+		Query      string `json:"query"`
+		MaxResults int    `json:"max_results"`
+		Depth      string `json:"search_depth"`
+	}{query, maxResults, "basic"})
+	if err != nil {
+		return nil, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.String(), bytes.NewReader(body))
+	if err == nil {
+		request.Header.Set("Authorization", "Bearer "+key)
+		request.Header.Set("Content-Type", "application/json")
+	}
+	return request, err
+}
+
+func tavilyResults(body []byte) ([]Result, error) {
+	var reply struct{ Results []hit }
+	if json.Unmarshal(body, &reply) != nil || reply.Results == nil {
+		return nil, say.SearchUnreadable.Err(tavilyName)
+	}
+	return fromHits(reply.Results), nil
+}

@@ -1,0 +1,177 @@
+// Package search searches the web through SearXNG, Brave or Tavily.
+package search
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+)
+
+const (
+	searchTime = 20 * time.Second
+	maxReply   = 2 << 20
+	maxResults = 8
+	maxTitle   = 200
+	maxSnippet = 500
+	maxLink    = 2048
+
+	// Brave's limits, the tightest of the three.
+	maxQueryChars = 400
+	maxQueryWords = 50
+)
+
+// Options configure a Client.
+type Options struct {
+	Provider string       // searxng, brave or tavily
+	URL      string       // the service's address, with or without the search path; only SearXNG needs it
+	APIKey   string       // for Brave and Tavily
+	HTTP     *http.Client // nil: a direct connection
+}
+
+// Result is one page found, in plain text.
+type Result struct{ Title, URL, Snippet string }
+
+// Client searches through one provider. It is safe for concurrent use.
+type Client struct {
+	provider provider
+	endpoint url.URL
+	key      string
+	http     http.Client
+}
+
+// New checks the options, without calling the provider.
+func New(o Options) (*Client, error) {
+	p, ok := providerNamed(o.Provider)
+	if !ok {
+		return nil, fmt.Errorf("unknown search provider %q: use searxng, brave or tavily", o.Provider)
+	}
+	key := strings.TrimSpace(o.APIKey)
+	if p.needsKey && key == "" {
+		return nil, fmt.Errorf("%s needs an API key: add one to the search settings", p.name)
+	}
+	endpoint, err := url.Parse(cmp.Or(o.URL, p.origin))
+	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+		return nil, fmt.Errorf("%s needs an http or https URL: set it in the search settings", p.name)
+	}
+	endpoint.Path = strings.TrimSuffix(strings.TrimRight(endpoint.Path, "/"), p.path) + p.path
+
+	c := &Client{
+		provider: p,
+		endpoint: *endpoint,
+		key:      key,
+		http:     http.Client{Transport: &http.Transport{DisableKeepAlives: true}},
+	}
+	if o.HTTP != nil {
+		c.http = *o.HTTP
+	}
+	if p.needsKey { // A redirect would take the key along.
+		c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	}
+	return c, nil
+}
+
+// Search returns up to eight results, best first. Finding none is not an error.
+func (c *Client) Search(ctx context.Context, query string) ([]Result, error) {
+	words := strings.Fields(query)
+	query = strings.Join(words, " ")
+	switch {
+	case query == "":
+		return nil, say.SearchNoQuery.Err()
+	case len(words) > maxQueryWords, utf8.RuneCountInString(query) > maxQueryChars:
+		return nil, say.SearchLongQuery.Err(maxQueryChars, maxQueryWords)
+	}
+	status, body, err := c.exchange(ctx, query)
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case errors.Is(err, context.DeadlineExceeded):
+		return nil, say.SearchDown.Err(c.provider.name, say.SearchTimedOut)
+	case err != nil:
+		if wrapper, ok := errors.AsType[*url.Error](err); ok {
+			err = wrapper.Err
+		}
+		return nil, say.SearchDown.Err(c.provider.name, c.quote(err.Error()))
+	case status != http.StatusOK:
+		return nil, c.refusal(status, body)
+	}
+	found, err := c.provider.results(body)
+	return usable(found), err
+}
+
+func (c *Client) exchange(ctx context.Context, query string) (status int, body []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, searchTime)
+	defer cancel()
+	request, err := c.provider.request(ctx, c.endpoint, c.key, query)
+	if err != nil {
+		return 0, nil, err
+	}
+	request.Header.Set("Accept", "application/json")
+	request.Header.Set("User-Agent", "brolly")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer response.Body.Close()
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxReply))
+	return response.StatusCode, body, err
+}
+
+func (c *Client) refusal(status int, body []byte) error {
+	var complaint struct {
+		Error  struct{ Code, Detail string } // Brave
+		Detail struct{ Error string }        // Tavily
+	}
+	_ = json.Unmarshal(body, &complaint) // Any other body leaves the status to speak.
+	name, code := c.provider.name, complaint.Error.Code
+	cause := c.quote(fmt.Sprintf("HTTP %d %s%s", status, complaint.Error.Detail, complaint.Detail.Error))
+	switch {
+	case status == http.StatusForbidden && name == searxngName:
+		return say.SearchJSONOff.Err()
+	case status == http.StatusUnauthorized && c.provider.needsKey, code == "SUBSCRIPTION_TOKEN_INVALID":
+		return say.SearchBadKey.Err(name)
+	case status == http.StatusPaymentRequired, status == tavilyPlanLimit, status == tavilySpendLimit, code == "QUOTA_LIMITED":
+		return say.SearchQuota.Err(name)
+	case status == http.StatusTooManyRequests:
+		return say.SearchRateLimited.Err(name)
+	case status >= http.StatusInternalServerError:
+		return say.SearchDown.Err(name, cause)
+	}
+	return say.SearchRefused.Err(name, cause)
+}
+
+// quote shortens another program's words, which may repeat the key.
+func (c *Client) quote(text string) string {
+	if c.key != "" {
+		text = strings.ReplaceAll(text, c.key, "[key]")
+	}
+	return plaintext.Line(text, 120)
+}
+
+// usable keeps the first results that lead to a web page, once each.
+func usable(found []Result) []Result {
+	var results []Result
+	seen := map[string]bool{}
+	for _, r := range found {
+		u, err := url.Parse(r.URL)
+		if err != nil || u.Scheme != "http" && u.Scheme != "https" || len(r.URL) > maxLink || seen[r.URL] {
+			continue
+		}
+		seen[r.URL] = true
+		results = append(results, Result{cmp.Or(plaintext.Line(r.Title, maxTitle), u.Host), r.URL, plaintext.Line(r.Snippet, maxSnippet)})
+		if len(results) == maxResults {
+			break
+		}
+	}
+	return results
+}

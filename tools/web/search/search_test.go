@@ -1,0 +1,128 @@
+package search_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+
+	"brolly/internal/fake/fakesearch"
+	"brolly/internal/fake/testnet"
+	"brolly/internal/say"
+	"brolly/tools/web/search"
+)
+
+var providers = []string{"searxng", "brave", "tavily"}
+
+func connect(t *testing.T, network *testnet.Net, provider, key string, h http.Handler) *search.Client {
+	t.Helper()
+	client, err := search.New(search.Options{Provider: provider, URL: network.Serve(h) + "/", APIKey: key, HTTP: network.Client()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return client
+}
+
+func wantError(t *testing.T, client *search.Client, query string, want say.Phrase) {
+	t.Helper()
+	_, err := client.Search(t.Context(), query)
+	if !want.Is(err) {
+		t.Fatalf("got error %v, want %v", err, want)
+	}
+	if both := err.Error() + say.Why(say.Chinese, err); strings.Contains(both, "%!") || strings.Contains(both, fakesearch.Key) {
+		t.Errorf("badly worded: %s", both)
+	}
+}
+
+func TestEveryProviderGivesTheSamePlainResults(t *testing.T) {
+	const query = `上海 "rain" &format=csv #1`
+	for _, provider := range providers {
+		server := fakesearch.New(
+			fakesearch.Result{Title: "Q&A <T>", URL: "https://a.org/?a=1&b=2", Snippet: "It's\n wet"},
+			fakesearch.Result{Title: "Again", URL: "https://a.org/?a=1&b=2"},
+			fakesearch.Result{Title: "Torrent", URL: "magnet:?xt=1"},
+			fakesearch.Result{URL: "https://b.org"},
+		)
+		got, err := connect(t, testnet.Loopback(t), provider, fakesearch.Key, server).Search(t.Context(), query)
+		want := []search.Result{{"Q&A <T>", "https://a.org/?a=1&b=2", "It's wet"}, {"b.org", "https://b.org", ""}}
+		if err != nil || !slices.Equal(got, want) || !slices.Equal(server.Queries(), []string{query}) {
+			t.Errorf("%s: got %v, %v for %q", provider, got, err, server.Queries())
+		}
+	}
+}
+
+func TestResultsNumberFromNoneToEight(t *testing.T) {
+	var many []fakesearch.Result
+	for i := range 30 {
+		many = append(many, fakesearch.Result{URL: fmt.Sprint("https://a.org/", i)})
+	}
+	for _, provider := range providers {
+		for found, want := range map[int]int{0: 0, 30: 8} {
+			got, err := connect(t, testnet.Loopback(t), provider, fakesearch.Key, fakesearch.New(many[:found]...)).Search(t.Context(), "rust !! operator")
+			if err != nil || len(got) != want {
+				t.Errorf("%s: got %d results, %v; want %d", provider, len(got), err, want)
+			}
+		}
+	}
+}
+
+func TestFailuresAreNamed(t *testing.T) {
+	for _, provider := range providers {
+		t.Run(provider, func(t *testing.T) {
+			network, server := testnet.Loopback(t), fakesearch.New()
+			client := connect(t, network, provider, fakesearch.Key, server)
+			wantError(t, client, " \n", say.SearchNoQuery)
+			wantError(t, client, strings.Repeat("雨", 401), say.SearchLongQuery)
+			wantError(t, client, strings.Repeat("a ", 51), say.SearchLongQuery)
+
+			faults := map[fakesearch.Fault]say.Phrase{fakesearch.RateLimited: say.SearchRateLimited, fakesearch.Down: say.SearchDown}
+			if provider == "searxng" {
+				faults[fakesearch.JSONOff], faults[fakesearch.EnginesDown] = say.SearchJSONOff, say.SearchNoEngines
+			} else {
+				faults[fakesearch.QuotaSpent] = say.SearchQuota
+				wantError(t, connect(t, network, provider, "wrong", server), "rain", say.SearchBadKey)
+			}
+			for fault, want := range faults {
+				server.Fail(fault)
+				wantError(t, client, "rain", want)
+			}
+			for _, body := range []string{"<html>Welcome", "{}"} {
+				other := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) })
+				wantError(t, connect(t, network, provider, fakesearch.Key, other), "rain", say.SearchUnreadable)
+			}
+		})
+	}
+}
+
+func TestTheKeyReachesNeitherARedirectNorAnError(t *testing.T) {
+	network := testnet.Loopback(t)
+	elsewhere := network.Serve(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("followed the redirect") }))
+	wantError(t, connect(t, network, "brave", fakesearch.Key, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", elsewhere)
+		w.WriteHeader(http.StatusFound)
+		fmt.Fprintf(w, `{"error":{"detail":"%s has moved"}}`, fakesearch.Key)
+	})), "rain", say.SearchRefused)
+}
+
+func TestASilentProviderTimesOut(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		silent := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
+		wantError(t, connect(t, testnet.Memory(t), "searxng", "", silent), "rain", say.SearchDown)
+	})
+}
+
+func TestIncompleteSettingsAreRefused(t *testing.T) {
+	for want, options := range map[string]search.Options{
+		"searxng, brave or tavily": {Provider: "bing"},
+		"needs an API key":         {Provider: "Brave"},
+		"SearXNG needs an http":    {Provider: "searxng"},
+		"Tavily needs an http":     {Provider: "tavily", APIKey: "k", URL: "search.test"},
+	} {
+		if _, err := search.New(options); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}

@@ -1,0 +1,53 @@
+package web
+
+import (
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+
+	"brolly/internal/fake/testnet"
+	"brolly/internal/say"
+	"brolly/internal/workspace/pdftext"
+)
+
+func TestMain(m *testing.M) {
+	pdftext.ServeChild()
+	os.Exit(m.Run())
+}
+
+func hostOf(address string) string { return strings.TrimPrefix(address, "http://") }
+
+// site serves h on loopback and returns a client that may reach only it.
+func site(t testing.TB, h http.HandlerFunc) (*Client, string) {
+	address := testnet.Loopback(t).Serve(h)
+	return New(Options{AllowHosts: []string{hostOf(address)}}), address
+}
+
+func serving(contentType, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Content-Type"] = []string{contentType}
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+func watch(t *testing.T, contentType, body string) Snapshot {
+	t.Helper()
+	client, address := site(t, serving(contentType, body))
+	snapshot, err := client.Watch(t.Context(), address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
+}
+
+func wantError(t *testing.T, err error, want say.Phrase) {
+	t.Helper()
+	if !want.Is(err) {
+		t.Fatalf("got error %v, want %v", err, want)
+	}
+	if both := err.Error() + say.Why(say.Chinese, err); strings.Contains(both, "%!") {
+		t.Errorf("badly worded: %s", both)
+	}
+}
