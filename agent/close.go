@@ -54,6 +54,7 @@ func (r *run) close(tx *store.Tx, m queue.Message, failure error) {
 	}
 	if failure != nil {
 		r.Trace.Failure = r.Secrets.Clean(say.Why(r.Caller.Lang, failure))
+		r.Trace.Stopped = errors.Is(failure, say.Stopped)
 		m.Offer = retryOffer(r.again(), failure)
 	}
 	if r.background() {
@@ -75,7 +76,7 @@ func (r *run) closeChat(tx *store.Tx, m queue.Message, failure error) {
 	r.logExchange(tx, m.Words())
 	if failure != nil {
 		m.Segments = queue.Text(r.Trace.Failure).Segments
-		m.Failed = !say.Stopped.Is(failure)
+		m.Failed = !errors.Is(failure, say.Stopped)
 		if _, down := errors.AsType[*outage](failure); down && m.Offer == nil {
 			m = m.WithText(say.ModelRetryHint.In(r.Caller.Lang))
 		}

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,9 +92,9 @@ func (a *Agent) report(tx *store.Tx, item queue.Item, m queue.Message, failure e
 	lang, title := item.Caller.Lang, item.Task.Title
 	hasParent := item.Task.Delegated()
 	switch {
-	case hasParent && say.Stopped.Is(failure):
+	case hasParent && errors.Is(failure, say.Stopped):
 		return 0 // its parent says so
-	case say.Stopped.Is(failure):
+	case errors.Is(failure, say.Stopped):
 		m = queue.Text(say.BackgroundStopped.In(lang, title))
 	case failure != nil:
 		m.Segments = queue.Text(say.JobFailed.In(lang, title, failure)).Segments

@@ -189,8 +189,8 @@ func (r *run) setting() string {
 	if p.Units == "imperial" {
 		facts = append(facts, "Use imperial units.")
 	}
-	if p.Language != "" || r.background() {
-		facts = append(facts, "Their language is "+map[say.Lang]string{say.English: "English.", say.Chinese: "Chinese."}[p.Lang])
+	if name := p.Lang.EnglishName(); name != "" && (p.Language != "" || r.background()) {
+		facts = append(facts, "Their language is "+name+".")
 	}
 	if p.Persona != "" {
 		facts = append(facts, "Your name and tone here, as they chose them: "+p.Persona)

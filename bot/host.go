@@ -7,7 +7,6 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/queue"
-	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 )
@@ -83,8 +82,7 @@ func (h host) Menu() (menu []chat.Command) {
 		if !c.Unlisted {
 			menu = append(menu, chat.Command{
 				Name:      c.Name,
-				English:   c.About.In(say.English),
-				Chinese:   c.About.In(say.Chinese),
+				About:     c.About,
 				TakesText: !c.Bare,
 			})
 		}

@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -19,7 +21,7 @@ func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
 	if e.Kind != chat.Message {
 		return
 	}
-	by := chat.Caller{Scope: scope.System, User: e.From, Address: e.Address, Lang: say.Guess(e.Text, e.From.Language)}
+	by := chat.Caller{Scope: scope.System, User: e.From, Address: e.Address, Lang: cmp.Or(say.Guess(e.Text), say.OfTag(e.From.Language))}
 	who, now := accountKey(e), time.Now()
 	name, _ := commandIn(e)
 	seat := people.Seat(tx, by)
@@ -69,7 +71,7 @@ func (b *Bot) redeemForMember(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 		return false
 	}
 	err := b.redeem(tx, e, code)
-	if say.CodeWrong.Is(err) && !strings.HasPrefix(e.Text, "/") {
+	if errors.Is(err, say.CodeWrong) && !strings.HasPrefix(e.Text, "/") {
 		return false
 	}
 	if err != nil && !b.floods(tx, by, e) {

@@ -3,6 +3,7 @@ package schedules
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -58,7 +59,7 @@ func ReadTime(text, zone string, now time.Time) (when.Reading, error) {
 		return when.Reading{}, err
 	}
 	reading, err := when.Parse(text, now.In(location))
-	if zone != "" || err != nil && !say.WhenPast.Is(err) {
+	if zone != "" || err != nil && !errors.Is(err, say.WhenPast) {
 		return reading, err
 	}
 	oddZone, _ := when.Zone("Asia/Kathmandu") // its clock never agrees with UTC's, even in the minutes

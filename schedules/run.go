@@ -1,6 +1,7 @@
 package schedules
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -95,7 +96,7 @@ func (s *Scheduler) Finish(tx *store.Tx, item queue.Item, o Outcome) (message ui
 	}
 	j, lang := before, item.Caller.Lang
 	switch {
-	case say.Stopped.Is(o.Err):
+	case errors.Is(o.Err, say.Stopped):
 		r.State, r.Note = Skipped, say.Why(lang, o.Err)
 	case o.Err != nil:
 		j.Failures++

@@ -1,7 +1,6 @@
 package discord
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/http"
@@ -72,12 +71,15 @@ type slashCommand struct {
 }
 
 // described is a command or an option, which have the same form.
-func described(name string, kind int, english, chinese string) slashCommand {
-	chinese = plaintext.Line(cmp.Or(chinese, english), maxDescription)
-	return slashCommand{
-		Name: name, Type: kind, Description: plaintext.Line(english, maxDescription),
-		Localizations: map[discordgo.Locale]string{discordgo.ChineseCN: chinese, discordgo.ChineseTW: chinese},
+func described(name string, kind int, about say.Phrase) slashCommand {
+	in := func(lang say.Lang) string { return plaintext.Line(about.In(lang), maxDescription) }
+	translated := map[discordgo.Locale]string{}
+	for locale := range discordgo.Locales {
+		if lang := say.OfTag(string(locale)); slices.Contains(say.Languages()[1:], lang) {
+			translated[locale] = in(lang)
+		}
 	}
+	return slashCommand{Name: name, Type: kind, Description: in(say.English), Localizations: translated}
 }
 
 // register replaces the application's slash commands with the host's menu.
@@ -85,12 +87,11 @@ func (c *commands) register(ctx context.Context, applicationID string) {
 	const inServers, inPrivateChats = 0, 1
 	menu := []slashCommand{}
 	for _, entry := range c.host.Menu() {
-		command := described(entry.Name, int(discordgo.ChatApplicationCommand), entry.English, entry.Chinese)
+		command := described(entry.Name, int(discordgo.ChatApplicationCommand), entry.About)
 		command.Contexts = []int{inServers, inPrivateChats}
 		if entry.TakesText {
 			command.Options = []slashCommand{
-				described("text", int(discordgo.ApplicationCommandOptionString),
-					say.DiscordOption.In(say.English), say.DiscordOption.In(say.Chinese)),
+				described("text", int(discordgo.ApplicationCommandOptionString), say.DiscordOption),
 			}
 		}
 		menu = append(menu, command)
@@ -127,7 +128,7 @@ func (c *commands) interact(ctx context.Context, i interaction) {
 	switch {
 	case err != nil:
 		c.log.Warn("cannot store a Discord command or button press", "error", err)
-		response.Data = privateNote(say.DiscordNotSaved.In(say.Guess("", i.Locale)))
+		response.Data = privateNote(say.DiscordNotSaved.In(say.OfTag(i.Locale)))
 	case e.Kind == chat.Tap:
 		response.Type = discordgo.InteractionResponseDeferredMessageUpdate
 	default:

@@ -17,6 +17,7 @@ import (
 	"brolly/internal/chat/markup"
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/testnet"
+	"brolly/internal/say"
 )
 
 const token = "c2VjcmV0.bot-token"
@@ -85,8 +86,8 @@ func (h *host) Chats() (chats []chat.Address, _ error) {
 
 func (h *host) Menu() []chat.Command {
 	return []chat.Command{
-		{Name: "weather", English: "The forecast", Chinese: "天气预报", TakesText: true},
-		{Name: "help", English: "What I can do", Chinese: "我能做什么"},
+		{Name: "weather", About: say.HelpWeather, TakesText: true},
+		{Name: "help", About: say.HelpHelp},
 	}
 }
 

@@ -1,6 +1,7 @@
 package telegram_test
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -321,7 +322,7 @@ func TestDownload(t *testing.T) {
 		small, large := w.received()[0].Attachments[0], w.received()[1].Attachments[0]
 
 		_, err := w.channel.Download(w.Context(), large)
-		if w.failure(err).Failure != chat.Permanent || !say.TelegramFileTooBig.Is(err) {
+		if w.failure(err).Failure != chat.Permanent || !errors.Is(err, say.TelegramFileTooBig) {
 			w.Errorf("a large file: %v", err)
 		}
 		for fault, want := range map[fakechat.Fault]chat.Failure{

@@ -17,6 +17,7 @@ import (
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/testnet"
+	"brolly/internal/say"
 )
 
 const (
@@ -63,7 +64,7 @@ func (h *host) State() (map[string]string, error) { return nil, nil }
 func (h *host) Chats() ([]chat.Address, error)    { return nil, nil }
 
 func (h *host) Menu() []chat.Command {
-	return []chat.Command{{Name: "weather", English: "Weather", Chinese: "天气"}, {Name: "help", English: "Help", Chinese: "帮助"}}
+	return []chat.Command{{Name: "weather", About: say.HelpWeather}, {Name: "help", About: say.HelpHelp}}
 }
 
 func (h *host) Report(problem error) {

@@ -2,6 +2,7 @@ package telegram_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -26,8 +27,8 @@ func TestStartReportsHealthAndRegistersTheMenuAtOnce(t *testing.T) {
 		same(w, "reports", w.reported(), []error{nil})
 		same(w, "account", w.channel.Self(), chat.Account{Handle: "brolly_bot", StartLink: "https://t.me/brolly_bot?start=", HearsAll: true})
 		same(w, "menu", w.fake.Menu(), []string{"weather", "help"})
-		same(w, "English", w.fake.MenuDescriptions(""), []string{"Weather", "Help"})
-		same(w, "Chinese", w.fake.MenuDescriptions("zh"), []string{"天气", "帮助"})
+		same(w, "English", w.fake.MenuDescriptions(""), []string{say.HelpWeather.In(say.English), say.HelpHelp.In(say.English)})
+		same(w, "Chinese", w.fake.MenuDescriptions("zh"), []string{say.HelpWeather.In(say.Chinese), say.HelpHelp.In(say.Chinese)})
 	})
 }
 
@@ -83,7 +84,7 @@ func TestAWebPageIsBlamedOnTheAddressAndNotTheToken(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.connect(token, w.net.Serve(http.NotFoundHandler()))
 		w.run()
-		if err := w.health(); !say.TelegramUnreachable.Is(err) {
+		if err := w.health(); !errors.Is(err, say.TelegramUnreachable) {
 			w.Errorf("health: %v", err)
 		}
 	})
@@ -96,7 +97,7 @@ func TestALongOutageIsRetriedWithCappedBackoff(t *testing.T) {
 			w.fake.Say(private, "7", "sent meanwhile")
 			w.run()
 			time.Sleep(time.Hour - time.Second)
-			if n := len(w.calls(method)); n < 120 || n > 130 || !say.TelegramUnreachable.Is(w.health()) {
+			if n := len(w.calls(method)); n < 120 || n > 130 || !errors.Is(w.health(), say.TelegramUnreachable) {
 				w.Errorf("%d calls of %s, health %v", n, method, w.health())
 			}
 			time.Sleep(31 * time.Second)
@@ -144,7 +145,7 @@ func TestPollingSurvivesAHangAndConflicts(t *testing.T) {
 		var lasting []bool
 		for _, problem := range w.reported() {
 			if problem != nil {
-				lasting = append(lasting, say.TelegramConflict.Is(problem))
+				lasting = append(lasting, errors.Is(problem, say.TelegramConflict))
 			}
 		}
 		same(w, "problems that name the causes", lasting, []bool{false, false, false, true})
@@ -170,7 +171,7 @@ func TestASecondPollerStaysReported(t *testing.T) {
 			}
 		}()
 		time.Sleep(5 * time.Minute)
-		if reports := w.reported(); slices.Contains(reports[1:], nil) || !say.TelegramConflict.Is(w.health()) {
+		if reports := w.reported(); slices.Contains(reports[1:], nil) || !errors.Is(w.health(), say.TelegramConflict) {
 			w.Errorf("reports: %v", reports)
 		}
 	})
@@ -237,7 +238,7 @@ func TestNothingIsConfirmedUntilItIsStored(t *testing.T) {
 		w.run()
 		w.fake.Say(private, "7", "keep me")
 		time.Sleep(5 * time.Minute)
-		if err := w.health(); !say.TelegramNotStored.Is(err) || w.fake.Unconfirmed() != 1 || len(w.calls("getUpdates")) > 20 {
+		if err := w.health(); !errors.Is(err, say.TelegramNotStored) || w.fake.Unconfirmed() != 1 || len(w.calls("getUpdates")) > 20 {
 			w.Errorf("health %v, %d unconfirmed, %d polls", err, w.fake.Unconfirmed(), len(w.calls("getUpdates")))
 		}
 		w.with(func() { w.full = false })

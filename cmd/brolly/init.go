@@ -81,7 +81,7 @@ func (c *cli) init() *cobra.Command {
 }
 
 func terminalLang(cfg *config.Config) say.Lang {
-	return cmp.Or(say.Lang(cfg.Language), say.Guess("", os.Getenv("LANG")))
+	return cmp.Or(say.Lang(cfg.Language), say.OfTag(os.Getenv("LANG")))
 }
 
 func (c *cli) newSetup(out io.Writer) (*setup.Session, error) {

@@ -242,8 +242,8 @@ func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
 	s.press("n\r", "no model yet", prompt)
 	s.press("/weather 上海市区\x7f\x7f\r", "上海", "不用带伞", prompt)
 	s.press("\x1b[A\r", "不用带伞", prompt)
-	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 完成", prompt)
-	s.press("/1\r", "已完成", prompt)
+	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 Done", prompt)
+	s.press("/1\r", "Done", prompt)
 	s.leave()
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"brolly/internal/chat/markup"
+	"brolly/internal/say"
 )
 
 // Channel is a platform adapter. It only translates: who may speak, what is
@@ -84,9 +85,9 @@ type Host interface {
 // Command is an entry of a platform's command menu.
 type Command struct {
 	Name string
-	// English and Chinese describe it in at most 100 characters.
-	English, Chinese string
-	TakesText        bool
+	// About describes it in at most 100 characters.
+	About     say.Phrase
+	TakesText bool
 }
 
 // Part is one message to send: a piece from Split, or a file.

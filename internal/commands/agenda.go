@@ -49,7 +49,7 @@ func nextWeekday(today time.Time, word string) (time.Time, bool) {
 	for n := range 7 {
 		day := agenda.Midnight(today, n)
 		if len(word) >= 3 && strings.HasPrefix(strings.ToLower(day.Weekday().String()), word) ||
-			word == say.Weekday(day.Weekday()).In(say.Chinese) {
+			word == say.WhenWeekdays[day.Weekday()].In(say.Chinese) {
 			return day, true
 		}
 	}

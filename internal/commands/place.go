@@ -22,7 +22,7 @@ func (s *Set) zone(r *bot.Request) error {
 	}
 	zone, err := when.Zone(r.Text)
 	// "/tz 上海" names a place, not a zone.
-	if err != nil && say.Guess(r.Text, "") == say.Chinese {
+	if err != nil && say.Guess(r.Text) == say.Chinese {
 		if place, notFound := s.Weather.Find(r.Ctx, r.Text, r.Lang); notFound == nil {
 			zone, err = when.Zone(place.Zone)
 		}

@@ -50,7 +50,7 @@ var (
 	}
 	language = setting{
 		title:    say.SettingLang,
-		values:   []string{"en", "zh", auto},
+		values:   append(say.Codes(), auto),
 		personal: true,
 		get:      func(p people.Prefs) string { return cmp.Or(string(p.Language), auto) },
 		set:      func(p *people.Profile, v string) { p.Language = say.Lang(either(v == auto, "", v)) },
@@ -80,20 +80,20 @@ var labels = map[string]say.Phrase{
 	"imperial": say.ValueImperial,
 	"24":       say.Value24Hour,
 	"12":       say.Value12Hour,
-	"en":       say.ValueEnglish,
-	"zh":       say.ValueChinese,
 }
 
 func (st setting) label(value string, lang say.Lang) string {
 	if label, found := labels[value]; found && !st.named {
 		return label.In(lang)
+	} else if st.title == say.SettingLang {
+		return say.OwnName.In(say.Lang(value))
 	}
 	return value
 }
 
 // synonyms hold every label, without spaces, so that what is shown can be typed.
 var synonyms = map[string]string{
-	"english": "en", "英文": "en", "英语": "en", "chinese": "zh", "中文": "zh", "cn": "zh", "zh-cn": "zh", "自动": auto, "default": auto,
+	"英文": "en", "英语": "en", "chinese": "zh", "cn": "zh", "zh-cn": "zh", "自动": auto, "default": auto,
 	"开": "on", "开启": "on", "关": "off", "关闭": "off", "公制": "metric", "英制": "imperial", "c": "metric", "f": "imperial",
 	"12h": "12", "12-hour": "12", "12小时": "12", "12小时制": "12", "24h": "24", "24-hour": "24", "24小时": "24", "24小时制": "24",
 	"低": "low", "中": "medium", "高": "high",
@@ -103,11 +103,15 @@ var synonyms = map[string]string{
 func oneOf(r *bot.Request, text string, values ...string) (string, error) {
 	text = narrow(text)
 	for _, value := range values {
-		if strings.EqualFold(text, narrow(value)) || synonyms[strings.ToLower(strings.ReplaceAll(text, " ", ""))] == value {
+		if strings.EqualFold(text, narrow(value)) || isLanguageName(text, value) || synonyms[strings.ToLower(strings.ReplaceAll(text, " ", ""))] == value {
 			return value, nil
 		}
 	}
 	return "", say.CommandChoices.Err(r.Name, say.List(values))
+}
+
+func isLanguageName(text, code string) bool {
+	return slices.Contains(say.Codes(), code) && strings.EqualFold(text, say.OwnName.In(say.Lang(code)))
 }
 
 // choose shows a setting with a button for each value, or sets it.

@@ -17,7 +17,7 @@ import (
 
 // askForPlace words a missing place with the command that would give one.
 func askForPlace(err error, command string) error {
-	if say.WeatherNoPlace.Is(err) {
+	if errors.Is(err, say.WeatherNoPlace) {
 		return say.CommandNoPlace.Err(command)
 	}
 	return err
@@ -103,7 +103,7 @@ func readDaily(text, zone string, now time.Time) (when.Reading, error) {
 
 func (s *Set) briefNow(r *bot.Request) error {
 	place, err := r.Prefs.Locate(r.Ctx, s.Weather, r.Text)
-	if say.WeatherNoPlace.Is(err) {
+	if errors.Is(err, say.WeatherNoPlace) {
 		return say.BriefHow.Err()
 	} else if err != nil {
 		return err

@@ -18,7 +18,7 @@ type Config struct {
 	Units    string `key:"units" of:"metric imperial"`
 	City     string `key:"city"`
 	Proxy    string `key:"proxy" is:"proxy"`
-	Language string `key:"language" of:"en zh"`
+	Language string `key:"language" is:"language"`
 	// Models holds the default first, then its fallbacks.
 	Models []Model `key:"models"`
 	// SummaryModel is the name of one of Models, or empty.

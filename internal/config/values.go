@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"brolly/internal/outbound"
+	"brolly/internal/say"
 	"brolly/schedules/when"
 )
 
@@ -26,18 +27,19 @@ const (
 	// kindOptional is a count for which zero means off.
 	kindOptional kind = "optional"
 
-	kindGroup  kind = "group"
-	kindGuild  kind = "guild"
-	kindHost   kind = "host"
-	kindListen kind = "listen"
-	kindPreset kind = "preset"
-	kindProxy  kind = "proxy"
-	kindSecret kind = "secret"
-	kindSlug   kind = "slug"
-	kindURL    kind = "url"
-	kindUser   kind = "user"
-	kindWhose  kind = "whose"
-	kindZone   kind = "zone"
+	kindGroup    kind = "group"
+	kindGuild    kind = "guild"
+	kindHost     kind = "host"
+	kindLanguage kind = "language"
+	kindListen   kind = "listen"
+	kindPreset   kind = "preset"
+	kindProxy    kind = "proxy"
+	kindSecret   kind = "secret"
+	kindSlug     kind = "slug"
+	kindURL      kind = "url"
+	kindUser     kind = "user"
+	kindWhose    kind = "whose"
+	kindZone     kind = "zone"
 )
 
 func kindOf(tag reflect.StructTag) kind { return kind(tag.Get("is")) }
@@ -49,6 +51,8 @@ func check(text string, tag reflect.StructTag) (string, error) {
 		return choose(text, strings.Fields(choices))
 	}
 	switch k := kindOf(tag); k {
+	case kindLanguage:
+		return choose(text, say.Codes())
 	case kindZone:
 		zone, err := when.Zone(text)
 		if err != nil {

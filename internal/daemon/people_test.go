@@ -283,3 +283,13 @@ func TestAFloodIsCountedPastItsLimitAndSlowsNobodyElse(t *testing.T) {
 		w.has(w.member.news(), "echo: flood 999", "!flood 1000", "(100 of them)")
 	})
 }
+
+func TestTheLanguageFollowsCommandsAndTheModelIsToldTheRealOne(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/remind 明天九点 浇花")
+		w.has(w.owner.ask("/remind tomorrow 9am call mum"), "Reminder #2")
+		w.owner.ask("hola, cómo está el tiempo hoy")
+		w.owner.ask("/task in 1s noticias")
+		w.has(w.sent(), "Their language is Spanish")
+	})
+}

@@ -73,7 +73,7 @@ func (d *Daemon) draftJob(ctx context.Context, o owner, n api.NewJob) (job sched
 		return job, reading, errors.New("--kind must be reminder, task, brief, watch or heartbeat")
 	}
 	reading, err = schedules.ReadTime(n.Words, zone, time.Now())
-	if say.JobNoZone.Is(err) {
+	if errors.Is(err, say.JobNoZone) {
 		err = errors.New("your time zone is not known; pass --timezone Asia/Shanghai, or set timezone in config.yaml")
 	}
 	if err != nil {
@@ -106,7 +106,7 @@ func (d *Daemon) runJob(tx *store.Tx, o owner, id uint64) (string, error) {
 
 // forCommandLine points to a listing that works there.
 func forCommandLine(err error, id uint64) error {
-	if say.JobUnknown.Is(err) {
+	if errors.Is(err, say.JobUnknown) {
 		return fmt.Errorf("there is no job #%d; `brolly schedule list` shows them", id)
 	}
 	return err

@@ -11,7 +11,6 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat/markup"
 	"brolly/internal/queue"
-	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
 	"brolly/schedules"
@@ -59,10 +58,7 @@ func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 	return state, err
 }
 
-// failed is false for a turn that ended early only because someone sent /stop.
-func failed(t trace.Trace) bool {
-	return t.Failure != "" && t.Failure != say.Stopped.In(say.English) && t.Failure != say.Stopped.In(say.Chinese)
-}
+func failed(t trace.Trace) bool { return t.Failure != "" && !t.Stopped }
 
 func nextJobs(tx *store.Tx, o owner, most int) (next []api.Job) {
 	for _, j := range schedules.List(tx, o.Caller.Scope) {

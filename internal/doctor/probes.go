@@ -207,7 +207,7 @@ func tryModel(ctx context.Context, cfg *config.Config, m config.Model, spent *ap
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
 	}
-	if err = model.Explain(err); say.ModelDown.Is(err) {
+	if err = model.Explain(err); errors.Is(err, say.ModelDown) {
 		return say.ModelCheckRoute.Err(err)
 	}
 	return err

@@ -145,20 +145,28 @@ func Change(tx *store.Tx, s scope.ID, edit func(*Profile)) {
 }
 
 // Hear notes where and in which language a caller wrote, and returns the
-// language to answer in. A command or a lone Latin word says nothing about it.
+// language to answer in. A word or two of Latin letters say nothing about it.
 func (d *Directory) Hear(tx *store.Tx, c chat.Caller, e chat.Event) say.Lang {
 	var heard say.Lang
-	if e.Own && say.Guess(e.Text, "") == say.Chinese {
-		heard = say.Chinese
-	} else if e.Own && !strings.HasPrefix(e.Text, "/") && len(strings.Fields(e.Text)) > 2 {
-		heard = say.English
+	if e.Own {
+		heard = say.Guess(e.Text)
 	}
-	app := cmp.Or(say.Lang(d.cfg.Language), say.Guess("", e.From.Language))
+	app := cmp.Or(say.Lang(d.cfg.Language), say.OfTag(e.From.Language))
+	command := strings.HasPrefix(e.Text, "/")
+	if heard == say.Unknown && command {
+		heard = "" // a command's text may be only names
+	} else if heard == say.Unknown && app != say.Chinese && app != say.English {
+		heard = cmp.Or(app, heard)
+	}
 	if c.Person == "" {
 		return cmp.Or(heard, app)
 	}
 	Change(tx, c.Person, func(p *Profile) {
-		p.Spoke = cmp.Or(heard, p.Spoke, app)
+		// Commands are read only in English and Chinese, so a Spanish writer's are in English too.
+		if !command || heard != say.English || p.Spoke == say.Chinese {
+			p.Spoke = cmp.Or(heard, p.Spoke)
+		}
+		p.Spoke = cmp.Or(p.Spoke, app)
 		if !c.Address.Group && c.Address.Platform != chat.Terminal {
 			p.Home = c.Address.WholeChat()
 		}

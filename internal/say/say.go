@@ -1,26 +1,40 @@
-// Package say is the catalogue of everything that brolly itself writes in a
-// chat, in English and Chinese. Each file holds one topic.
+// Package say words what brolly itself writes in a chat. A phrase is declared in English, with
+// an id, beside the code that uses it. Each other language is one file in languages/.
 package say
 
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
-	"unicode"
 )
 
-// Lang is a language of the catalogue. The zero value reads as English.
-type Lang string
+// Phrase is a format for fmt.Sprintf, in whichever language it is asked for. Phrases are
+// plain text, so a person's words in them are never markup.
+type Phrase struct {
+	id string
+	// one is the English for a count of 1, if that differs from other.
+	one, other string
+}
 
-// The catalogue's languages.
-const (
-	English Lang = "en"
-	Chinese Lang = "zh"
-)
+// declared holds every phrase by its id. It changes only while packages are initialised.
+var declared = map[string]Phrase{}
 
-// Phrase is one string in both languages, each a format for fmt.Sprintf.
-// Phrases are plain text, so a person's words in them are never markup.
-type Phrase struct{ en, zh string }
+// New declares a phrase.
+func New(id, english string) Phrase { return Plural(id, "", english) }
+
+// Plural declares a phrase whose form depends on its first argument that is an int.
+func Plural(id, one, other string) Phrase {
+	if _, taken := declared[id]; taken {
+		panic("two phrases have the id " + id)
+	}
+	declared[id] = Phrase{id, one, other}
+	return declared[id]
+}
+
+// All returns every phrase by its id.
+func All() map[string]Phrase { return maps.Clone(declared) }
 
 // List is several names, which each language separates in its own way.
 type List []string
@@ -28,17 +42,14 @@ type List []string
 // In joins the names as lang does.
 func (l List) In(lang Lang) string { return strings.Join(l, listSeparator.In(lang)) }
 
-var listSeparator = Phrase{", ", "、"}
+var listSeparator = New("list.separator", ", ")
 
-// In words the phrase in lang. An argument that is itself a Phrase, a List or an
-// error made by Err is worded in lang too.
+// In words the phrase in lang, or in English if lang lacks it. An argument that
+// is itself a Phrase, a List or an error made by Err is worded in lang too.
 func (p Phrase) In(lang Lang, args ...any) string {
-	format := p.en
-	if lang == Chinese {
-		format = p.zh
-	}
-	worded := make([]any, len(args))
-	for i, arg := range args {
+	worded, count := make([]any, len(args)), -1
+	for i, arg := range slices.Backward(args) {
+		worded[i] = arg
 		switch arg := arg.(type) {
 		case Phrase:
 			worded[i] = arg.In(lang)
@@ -46,22 +57,30 @@ func (p Phrase) In(lang Lang, args ...any) string {
 			worded[i] = arg.In(lang)
 		case error:
 			worded[i] = Why(lang, arg)
-		default:
-			worded[i] = arg
+		case int:
+			count = arg
 		}
 	}
-	return fmt.Sprintf(format, worded...)
+	return fmt.Sprintf(p.Format(lang, count), worded...)
 }
 
-// Err makes an error of the phrase. A model reads it in English, through Error,
-// and a person in their own language, through Why.
+// Format is the phrase's format in a language, for a count.
+func (p Phrase) Format(lang Lang, count int) string {
+	if translated := lang.translate(p.id, count); translated != "" {
+		return translated
+	}
+	if count == 1 && p.one != "" {
+		return p.one
+	}
+	return p.other
+}
+
+// Error lets a phrase be the target of errors.Is.
+func (p Phrase) Error() string { return p.other }
+
+// Err makes an error of the phrase, which wraps any arguments that are errors. A model
+// reads it in English, through Error, and a person in their own language, through Why.
 func (p Phrase) Err(args ...any) error { return &phraseError{p, args} }
-
-// Is reports whether err was made from the phrase.
-func (p Phrase) Is(err error) bool {
-	found, ok := errors.AsType[*phraseError](err)
-	return ok && found.phrase == p
-}
 
 type phraseError struct {
 	phrase Phrase
@@ -70,24 +89,25 @@ type phraseError struct {
 
 func (e *phraseError) Error() string { return e.phrase.In(English, e.args...) }
 
-// Why words err for a person.
-func Why(lang Lang, err error) string {
-	if found, ok := errors.AsType[*phraseError](err); ok {
-		return found.phrase.In(lang, found.args...)
+func (e *phraseError) Unwrap() []error {
+	causes := []error{e.phrase}
+	for _, arg := range e.args {
+		if cause, isError := arg.(error); isError {
+			causes = append(causes, cause)
+		}
 	}
-	return err.Error()
+	return causes
 }
 
-// Guess picks a language for someone who has not chosen one, from what they
-// wrote and the language tag of their app.
-func Guess(text, tag string) Lang {
-	var han, kana bool
-	for _, r := range text {
-		han = han || unicode.Is(unicode.Han, r)
-		kana = kana || unicode.In(r, unicode.Hiragana, unicode.Katakana)
+// Why words err for a person. Whatever was wrapped around a phrase stays as it is.
+func Why(lang Lang, err error) string {
+	found, ok := errors.AsType[*phraseError](err)
+	if !ok {
+		return err.Error()
 	}
-	if han && !kana || strings.HasPrefix(strings.ToLower(tag), "zh") {
-		return Chinese
+	worded := found.phrase.In(lang, found.args...)
+	if before, after, wraps := strings.Cut(err.Error(), found.Error()); wraps {
+		return before + worded + after
 	}
-	return English
+	return worded // the outer error has other words, for a model
 }

@@ -30,6 +30,8 @@ type Trace struct {
 	Outside bool `json:"marked,omitempty"`
 	// Failure says why it ended without an answer.
 	Failure string `json:"failure,omitempty"`
+	// Stopped is true if that was only because someone sent /stop.
+	Stopped bool `json:"stopped,omitempty"`
 	// Message is the outbox's id for the reply.
 	Message uint64 `json:"message,omitempty"`
 }

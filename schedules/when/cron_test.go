@@ -1,6 +1,7 @@
 package when
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -46,7 +47,7 @@ func TestCronLinesThatWouldMisleadAreRefused(t *testing.T) {
 		say.WhenBadDuration: {"@every 0s", "@every -1h"},
 	} {
 		for _, expr := range exprs {
-			if _, err := Cron(expr, now); !want.Is(err) {
+			if _, err := Cron(expr, now); !errors.Is(err, want) {
 				t.Errorf("%q: %v", expr, err)
 			}
 		}

@@ -21,8 +21,8 @@ func Clock(t time.Time, style Style) string {
 	}
 	digits, part := t.Format("3:04"), say.WhenEvening
 	switch hour := t.Hour(); {
-	case hour == 0 && style.Lang == say.Chinese: // 凌晨12点 leaves the day in doubt.
-		digits, part = t.Format("0:04"), say.WhenSmallHours
+	case hour == 0:
+		digits, part = t.Format("04"), say.WhenMidnight
 	case hour < 6:
 		part = say.WhenSmallHours
 	case hour < 12:

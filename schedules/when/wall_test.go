@@ -1,6 +1,7 @@
 package when
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ func TestLocalTimes(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"", "tomorrow", "2027-01-10", "2027-02-30T10:00", "2027-01-10T25:00"} {
-		if _, err := Local(text, time.UTC); !say.WhenBadLocal.Is(err) {
+		if _, err := Local(text, time.UTC); !errors.Is(err, say.WhenBadLocal) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
@@ -38,7 +39,7 @@ func TestDurations(t *testing.T) {
 		}
 	}
 	for _, text := range []string{"", "10", "0s", "-1h", "-1d", "1d-1h", "d", "1e3d", "soon", "99999999w"} {
-		if _, err := Duration(text); !say.WhenBadDuration.Is(err) {
+		if _, err := Duration(text); !errors.Is(err, say.WhenBadDuration) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}

@@ -85,7 +85,7 @@ func Midnight(t time.Time, days int) time.Time {
 }
 
 func date(t time.Time, prefs people.Prefs) string {
-	return say.AgendaDay.In(prefs.Lang, t.Format(time.DateOnly), say.Weekday(t.Weekday()))
+	return say.AgendaDay.In(prefs.Lang, t.Format(time.DateOnly), say.WhenWeekdays[t.Weekday()])
 }
 
 // line words an event as it is on one day.

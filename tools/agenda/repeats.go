@@ -29,7 +29,7 @@ func repeats(rule string, lang say.Lang) string {
 		if i < 0 {
 			return say.EventRepeatsBy.In(lang, rule)
 		}
-		names = append(names, say.Weekday(time.Weekday(i)).In(lang))
+		names = append(names, say.WhenWeekdays[time.Weekday(i)].In(lang))
 	}
 	return say.EventRepeatsOn.In(lang, often, names)
 }

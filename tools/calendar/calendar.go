@@ -73,7 +73,7 @@ func (c *Calendar) Writable() bool { return c.Username != "" }
 func (c *Calendar) Fault() (known bool, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if say.PasswordRefused.Is(c.problem) {
+	if errors.Is(c.problem, say.PasswordRefused) {
 		return true, c.problem
 	}
 	return c.problem == nil && !c.triedAt.IsZero(), nil
@@ -97,7 +97,7 @@ func (c *Calendar) attempt(ctx context.Context, call func() error) (err error) {
 	c.mu.Lock()
 	problem, age := c.problem, time.Since(c.triedAt)
 	c.mu.Unlock()
-	if problem != nil && (age < retryAfter || age < refusedFor && say.PasswordRefused.Is(problem)) {
+	if problem != nil && (age < retryAfter || age < refusedFor && errors.Is(problem, say.PasswordRefused)) {
 		return problem
 	}
 	err = c.explain(call())

@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -107,7 +108,7 @@ func TestAProvidersHabitsHideNoEventAndStopNoChange(t *testing.T) {
 		t.Error(err)
 	}
 	p.raced = true
-	if err := c.Move(t.Context(), v.Events[0], later); !say.EventChanged.Is(err) {
+	if err := c.Move(t.Context(), v.Events[0], later); !errors.Is(err, say.EventChanged) {
 		t.Errorf("moving an event as someone else changes it: %v", err)
 	}
 	p.raced = false
@@ -120,7 +121,7 @@ func TestAProvidersHabitsHideNoEventAndStopNoChange(t *testing.T) {
 		}
 	}
 	p.object = ""
-	if err := c.Delete(t.Context(), v.Events[0], false); !say.EventChanged.Is(err) {
+	if err := c.Delete(t.Context(), v.Events[0], false); !errors.Is(err, say.EventChanged) {
 		t.Errorf("deleting an event that is gone: %v", err)
 	}
 }

@@ -171,7 +171,7 @@ func hand(client *smtp.Client, from *netmail.Address, to []*netmail.Address, dat
 
 func keepCopy(client *imapclient.Client, id string, data []byte) error {
 	sent, folder, err := open(client, "sent")
-	if say.MailNoFolder.Is(err) {
+	if errors.Is(err, say.MailNoFolder) {
 		sent, err = "Sent", client.Create("Sent", nil).Wait()
 	} else if err == nil {
 		// Some providers keep one by themselves, and not all can search for it.

@@ -170,5 +170,5 @@ func (s *service) failure(status int, body []byte) error {
 // Temporary reports whether err is an outage or a limit, so that asking again
 // in a minute or more may succeed.
 func Temporary(err error) bool {
-	return say.WeatherDown.Is(err) || say.WeatherRateLimited.Is(err)
+	return errors.Is(err, say.WeatherDown) || errors.Is(err, say.WeatherRateLimited)
 }

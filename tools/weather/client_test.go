@@ -160,7 +160,7 @@ func TestNothingIsSentForAMinuteAfterARefusal(t *testing.T) {
 	bubble(t, func(t *testing.T, c *Client, server *fakemeteo.Server) {
 		server.Fail(http.StatusTooManyRequests)
 		for i := range 3 {
-			if _, err := c.Forecast(t.Context(), Place{Latitude: float64(i)}); !say.WeatherRateLimited.Is(err) || server.Requests() != 1 {
+			if _, err := c.Forecast(t.Context(), Place{Latitude: float64(i)}); !errors.Is(err, say.WeatherRateLimited) || server.Requests() != 1 {
 				t.Errorf("%v after %d requests", err, server.Requests())
 			}
 			server.Fail(0)
@@ -195,7 +195,7 @@ func TestFailuresNameTheCauseAndHideTheKey(t *testing.T) {
 		})
 	}
 	c := New(Options{GeocodingURL: "v1/search", HTTP: testnet.Loopback(t).Client()})
-	if _, err := c.Find(t.Context(), "Paris", say.English); !say.WeatherBadURL.Is(err) || Temporary(err) {
+	if _, err := c.Find(t.Context(), "Paris", say.English); !errors.Is(err, say.WeatherBadURL) || Temporary(err) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -133,7 +133,7 @@ func TestBadPlacesAreRefusedAtBoundedCost(t *testing.T) {
 			strings.Repeat("ab ", 60): say.WeatherNotFound, strings.Repeat("无处", 90): say.WeatherNotFound,
 		} {
 			before := server.Requests()
-			if _, err := c.Find(t.Context(), query, say.English); !want.Is(err) || server.Requests()-before > mostSearches {
+			if _, err := c.Find(t.Context(), query, say.English); !errors.Is(err, want) || server.Requests()-before > mostSearches {
 				t.Errorf("%q: got %v after %d requests", query, err, server.Requests()-before)
 			}
 		}
@@ -145,7 +145,7 @@ func TestPlacesAreCachedAndAnOutageIsNotAMissingPlace(t *testing.T) {
 		must(c.Find(t.Context(), "Tokyo", say.English))
 		server.Fail(http.StatusServiceUnavailable)
 		must(c.Find(t.Context(), " TOKYO", say.English))
-		if _, err := c.Find(t.Context(), "Paris", say.English); !say.WeatherDown.Is(err) || server.Requests() != 2 {
+		if _, err := c.Find(t.Context(), "Paris", say.English); !errors.Is(err, say.WeatherDown) || server.Requests() != 2 {
 			t.Errorf("got %v after %d requests", err, server.Requests())
 		}
 	})
@@ -174,7 +174,7 @@ func TestASharedLocationIsRoundedAndGetsItsZone(t *testing.T) {
 		if got := must(c.Locate(t.Context(), 51.47791, -0.00147)); got != want {
 			t.Errorf("got %#v", got)
 		}
-		if _, err := c.Locate(t.Context(), 0, math.Inf(1)); !say.WeatherCoordinates.Is(err) {
+		if _, err := c.Locate(t.Context(), 0, math.Inf(1)); !errors.Is(err, say.WeatherCoordinates) {
 			t.Errorf("got %v", err)
 		}
 	})

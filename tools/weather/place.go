@@ -25,7 +25,7 @@ type Place struct {
 // "Paris, Texas, United States" or "Shanghai, China".
 func (p Place) String() string {
 	names := append([]string{p.Name}, p.areas()...)
-	return strings.Join(names, say.WeatherComma.In(say.Guess(names[len(names)-1], "")))
+	return strings.Join(names, say.WeatherComma.In(say.Guess(names[len(names)-1])))
 }
 
 // areas lists those of its region and country that tell more than its name does.

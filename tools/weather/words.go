@@ -45,8 +45,8 @@ func RainAlert(place Place, spell Spell, s Style) string {
 }
 
 func (s Style) fullName(p Place) string {
-	if areas := p.areas(); s.Lang == say.Chinese && len(areas) > 0 {
-		return p.Name + say.WeatherAside.In(s.Lang, strings.Join(areas, say.WeatherComma.In(s.Lang)))
+	if areas := p.areas(); len(areas) > 0 {
+		return say.WeatherFullName.In(s.Lang, p.Name, strings.Join(areas, say.WeatherComma.In(s.Lang)))
 	}
 	return p.String()
 }

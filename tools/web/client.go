@@ -164,7 +164,7 @@ func explain(host string, err error) error {
 		say.WebPrivate, say.WebFakeIP,
 		say.WebRedirects, say.WebBadURL, say.WebLongURL, say.WebCredentials,
 	} {
-		if ours.Is(err) {
+		if errors.Is(err, ours) {
 			return err
 		}
 	}

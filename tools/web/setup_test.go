@@ -1,6 +1,7 @@
 package web
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -44,7 +45,7 @@ func watch(t *testing.T, contentType, body string) Snapshot {
 
 func wantError(t *testing.T, err error, want say.Phrase) {
 	t.Helper()
-	if !want.Is(err) {
+	if !errors.Is(err, want) {
 		t.Fatalf("got error %v, want %v", err, want)
 	}
 	if both := err.Error() + say.Why(say.Chinese, err); strings.Contains(both, "%!") {

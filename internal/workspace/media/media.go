@@ -83,7 +83,7 @@ func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir
 	} else if err == nil {
 		content, err = Keeper{dir}.Keep(ctx, a, data)
 	}
-	if _, spent := errors.AsType[budget.Exhausted](err); err != nil && !spent && !say.MediaUnread.Is(err) {
+	if _, spent := errors.AsType[budget.Exhausted](err); err != nil && !spent && !errors.Is(err, say.MediaUnread) {
 		err = say.MediaDamaged.Err(label, err)
 	}
 	return content, err

@@ -54,7 +54,7 @@ func TestUnreadableFilesAreToldApart(t *testing.T) {
 		"huge":         {make([]byte, MaxBytes+1), say.PDFTooLarge},
 		"memory bomb":  {fakepdf.Drawn(strings.Repeat("q ", 5_000_000)), say.PDFTooHeavy},
 	} {
-		if _, err := Extract(t.Context(), c.file); !c.want.Is(err) {
+		if _, err := Extract(t.Context(), c.file); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -29,7 +30,7 @@ func connect(t *testing.T, network *testnet.Net, provider, key string, h http.Ha
 func wantError(t *testing.T, client *search.Client, query string, want say.Phrase) {
 	t.Helper()
 	_, err := client.Search(t.Context(), query)
-	if !want.Is(err) {
+	if !errors.Is(err, want) {
 		t.Fatalf("got error %v, want %v", err, want)
 	}
 	if both := err.Error() + say.Why(say.Chinese, err); strings.Contains(both, "%!") || strings.Contains(both, fakesearch.Key) {
