@@ -5,61 +5,64 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 )
 
-const minHookSecret = 16
+const (
+	minHookSecret = 16
+	missing       = "missing or empty; give it a value"
+)
 
-// complete fills in the models' defaults and checks the keys that depend on each other.
+// complete fills in the defaults that depend on other keys, and checks the keys against each other.
 func (d *decoder) complete(c *Config) error {
-	search, voice, embeddings := c.Web.Search, c.Voice, c.Embeddings
 	return cmp.Or(
 		d.completeModels(c.Models),
-		d.checkModelName(c, "", "summary_model", &c.SummaryModel),
-		d.completeAgents(c),
+		d.completeAgents(c.Agents),
+		d.completeServers(c.MCP.Servers),
+		d.completeMail(c.Mail),
 		d.checkMoney(c),
 		d.checkHooks(c.HTTP),
-		d.completeServers(c.MCP.Servers),
+		d.checkSearch(c.Web.Search),
 		d.checkCalendars(c.Calendars),
-		d.completeMail(c.Mail),
-		d.require(search != Search{}, "web.search", "provider", search.Provider),
-		d.require(search.Provider == "searxng", "web.search", "url", search.URL),
-		d.require(search.Provider == "brave" || search.Provider == "tavily", "web.search", "api_key", search.APIKey),
-		d.require(voice != Voice{}, "voice", "base_url", voice.BaseURL),
-		d.require(embeddings != Embeddings{}, "embeddings", "base_url", embeddings.BaseURL),
-		d.require(embeddings != Embeddings{}, "embeddings", "model", embeddings.Model),
+		d.review(c.settings()),
 	)
 }
 
-// require reports a key that is needed but has no value.
-func (d *decoder) require(needed bool, section, key, value string) error {
-	if !needed || value != "" {
-		return nil
+// review checks a setting, and all within it, for what the tags require and for names that are repeated or unknown.
+func (d *decoder) review(s setting) (err error) {
+	switch {
+	case s.IsZero() && s.tag.Get("required") != "":
+		return d.fail(s.path, missing)
+	case s.IsZero():
+	case s.Kind() == reflect.Struct:
+		for _, field := range s.fields() {
+			err = cmp.Or(err, d.review(field))
+		}
+	case s.Kind() == reflect.Slice && s.Type().Elem().Kind() == reflect.Struct:
+		lines := map[string]int{}
+		for i := range s.Len() {
+			item := setting{Value: s.Index(i), path: indexed(s.path, i)}
+			err = cmp.Or(err, d.review(item))
+			if name, named := item.find("name"); named {
+				if line := lines[name.String()]; line != 0 {
+					return cmp.Or(err, d.fail(name.path, fmt.Sprintf("the entry on line %d has the same name; give each a name of its own", line)))
+				}
+				lines[name.String()] = d.lines[item.path]
+			}
+		}
+	case s.kind() == "model":
+		return d.checkModelName(s)
 	}
-	return d.failAt(section, key, "missing or empty; give it a value")
-}
-
-// failAt points at the key, or at its section if the key is absent.
-func (d *decoder) failAt(section, key, problem string) error {
-	path := join(section, key)
-	return mistake(d.file, cmp.Or(d.lines[path], d.lines[section]), path, problem)
-}
-
-// claim records that item has name, unless an earlier one has it.
-func (d *decoder) claim(names map[string]int, item, name string) error {
-	if line, taken := names[name]; taken {
-		return d.failAt(item, "name", fmt.Sprintf("the entry on line %d has the same name; give each a name of its own", line))
-	}
-	names[name] = d.lines[item]
-	return nil
+	return err
 }
 
 func (d *decoder) completeServers(servers map[string]MCPServer) error {
 	for _, name := range slices.Sorted(maps.Keys(servers)) {
 		s := servers[name]
 		if (s.Command == "") == (s.URL == "") {
-			return d.failAt("mcp.servers", name, "give the server either a command or a url")
+			return d.fail("mcp.servers."+name, "give the server either a command or a url")
 		}
 		s.TimeoutSeconds = cmp.Or(s.TimeoutSeconds, defaultMCPSeconds)
 		servers[name] = s
@@ -67,63 +70,46 @@ func (d *decoder) completeServers(servers map[string]MCPServer) error {
 	return nil
 }
 
-func (d *decoder) completeAgents(c *Config) error {
-	names := map[string]int{}
-	for i := range c.Agents {
-		a, item := &c.Agents[i], indexed("agents", i)
-		a.Name = strings.ToLower(a.Name)
-		if a.Name == DefaultAgent {
-			return d.failAt(item, "name", "this name stands for the ordinary assistant; choose another")
-		}
-		err := cmp.Or(
-			d.require(true, item, "name", a.Name),
-			d.claim(names, item, a.Name),
-			d.checkModelName(c, item, "model", &a.Model),
-		)
-		if err != nil {
-			return err
+func (d *decoder) completeAgents(agents []Agent) error {
+	for i := range agents {
+		a, item := &agents[i], indexed("agents", i)
+		if a.Name = strings.ToLower(a.Name); a.Name == DefaultAgent {
+			return d.fail(item+".name", "this name stands for the ordinary assistant; choose another")
 		}
 		a.Soul = cmp.Or(a.Soul, filepath.Join("agents", a.Name, "SOUL.md"))
-		if !d.given[join(item, "tools")] {
+		if !d.given[item+".tools"] {
 			a.Tools = []string{"*"}
 		}
-		if !d.given[join(item, "skills")] {
+		if !d.given[item+".skills"] {
 			a.Skills = []string{"*"}
 		}
 	}
 	return nil
 }
 
+func (d *decoder) checkSearch(s Search) error {
+	switch {
+	case s.Provider == "searxng" && s.URL == "":
+		return d.fail("web.search.url", missing)
+	case (s.Provider == "brave" || s.Provider == "tavily") && s.APIKey == "":
+		return d.fail("web.search.api_key", missing)
+	}
+	return nil
+}
+
 func (d *decoder) checkCalendars(calendars []Calendar) error {
-	names := map[string]int{}
-	for i, c := range calendars {
-		item := indexed("calendars", i)
-		if err := cmp.Or(
-			d.require(true, item, "name", c.Name),
-			d.require(true, item, "url", c.URL),
-			d.require(c.Password != "", item, "username", c.Username),
-			d.claim(names, item, c.Name),
-		); err != nil {
-			return err
-		}
+	if i := slices.IndexFunc(calendars, func(c Calendar) bool { return c.Password != "" && c.Username == "" }); i >= 0 {
+		return d.fail(indexed("calendars", i)+".username", missing)
 	}
 	return nil
 }
 
 func (d *decoder) checkHooks(h HTTP) error {
 	if len(h.Hooks) > 0 && h.Listen == "" {
-		return d.failAt("http", "hooks", "hooks need http.listen; set it to an address such as 127.0.0.1:8080")
+		return d.fail("http.hooks", "hooks need http.listen; set it to an address such as 127.0.0.1:8080")
 	}
-	names := map[string]int{}
-	for i, hook := range h.Hooks {
-		item := indexed("http.hooks", i)
-		if err := cmp.Or(d.require(true, item, "name", hook.Name), d.claim(names, item, hook.Name)); err != nil {
-			return err
-		}
-		if len(hook.Secret) < minHookSecret {
-			return d.failAt(item, "secret",
-				fmt.Sprintf("needs at least %d characters; make one with: openssl rand -hex 16", minHookSecret))
-		}
+	if i := slices.IndexFunc(h.Hooks, func(hook Hook) bool { return len(hook.Secret) < minHookSecret }); i >= 0 {
+		return d.fail(indexed("http.hooks", i)+".secret", fmt.Sprintf("needs at least %d characters; make one with: openssl rand -hex 16", minHookSecret))
 	}
 	return nil
 }

@@ -10,8 +10,10 @@ import (
 
 // Config is config.yaml, checked and with its defaults filled in.
 //
-// A field's key tag is its name in the file. Its is tag is a kind, which says how
-// the value is checked and whether it is shown; its of tag lists the choices.
+// A field's key tag is its name in the file, and its of tag lists its choices. Its is tag says
+// how the value is checked and whether it is shown. A "feed" is an address that gives access to
+// whoever has it, a "password" is a secret that may have any character, and an "optional" number may be zero.
+// A required key must have a value if its section has any.
 type Config struct {
 	// Timezone is a canonical zone name, or empty if unknown.
 	Timezone string `key:"timezone" is:"zone"`
@@ -22,7 +24,7 @@ type Config struct {
 	// Models holds the default first, then its fallbacks.
 	Models []Model `key:"models"`
 	// SummaryModel is the name of one of Models, or empty.
-	SummaryModel string     `key:"summary_model"`
+	SummaryModel string     `key:"summary_model" is:"model"`
 	Telegram     Telegram   `key:"telegram"`
 	Discord      Discord    `key:"discord"`
 	Weather      Weather    `key:"weather"`
@@ -53,9 +55,9 @@ type Model struct {
 	// Provider names the preset that filled in the fields left unset.
 	Provider      string `key:"provider" is:"preset"`
 	API           string `key:"api" of:"openai responses anthropic"`
-	BaseURL       string `key:"base_url" is:"url"`
+	BaseURL       string `key:"base_url" is:"url" required:"true"`
 	APIKey        string `key:"api_key" is:"secret"`
-	Model         string `key:"model"`
+	Model         string `key:"model" required:"true"`
 	Proxy         string `key:"proxy" is:"proxy"`
 	ContextTokens int    `key:"context_tokens"`
 	// Vision is nil when the only way to know is to send a picture.
@@ -86,14 +88,14 @@ type Web struct {
 
 // Search is off while Provider is empty. An empty URL means the provider's own.
 type Search struct {
-	Provider string `key:"provider" of:"searxng brave tavily"`
+	Provider string `key:"provider" of:"searxng brave tavily" required:"true"`
 	URL      string `key:"url" is:"url"`
 	APIKey   string `key:"api_key" is:"secret"`
 }
 
 // Voice is off while BaseURL is empty.
 type Voice struct {
-	BaseURL            string `key:"base_url" is:"url"`
+	BaseURL            string `key:"base_url" is:"url" required:"true"`
 	APIKey             string `key:"api_key" is:"secret"`
 	TranscriptionModel string `key:"transcription_model"`
 	SpeechModel        string `key:"speech_model"`
@@ -103,9 +105,9 @@ type Voice struct {
 
 // Embeddings is off while BaseURL is empty.
 type Embeddings struct {
-	BaseURL string `key:"base_url" is:"url"`
+	BaseURL string `key:"base_url" is:"url" required:"true"`
 	APIKey  string `key:"api_key" is:"secret"`
-	Model   string `key:"model"`
+	Model   string `key:"model" required:"true"`
 	Proxy   string `key:"proxy" is:"proxy"`
 }
 
@@ -133,9 +135,9 @@ type MCP struct {
 type MCPServer struct {
 	Command string            `key:"command"`
 	Args    []string          `key:"args"`
-	Env     map[string]string `key:"env"`
+	Env     map[string]string `key:"env" is:"variables"`
 	URL     string            `key:"url" is:"url"`
-	Headers map[string]string `key:"headers"`
+	Headers map[string]string `key:"headers" is:"variables"`
 	Proxy   string            `key:"proxy" is:"proxy"`
 	// Dir is the command's working folder, if it needs a particular one.
 	Dir string `key:"dir"`
@@ -149,7 +151,7 @@ type MCPServer struct {
 // Skill is what one skill's commands are granted.
 type Skill struct {
 	Network bool              `key:"network"`
-	Env     map[string]string `key:"env"`
+	Env     map[string]string `key:"env" is:"variables"`
 	// Shared extends the grants to members and groups.
 	Shared bool `key:"shared"`
 	Off    bool `key:"off"`
@@ -157,12 +159,12 @@ type Skill struct {
 
 // Agent is a named agent. Its Tools and Skills are names, in which * stands for any text.
 type Agent struct {
-	Name string `key:"name" is:"slug"`
+	Name string `key:"name" is:"slug" required:"true"`
 	// Description tells a model that delegates what the agent is for.
 	Description string `key:"description"`
 	// Soul is a path, from the home if it is relative.
 	Soul   string   `key:"soul"`
-	Model  string   `key:"model"`
+	Model  string   `key:"model" is:"model"`
 	Tools  []string `key:"tools"`
 	Skills []string `key:"skills"`
 }
@@ -188,8 +190,8 @@ func Matches(patterns []string, name string) bool {
 
 // Calendar is a feed or, with a Username, a CalDAV server.
 type Calendar struct {
-	Name     string `key:"name"`
-	URL      string `key:"url" is:"feed"`
+	Name     string `key:"name" required:"true"`
+	URL      string `key:"url" is:"feed" required:"true"`
 	Username string `key:"username"`
 	Password string `key:"password" is:"password"`
 	// For names a person, a group or the household. If empty, it is the owner's.
@@ -212,7 +214,7 @@ type HTTP struct {
 
 // Hook is a webhook at /hooks/Name.
 type Hook struct {
-	Name   string `key:"name" is:"slug"`
+	Name   string `key:"name" is:"slug" required:"true"`
 	Secret string `key:"secret" is:"secret"`
 	// Task is what to do with the body. If empty, the body is delivered as text.
 	Task string `key:"task"`

@@ -1,331 +1,170 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// Aliases can make a small file stand for an endless one.
-const (
-	maxDecodedBytes = 8 << 20
-	bytesPerNode    = 16
-	maxDepth        = 32
-)
+const maxDepth = 32
 
-// decoder fills a Config from YAML nodes. The library's own decoding would lose the
-// lines, quote secrets in its errors and round long ids.
+// decoder fills a Config from YAML nodes. Decoding straight into the struct would lose
+// the lines, insist on one spelling of each key, and quote secrets in its errors.
 type decoder struct {
 	file, text string
 	env        variables
+	config     *Config
 	// lines has the line of each key and list item, by its path.
 	lines map[string]int
-	// given has the paths of the single values that were set, if only to zero.
-	given   map[string]bool
-	decoded int
+	// given has the paths of the values that were set, if only to zero.
+	given map[string]bool
+	depth int
 }
 
-func (d *decoder) fail(node *yaml.Node, path, problem string) error {
-	if lines := strings.Split(d.text, "\n"); node.Line > 0 && node.Line <= len(lines) {
-		if slip := typingSlip(lines[node.Line-1]); slip != "" {
-			return mistake(d.file, node.Line, "", slip)
-		}
-	}
-	return mistake(d.file, node.Line, path, problem)
+// fail reports a mistake at the line of a key, or of its section if the key is absent.
+func (d *decoder) fail(path, problem string) error {
+	section := path[:max(strings.LastIndex(path, "."), 0)]
+	return mistake(d.file, cmp.Or(d.lines[path], d.lines[section]), path, problem)
 }
 
-func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
-
-// resolve follows an alias and counts the node against the limit.
-func (d *decoder) resolve(node *yaml.Node, path string) (*yaml.Node, error) {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
+// decode stores a node in a setting. An empty value leaves the default that is there.
+func (d *decoder) decode(node *yaml.Node, s setting) error {
+	d.lines[s.path] = node.Line
+	node = cmp.Or(node.Alias, node)
+	d.depth++
+	defer func() { d.depth-- }()
+	switch {
+	case d.depth > maxDepth:
+		return d.fail(s.path, fmt.Sprintf("nested deeper than the limit of %d levels; remove some", maxDepth))
+	case node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str", node.Anchor != "" && isNull(node):
+		return d.fail(s.path, quoteIt) // YAML reads !word and &word as markup with no value.
+	case s.Type() == reflect.TypeFor[json.RawMessage]():
+		return d.json(node, s)
+	case isNull(node):
+		return nil
+	case s.Kind() == reflect.Struct, s.Kind() == reflect.Map:
+		return d.section(node, s)
+	case s.Kind() == reflect.Slice:
+		return d.list(node, s)
 	}
-	d.decoded += bytesPerNode + len(node.Value)
-	if d.decoded > maxDecodedBytes {
-		return nil, d.fail(node, path,
-			fmt.Sprintf("aliases and variables make the settings larger than the limit of %d MiB", maxDecodedBytes>>20))
-	}
-	// YAML reads !word and &word as markup with no value.
-	if node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str" || node.Anchor != "" && isNull(node) {
-		return nil, d.fail(node, path, quoteIt)
-	}
-	return node, nil
-}
-
-// decode stores node in target. An empty value leaves the default that is there.
-func (d *decoder) decode(node *yaml.Node, path string, target reflect.Value, tag reflect.StructTag) error {
-	node, err := d.resolve(node, path)
-	if err != nil || isNull(node) {
+	text, err := d.scalar(node, s.path)
+	if text = strings.TrimSpace(text); err != nil || text == "" {
 		return err
 	}
-	switch target.Kind() {
-	case reflect.Struct:
-		return d.section(node, path, target)
-	case reflect.Slice:
-		return d.list(node, path, target, tag)
-	case reflect.Map:
-		if target.Type() != reflect.TypeFor[map[string]json.RawMessage]() {
-			return d.named(node, path, target)
-		}
-		object, err := d.jsonObject(node, path, 0)
-		if len(object) > 0 {
-			target.Set(reflect.ValueOf(object))
-		}
-		return err
+	if node.Style == 0 && bareVariable.MatchString(node.Value) {
+		return d.fail(s.path, "a variable needs braces, as in ${NAME}; if the $ is part of the value, put quotes around it")
 	}
-	text, err := d.scalar(node, path)
-	text = strings.TrimSpace(text)
-	if err != nil || text == "" {
-		return err
+	if err := s.store(text); err != nil {
+		return d.fail(s.path, err.Error())
 	}
-	name, bare := strings.CutPrefix(node.Value, "$")
-	if bare && isName(name) && name == strings.ToUpper(name) && node.Style == 0 {
-		return d.fail(node, path, "a variable needs braces, as in ${NAME}; if the $ is part of the value, put quotes around it")
-	}
-	if err := store(target, text, tag); err != nil {
-		return d.fail(node, path, err.Error())
-	}
-	d.given[path] = true
+	d.given[s.path] = true
 	return nil
 }
 
-// scalar returns a single value as written, with its variables filled in.
+// scalar returns a single value with its variables filled in.
 func (d *decoder) scalar(node *yaml.Node, path string) (string, error) {
+	written := showBraces.Replace(node.Value)
 	if node.Kind != yaml.ScalarNode {
-		return "", d.fail(node, path,
-			"expected a single value, not a list or a section; put quotes around a value that starts with [ or {")
+		return "", d.fail(path, "expected a single value, not a list or a section; put quotes around a value that starts with [ or {")
 	}
-	if strings.Contains(node.Value, "${") {
-		return "", d.fail(node, path,
-			"write a variable as ${NAME}, with only letters, digits and _ in the braces; write $${ for a literal ${")
+	if strings.Contains(reference.ReplaceAllString(written, ""), "${") {
+		return "", d.fail(path, "write a variable as ${NAME}, with only letters, digits and _ in the braces; write $${ for a literal ${")
 	}
-	text, err := d.env.expand(node.Value)
+	text, err := d.env.expand(written)
 	if err != nil {
-		return "", d.fail(node, path, err.Error())
+		return "", d.fail(path, err.Error())
 	}
-	d.decoded += len(text)
 	return text, nil
 }
 
-func store(target reflect.Value, text string, tag reflect.StructTag) error {
-	switch target.Kind() {
-	case reflect.Int:
-		number, err := strconv.ParseInt(strings.ReplaceAll(text, "_", ""), 10, 32)
-		if err != nil || number < 0 || number == 0 && kindOf(tag) != kindOptional {
-			return errors.New("expected a whole number from 1 to 2147483647, in digits alone; leave the key out for its default")
-		}
-		target.SetInt(number)
-	case reflect.Float64:
-		amount, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
-		if err != nil || strings.Trim(text, "0123456789._") != "" {
-			return errors.New("expected an amount such as 2 or 0.15, with no currency sign or comma")
-		}
-		target.SetFloat(amount)
-	case reflect.Pointer:
-		target.Set(reflect.New(target.Type().Elem()))
-		return store(target.Elem(), text, tag)
-	case reflect.Bool:
-		switch strings.ToLower(text) {
-		case "true", "yes", "on":
-			target.SetBool(true)
-		case "false", "no", "off":
-			target.SetBool(false)
-		default:
-			return errors.New("expected true or false")
-		}
-	default:
-		text, err := check(text, tag)
-		if err != nil {
-			return err
-		}
-		target.SetString(text)
-	}
-	return nil
-}
-
 // list takes a lone item as a list of one, and skips empty items.
-func (d *decoder) list(node *yaml.Node, path string, target reflect.Value, tag reflect.StructTag) error {
-	items := node.Content
+func (d *decoder) list(node *yaml.Node, s setting) error {
+	nodes := node.Content
 	if node.Kind != yaml.SequenceNode {
-		items = []*yaml.Node{node}
+		nodes = []*yaml.Node{node}
 	}
-	d.given[path] = true
-	for _, item := range items {
-		value := reflect.New(target.Type().Elem()).Elem()
-		itemPath := indexed(path, target.Len())
-		d.lines[itemPath] = item.Line
-		if err := d.decode(item, itemPath, value, tag); err != nil {
+	d.given[s.path] = true
+	for _, node := range nodes {
+		item := s.newItem(indexed(s.path, s.Len()))
+		if err := d.decode(node, item); err != nil {
 			return err
 		}
-		if !value.IsZero() {
-			target.Set(reflect.Append(target, value))
+		if !item.IsZero() {
+			s.Set(reflect.Append(s.Value, item.Value))
 		}
 	}
 	return nil
 }
 
-func indexed(path string, i int) string { return path + "[" + strconv.Itoa(i) + "]" }
-
-func (d *decoder) section(node *yaml.Node, path string, target reflect.Value) error {
-	entries, err := d.entries(node, path, fold, 0)
-	if err != nil {
-		return err
+// section fills a struct, or a map whose keys are the user's own.
+func (d *decoder) section(node *yaml.Node, s setting) error {
+	var values map[string]yaml.Node
+	if node.Kind != yaml.MappingNode || node.Decode(&values) != nil {
+		return d.malformed(d.lines[s.path], s.path, `expected a section of "key: value" lines`)
 	}
-	for _, e := range entries {
-		field, known := fieldFor(target.Type(), e.key.Value)
-		if !known {
-			return d.fail(e.key, path, unknownKey(target.Type(), e.key.Value))
-		}
-		fieldPath := join(path, field.Tag.Get("key"))
-		d.lines[fieldPath] = e.key.Line
-		if err := d.decode(e.value, fieldPath, target.FieldByIndex(field.Index), field.Tag); err != nil {
-			return err
-		}
+	if s.Kind() == reflect.Map && len(values) > 0 {
+		s.Set(reflect.MakeMap(s.Type()))
 	}
-	return nil
-}
-
-// named fills a map whose keys are the user's own.
-func (d *decoder) named(node *yaml.Node, path string, target reflect.Value) error {
-	entries, err := d.entries(node, path, strings.Clone, 0)
-	if err != nil || len(entries) == 0 {
-		return err
+	inOrder := func(a, b string) int {
+		return cmp.Or(values[a].Line-values[b].Line, values[a].Column-values[b].Column)
 	}
-	target.Set(reflect.MakeMap(target.Type()))
-	for _, e := range entries {
-		value := reflect.New(target.Type().Elem()).Elem()
-		itemPath := join(path, e.key.Value)
-		d.lines[itemPath] = e.key.Line
-		if err := d.decode(e.value, itemPath, value, ""); err != nil {
-			return err
-		}
-		target.SetMapIndex(reflect.ValueOf(e.key.Value), value)
-	}
-	return nil
-}
-
-type entry struct{ key, value *yaml.Node }
-
-// entries returns a mapping's keys and values, then those that it inherits through
-// "<<". Two keys are the same if identity makes them so.
-func (d *decoder) entries(node *yaml.Node, path string, identity func(string) string, depth int) ([]entry, error) {
-	node, err := d.resolve(node, path)
-	switch {
-	case err != nil:
-		return nil, err
-	case node.Kind != yaml.MappingNode:
-		return nil, d.fail(node, path, `expected a section of "key: value" lines`)
-	case depth > maxDepth:
-		return nil, d.tooDeep(node, path)
-	}
-	var entries []entry
-	var parents []*yaml.Node
 	seen := map[string]int{}
-	for i := 0; i < len(node.Content); i += 2 {
-		key, value := node.Content[i], node.Content[i+1]
-		d.decoded += bytesPerNode + len(key.Value)
-		switch first := seen[identity(key.Value)]; {
-		case key.Kind != yaml.ScalarNode || strings.Contains(key.Value, markOpen):
-			return nil, d.fail(key, path, "a key must be a plain word; variables work only in values")
-		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
-			parents = append(parents, value.Content...)
-		case key.Tag == "!!merge":
-			parents = append(parents, value)
-		case first != 0:
-			if len(key.Value) <= longestKey {
-				path = join(path, key.Value)
-			}
-			return nil, d.fail(key, path, fmt.Sprintf("this key is already set on line %d; keep one of the two", first))
-		default:
-			seen[identity(key.Value)] = key.Line
-			entries = append(entries, entry{key, value})
+	for _, key := range slices.SortedFunc(maps.Keys(values), inOrder) {
+		value := values[key]
+		inner, known := s.find(key)
+		switch {
+		case showBraces.Replace(key) != key:
+			return d.malformed(value.Line, s.path, "a key must be a plain word; variables work only in values")
+		case !known:
+			return d.malformed(value.Line, s.path, unknownKey(d.config.settings(), s, key))
+		case seen[inner.path] != 0:
+			return d.malformed(value.Line, inner.path, fmt.Sprintf("this key is already set on line %d; keep one of the two", seen[inner.path]))
+		}
+		seen[inner.path] = value.Line
+		if err := d.decode(&value, inner); err != nil {
+			return err
+		}
+		if s.Kind() == reflect.Map {
+			s.SetMapIndex(reflect.ValueOf(key), inner.Value)
 		}
 	}
-	for _, parent := range parents {
-		inherited, err := d.entries(parent, path, identity, depth+1)
-		if err != nil {
-			return nil, err
-		}
-		for _, e := range inherited {
-			if key := identity(e.key.Value); seen[key] == 0 {
-				seen[key] = e.key.Line
-				entries = append(entries, e)
-			}
+	return nil
+}
+
+// json stores a value of any shape as JSON.
+func (d *decoder) json(node *yaml.Node, s setting) (err error) {
+	var value any
+	switch node.ShortTag() {
+	case "!!map":
+		object := map[string]json.RawMessage{}
+		value, err = &object, d.section(node, setting{Value: reflect.ValueOf(&object).Elem(), path: s.path})
+	case "!!seq":
+		array := []json.RawMessage{}
+		value, err = &array, d.list(node, setting{Value: reflect.ValueOf(&array).Elem(), path: s.path})
+	case "!!null", "!!bool", "!!int", "!!float":
+		err = node.Decode(&value)
+	default:
+		var text string
+		text, err = d.scalar(node, s.path)
+		value = text
+		if _, notNumber := strconv.ParseFloat(text, 64); node.Style == 0 && notNumber == nil && json.Valid([]byte(text)) {
+			value = json.Number(text) // from a variable
 		}
 	}
-	return entries, nil
-}
-
-func (d *decoder) tooDeep(node *yaml.Node, path string) error {
-	return d.fail(node, path,
-		fmt.Sprintf("nested deeper than the limit of %d levels; check for an alias that contains itself", maxDepth))
-}
-
-func (d *decoder) jsonObject(node *yaml.Node, path string, depth int) (map[string]json.RawMessage, error) {
-	entries, err := d.entries(node, path, strings.Clone, depth)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	object := make(map[string]json.RawMessage, len(entries))
-	for _, e := range entries {
-		if object[e.key.Value], err = d.jsonValue(e.value, path, depth+1); err != nil {
-			return nil, err
-		}
-	}
-	return object, nil
-}
-
-func (d *decoder) jsonValue(node *yaml.Node, path string, depth int) (json.RawMessage, error) {
-	node, err := d.resolve(node, path)
-	switch {
-	case err != nil:
-		return nil, err
-	case depth > maxDepth:
-		return nil, d.tooDeep(node, path)
-	case isNull(node):
-		return json.RawMessage("null"), nil
-	case node.Kind == yaml.MappingNode:
-		object, err := d.jsonObject(node, path, depth)
-		if err != nil {
-			return nil, err
-		}
-		return json.Marshal(object)
-	case node.Kind == yaml.SequenceNode:
-		items := make([]json.RawMessage, len(node.Content))
-		for i, item := range node.Content {
-			if items[i], err = d.jsonValue(item, path, depth+1); err != nil {
-				return nil, err
-			}
-		}
-		return json.Marshal(items)
-	}
-	text, err := d.scalar(node, path)
+	encoded, err := json.Marshal(value)
 	if err != nil {
-		return nil, err
+		return d.fail(s.path, "JSON has no such number; write it in digits")
 	}
-	switch tag := node.ShortTag(); {
-	case tag == "!!bool":
-		return json.RawMessage(strings.ToLower(text)), nil
-	case node.Style == 0 && isJSONNumber(text):
-		return json.RawMessage(text), nil
-	case tag == "!!int" || tag == "!!float": // A spelling that JSON lacks, such as .5 or 1_000.
-		var number float64
-		if err := node.Decode(&number); err == nil {
-			if encoded, err := json.Marshal(number); err == nil {
-				return encoded, nil
-			}
-		}
-		return nil, d.fail(node, path, "JSON has no such number; write it in digits")
-	}
-	return json.Marshal(text)
-}
-
-func isJSONNumber(text string) bool {
-	return text != "" && (text[0] == '-' || isDigit(rune(text[0]))) && json.Valid([]byte(text))
+	s.SetBytes(encoded)
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,20 +87,11 @@ func (d *Draft) Secret(name, value string) Variable {
 		d.err = cmp.Or(d.err, fmt.Errorf("the value for %s cannot be written in .env; copy it again, by itself", name))
 		return ""
 	}
-	lines := strings.Split(strings.TrimRight(d.env, "\n"), "\n")
-	defines := func(line string) bool {
-		before, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-		return strings.TrimSpace(before) == name
+	defines := regexp.MustCompile(`(?m)^[ \t]*(?i:export[ \t]+)?` + name + `[ \t]*=.*`)
+	if !defines.MatchString(d.env) {
+		d.env = strings.TrimRight(d.env, "\n") + "\n" + name + "="
 	}
-	if !slices.ContainsFunc(lines, defines) {
-		lines = append(lines, spellings[fitting])
-	}
-	for i, line := range lines {
-		if defines(line) {
-			lines[i] = spellings[fitting]
-		}
-	}
-	d.env = strings.TrimLeft(strings.Join(lines, "\n"), "\n") + "\n"
+	d.env = strings.Trim(defines.ReplaceAllLiteralString(d.env, spellings[fitting]), "\n") + "\n"
 	return Variable(name)
 }
 
@@ -114,16 +106,8 @@ func (d *Draft) NewSecret(name, value string) Variable {
 }
 
 func variableName(name string) string {
-	name = strings.ToUpper(strings.Map(func(r rune) rune {
-		if isNameRune(r) {
-			return r
-		}
-		return '_'
-	}, name))
-	if !isName(name) {
-		return "_" + name
-	}
-	return name
+	name = regexp.MustCompile(`\W`).ReplaceAllString(strings.ToUpper(name), "_")
+	return regexp.MustCompile(`^\d|^$`).ReplaceAllString(name, "_$0")
 }
 
 // Set gives the key at a path a value, as for a Field.
@@ -202,10 +186,10 @@ func toNode(value any) *yaml.Node {
 		}
 	case Variable:
 		if value != "" {
-			node.Value = markOpen + string(value) + markClose
+			node.Value = hideBraces("${" + string(value) + "}")
 		}
 	case string:
-		node.Tag, node.Value = "!!str", strings.ReplaceAll(value, "${", markDollar+"{")
+		node.Tag, node.Value = "!!str", strings.ReplaceAll(value, "${", "$${")
 		if strings.HasPrefix(value, "$") {
 			node.Style = yaml.SingleQuotedStyle
 		}
@@ -222,7 +206,7 @@ func (d *Draft) change(key string, edit func(*yaml.Node)) {
 	if d.err != nil {
 		return
 	}
-	marked := strings.TrimRight(markVariables(d.text), "\n")
+	marked := strings.TrimRight(hideBraces(d.text), "\n")
 	lines := strings.Split(marked, "\n")
 	root, err := parseYAML(marked)
 	if err != nil || root.Style == yaml.FlowStyle {
@@ -241,22 +225,28 @@ func (d *Draft) change(key string, edit func(*yaml.Node)) {
 		to--
 	}
 	section, err := parseYAML(strings.Join(lines[from:to], "\n"))
-	var out strings.Builder
+	var written string
 	if err == nil {
 		edit(member(section, key))
-		encoder := yaml.NewEncoder(&out)
-		encoder.SetIndent(2)
-		err = errors.Join(encoder.Encode(section), encoder.Close())
+		written, err = encode(section)
 	}
 	if err != nil {
 		d.err = cmp.Or(d.err,
 			fmt.Errorf("%s in config.yaml cannot be rewritten, perhaps for an alias in it; change it by hand", key))
 		return
 	}
-	written := strings.TrimRight(out.String(), "\n")
+	written = strings.TrimRight(written, "\n")
 	if from == len(lines) && marked != "" {
 		written = "\n" + written
 	}
 	marked = strings.Join(slices.Replace(lines, from, to, written), "\n")
-	d.text = strings.NewReplacer(markOpen, "${", markClose, "}", markDollar, "$$").Replace(strings.TrimLeft(marked, "\n")) + "\n"
+	d.text = showBraces.Replace(strings.TrimLeft(marked, "\n")) + "\n"
+}
+
+func encode(node *yaml.Node) (string, error) {
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	err := errors.Join(encoder.Encode(node), encoder.Close())
+	return text.String(), err
 }

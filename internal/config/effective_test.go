@@ -32,7 +32,7 @@ http: {listen: ":80", hooks: [{name: h, secret: hunter-of-16-letters}]}
 	if strings.Contains(shown, "hunter") {
 		t.Errorf("a secret is in\n%s", shown)
 	}
-	for _, want := range []string{`proxy: "socks5://me:[secret]@127.0.0.1:1080"`, "region=eu", `"max_tokens": 5`, `api_key: "[secret]"`} {
+	for _, want := range []string{`proxy: "socks5://me:[secret]@127.0.0.1:1080"`, "region=eu", "max_tokens: 5", `api_key: "[secret]"`} {
 		if !strings.Contains(shown, want) {
 			t.Errorf("%s is not in\n%s", want, shown)
 		}
@@ -47,7 +47,7 @@ http: {listen: ":80", hooks: [{name: h, secret: hunter-of-16-letters}]}
 func TestAnErrorDoesNotRepeatAMisplacedSecret(t *testing.T) {
 	const key = "sk-hunter-0123456789abcdefghij"
 	for _, yaml := range []string{
-		key, key + ": x", "units: " + key, "proxy: " + key, "summary_model: " + key, "telegram: {owner: " + key + "}", "telegram: {token: *" + key + "}",
+		key, key + ": x", "city: {{" + key + "}}", "city: !!int " + key, key + ": a\n" + key + ": b", "units: " + key, "proxy: " + key, "summary_model: " + key, "telegram: {owner: " + key + "}", "telegram: {token: *" + key + "}",
 		"telegram: {token: “" + key + "”}", "models: [{provider: " + key + "}]", "models: [{base_url: " + key + "}]", "limits: {turn_money: " + key + "}",
 	} {
 		if _, err := try(t, yaml, ""); err == nil || strings.Contains(err.Error(), "hunter") {

@@ -3,19 +3,30 @@ package config
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
 )
 
-// These noncharacters, which readText refuses, stand in for "$" and for the
-// braces of ${NAME} while a parser that would misread them is at work.
-const (
-	markOpen   = "\ufdd0"
-	markClose  = "\ufdd1"
-	markDollar = "\ufdd2"
+// maxExpandedBytes stops variables that double one another from filling the memory.
+const maxExpandedBytes = 16 << 10
+
+var (
+	// reference matches ${NAME}, and the $${ that stands for a literal ${.
+	reference    = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_]\w*)\}`)
+	bareVariable = regexp.MustCompile(`^\$[A-Z_][A-Z0-9_]*$`)
+	definition   = regexp.MustCompile(`^\s*(?i:export\s+)?([A-Za-z_]\w*)\s*=(?:\s+#.*|(.*))$`)
+	braces       = regexp.MustCompile(`\$\{(\w+)\}`)
+	showBraces   = strings.NewReplacer("\ufdd0", "{", "\ufdd1", "}")
 )
+
+// hideBraces keeps YAML from taking ${NAME} for a mapping inside [...] or {...}.
+// What stands in for the braces are noncharacters, which readText refuses.
+func hideBraces(text string) string { return braces.ReplaceAllString(text, "$$\ufdd0${1}\ufdd1") }
 
 // variables holds the contents of .env.
 type variables map[string]string
@@ -34,7 +45,10 @@ func ReadEnv(path string) (map[string]string, error) {
 func parseEnv(path, text string) (variables, error) {
 	env := variables{}
 	for i, line := range strings.Split(text, "\n") {
-		if err := env.define(strings.TrimSpace(line)); err != nil {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		if err := env.define(line); err != nil {
 			return nil, mistake(path, i+1, "", err.Error())
 		}
 	}
@@ -43,126 +57,58 @@ func parseEnv(path, text string) (variables, error) {
 
 // define reads one line of .env. Its errors repeat nothing of the line.
 func (env variables) define(line string) error {
-	if line == "" || line[0] == '#' {
-		return nil
+	match := definition.FindStringSubmatch(line)
+	if match == nil {
+		return errors.New("write NAME=value on one line, with an ASCII = and only letters, digits and _ in the name")
 	}
-	name, value, found := strings.Cut(line, "=")
-	if words := strings.Fields(name); len(words) == 2 && strings.EqualFold(words[0], "export") {
-		name = words[1]
-	}
-	name = strings.TrimSpace(name)
-	switch {
-	case strings.ContainsAny(name, "＝："):
-		return errors.New("this line has a full-width sign; write NAME=value with an ASCII =")
-	case !found || !isName(name):
-		return errors.New("write NAME=value on one line, with only letters, digits and _ in the name")
-	}
-	if trimmed := strings.TrimSpace(value); trimmed != value && strings.HasPrefix(trimmed, "#") {
-		value = "" // godotenv would take the comment for the value.
-	}
-	value = strings.TrimSpace(value)
-	if !strings.HasPrefix(value, "'") {
-		value = markVariables(value)
-	}
-	// godotenv would turn pa$SWORD into pa.
-	parsed, err := godotenv.Unmarshal("v=" + strings.ReplaceAll(value, "$", markDollar))
+	const dollar = "\ufdd2" // in place of $, or godotenv would turn pa$SWORD into pa
+	name, written := match[1], strings.TrimSpace(match[2])
+	parsed, err := godotenv.Unmarshal("v=" + strings.ReplaceAll(written, "$", dollar))
 	if err != nil || len(parsed) != 1 {
 		return errors.New("the value's quotes do not match; put the whole value in single quotes, on one line")
 	}
-	value = parsed["v"]
-	if env[name], err = env.expand(value); err != nil {
-		return errors.New("the value uses a ${NAME} that is not set above it, or is too long; put it in single quotes to keep it as written")
+	value := strings.ReplaceAll(parsed["v"], dollar, "$")
+	if !strings.HasPrefix(written, "'") {
+		if value, err = env.expand(value); err != nil {
+			return errors.New("the value uses a ${NAME} that is not set above it, or is too long; put it in single quotes to keep it as written")
+		}
 	}
+	env[name] = value
 	return nil
 }
 
 // lookup prefers the environment, unless the variable is empty there. A name in
 // .env may be in another letter case, if no second one is.
-func (env variables) lookup(name string) (string, bool) {
+func (env variables) lookup(name string) (string, error) {
 	outer, isOuter := os.LookupEnv(name)
-	if outer != "" {
-		return outer, true
+	value, exact := env[name]
+	names := slices.Collect(maps.Keys(env))
+	alike := slices.DeleteFunc(slices.Clone(names), func(known string) bool { return !strings.EqualFold(known, name) })
+	switch {
+	case outer != "":
+		return outer, nil
+	case len(alike) == 1:
+		return env[alike[0]], nil
+	case exact || isOuter:
+		return value, nil
+	case nearest(name, names) != "":
+		return "", fmt.Errorf("the variable %s is not set; did you mean %s, which is in .env?", name, nearest(name, names))
 	}
-	if value, ok := env[name]; ok {
-		return value, true
-	}
-	var alike []string
-	for known, value := range env {
-		if strings.EqualFold(known, name) {
-			alike = append(alike, value)
-		}
-	}
-	if len(alike) == 1 {
-		return alike[0], true
-	}
-	return "", isOuter
+	return "", fmt.Errorf("the variable %s is not set; add the line %[1]s=... to .env beside this file, or set it in the environment", name)
 }
 
-// markVariables hides the braces of each ${NAME}, which YAML would take for a
-// mapping inside [...] or {...}. "$${" stands for a literal "${".
-func markVariables(text string) string {
-	var marked strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "${")
-		if !found {
-			return marked.String() + text
+// expand fills in each ${NAME}. A variable's value is not read again.
+func (env variables) expand(text string) (_ string, err error) {
+	size := len(text)
+	text = reference.ReplaceAllStringFunc(text, func(written string) (value string) {
+		if written == "$${" || err != nil {
+			return "${"
 		}
-		text = after
-		name := after[:len(after)-len(strings.TrimLeftFunc(after, isNameRune))]
-		switch {
-		case strings.HasSuffix(before, "$"):
-			marked.WriteString(before[:len(before)-1] + markDollar + "{")
-		case isName(name) && strings.HasPrefix(after[len(name):], "}"):
-			marked.WriteString(before + markOpen + name + markClose)
-			text = after[len(name)+1:]
-		default:
-			marked.WriteString(before + "${")
+		value, err = env.lookup(strings.Trim(written, "${}"))
+		if size += len(value) - len(written); err == nil && size > maxExpandedBytes {
+			err = fmt.Errorf("%s makes the value longer than the limit of %d KiB", written, maxExpandedBytes>>10)
 		}
-	}
+		return value
+	})
+	return text, err
 }
-
-// expand fills in what markVariables marked. A variable's value is not read again.
-func (env variables) expand(marked string) (string, error) {
-	var text strings.Builder
-	for {
-		before, after, found := strings.Cut(marked, markOpen)
-		text.WriteString(strings.ReplaceAll(before, markDollar, "$"))
-		if !found {
-			return text.String(), nil
-		}
-		var name string
-		name, marked, _ = strings.Cut(after, markClose)
-		value, ok := env.lookup(name)
-		if !ok {
-			return "", env.missing(name)
-		}
-		text.WriteString(value)
-		if text.Len() > maxExpandedBytes {
-			return "", fmt.Errorf("${%s} makes the value longer than the limit of %d KiB", name, maxExpandedBytes>>10)
-		}
-	}
-}
-
-// maxExpandedBytes stops variables that double one another from filling the memory.
-const maxExpandedBytes = 16 << 10
-
-func (env variables) missing(name string) error {
-	names := make([]string, 0, len(env))
-	for known := range env {
-		names = append(names, known)
-	}
-	if near := nearest(name, names); near != "" {
-		return fmt.Errorf("the variable %s is not set; did you mean %s, which is in .env?", name, near)
-	}
-	return fmt.Errorf("the variable %s is not set; add the line %s=... to .env beside this file, or set it in the environment", name, name)
-}
-
-func isName(text string) bool {
-	return text != "" && !isDigit(rune(text[0])) && strings.TrimLeftFunc(text, isNameRune) == ""
-}
-
-func isNameRune(r rune) bool {
-	return r == '_' || isDigit(r) || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
-}
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -9,77 +9,82 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// longestKey bounds what is compared for spelling or repeated in an error. Anything
-// longer is more likely a stray secret than a key.
-const longestKey = 24
-
-// fold makes base_url, Base-URL and baseUrl the same key.
-func fold(key string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(key))
+// setting is a value or a section of a Config, with the key and the tag that it has there.
+type setting struct {
+	reflect.Value
+	key, path string
+	tag       reflect.StructTag
 }
 
-func fieldFor(section reflect.Type, key string) (reflect.StructField, bool) {
-	key = fold(key)
-	for field := range section.Fields() {
-		if fold(field.Tag.Get("key")) == key {
+func (c *Config) settings() setting { return setting{Value: reflect.ValueOf(c).Elem()} }
+
+// fields lists what a struct holds.
+func (s setting) fields() (all []setting) {
+	for field, value := range s.Fields() {
+		key := field.Tag.Get("key")
+		all = append(all, setting{value, key, join(s.path, key), field.Tag})
+	}
+	return all
+}
+
+// newItem returns an empty item for a list or a map.
+func (s setting) newItem(path string) setting {
+	s.Value, s.path = reflect.New(s.Type().Elem()).Elem(), path
+	return s
+}
+
+// find returns the setting that a key of this section stands for.
+func (s setting) find(key string) (setting, bool) {
+	if s.Kind() == reflect.Map {
+		return s.newItem(join(s.path, key)), true
+	}
+	for _, field := range s.fields() {
+		if fold(field.key) == fold(key) {
 			return field, true
 		}
 	}
-	return reflect.StructField{}, false
+	return setting{}, false
 }
 
-func join(path, key string) string {
-	if path == "" {
-		return key
+// sectionsWith returns the paths of the sections, from s down, that have a key.
+func (s setting) sectionsWith(key string) (paths []string) {
+	if s.Kind() == reflect.Slice || s.Kind() == reflect.Map {
+		s = s.newItem(s.path)
 	}
-	return path + "." + key
-}
-
-// eachKey visits every key that section and its subsections can have.
-func eachKey(section reflect.Type, path string, visit func(path, key string)) {
-	for field := range section.Fields() {
-		key, inner := field.Tag.Get("key"), field.Type
-		visit(path, key)
-		if inner.Kind() == reflect.Slice || inner.Kind() == reflect.Map {
-			inner = inner.Elem()
-		}
-		if inner.Kind() == reflect.Struct {
-			eachKey(inner, join(path, key), visit)
-		}
-	}
-}
-
-// sectionsWith returns the sections that have key; the top level is "".
-func sectionsWith(key string) []string {
-	if key == "" || len(key) > longestKey {
+	if s.Kind() != reflect.Struct {
 		return nil
 	}
-	var sections []string
-	eachKey(reflect.TypeFor[Config](), "", func(path, known string) {
-		if fold(known) == fold(key) {
-			sections = append(sections, path)
-		}
-	})
-	return sections
+	if _, found := s.find(key); found {
+		paths = append(paths, s.path)
+	}
+	for _, field := range s.fields() {
+		paths = append(paths, field.sectionsWith(key)...)
+	}
+	return paths
 }
 
+// fold makes base_url, Base-URL and baseUrl the same key.
+func fold(key string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(key), "_", ""), "-", "")
+}
+
+func join(path, key string) string { return strings.TrimPrefix(path+"."+key, ".") }
+
+func indexed(path string, i int) string { return fmt.Sprintf("%s[%d]", path, i) }
+
+// longestKey bounds what is repeated in an error. Anything longer is more likely a stray secret than a key.
+const longestKey = 24
+
 // unknownKey says what to do about a key that section lacks.
-func unknownKey(section reflect.Type, key string) string {
+func unknownKey(top, section setting, key string) string {
 	var keys []string
-	for field := range section.Fields() {
-		keys = append(keys, field.Tag.Get("key"))
+	for _, field := range section.fields() {
+		keys = append(keys, field.key)
 	}
 	choices := "the keys here are " + strings.Join(keys, ", ")
-	if len(key) > longestKey || !isName(fold(key)) {
+	switch near, homes := nearest(key, keys), top.sectionsWith(key); {
+	case len(key) > longestKey || !slug.MatchString(key):
 		return "unknown key; " + choices
-	}
-	near, homes := nearest(key, keys), sectionsWith(key)
-	switch {
 	case slices.Contains(homes, ""):
 		return fmt.Sprintf("%q belongs at the top level; remove its indentation", key)
 	case near != "":
@@ -92,9 +97,6 @@ func unknownKey(section reflect.Type, key string) string {
 
 // nearest returns the choice that word is probably a misspelling of, or "".
 func nearest(word string, choices []string) string {
-	if len(word) > 2*longestKey {
-		return ""
-	}
 	best, least := "", min(len(word)/2, 2)+1
 	for _, choice := range slices.Sorted(slices.Values(choices)) {
 		if distance := levenshtein.ComputeDistance(fold(word), fold(choice)); distance < least {

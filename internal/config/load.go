@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"unicode/utf8"
 
@@ -51,13 +50,13 @@ func (d *Draft) Config() (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := &decoder{file: d.path(), text: d.text, env: env, lines: map[string]int{}, given: map[string]bool{}}
+	c := defaults()
+	reader := &decoder{file: d.path(), text: d.text, env: env, config: c, lines: map[string]int{}, given: map[string]bool{}}
 	root, err := reader.parse()
 	if err != nil {
 		return nil, err
 	}
-	c := defaults()
-	if err := reader.decode(root, "", reflect.ValueOf(c).Elem(), ""); err != nil {
+	if err := reader.decode(root, c.settings()); err != nil {
 		return nil, err
 	}
 	if err := reader.complete(c); err != nil {

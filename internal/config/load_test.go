@@ -126,7 +126,7 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		model + "    price: {inptu: 1}":                  `line 3: models[0].price: unknown key "inptu"; did you mean "input"?`,
 		"telegram:\n  city: a":                           `line 2: telegram: "city" belongs at the top level`,
 		"daily_tokens: 5":                                `line 1: "daily_tokens" belongs under limits`,
-		"city: a\nCity: b":                               "line 2: City: this key is already set on line 1",
+		"city: a\nCity: b":                               "line 2: city: this key is already set on line 1",
 		"units: metrik":                                  `line 1: units: expected metric or imperial; did you mean "metric"?`,
 		"timezone: Asia/Shangai":                         "line 1: timezone: ",
 		"telegram:\n\ttoken: x":                          "line 2: this line is indented with a tab",
@@ -160,7 +160,17 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 		"summary_model: cheap":                           "line 1: summary_model: there are no models",
 		model + "limits:\n  monthly_money: 5":            `line 4: limits.monthly_money: the model "local" on line 2 has no price`,
 		model + "    price:\nlimits: {turn_money: 0.25}": `line 4: limits.turn_money: the model "local" on line 2 has no price`,
-		model + "    extra_body: &a {again: *a}":         "line 3: models[0].extra_body: nested deeper",
+		model + "    extra_body: &a {again: *a}":         "line 3: an alias contains itself",
+		model + "    extra_body: {a: " + strings.Repeat("[", 40) + strings.Repeat("]", 40) + "}": "nested deeper than the limit of 32",
+		model + "    extra_body: {top_p: .inf}":                                                  "line 3: models[0].extra_body.top_p: JSON has no such number",
+		model + "    vision: maybe":                                                              "line 3: models[0].vision: expected true or false",
+		model + "    api_key: !word":                                                             "line 3: models[0].api_key: a value that starts with a sign",
+		"city: a\nunits: metric\ncity: b":                                                        `line 3: "city" is already set on line 1`,
+		"telegrm:\n  token: x":                                                                   `line 1: unknown key "telegrm"; did you mean "telegram"?`,
+		"units=metric\n\n# a note\ncity: a":                                                      "line 1: units is followed by =",
+		"city: ${A B}":                                                                           "line 1: city: write a variable as ${NAME}",
+		"city: a\nvoice:\n  api_key: k":                                                          "line 2: voice.base_url: missing",
+		"agents:\n  - name: a\n  - name: A":                                                      "line 3: agents[1].name: the entry on line 2 has the same name",
 	} {
 		if _, err := try(t, yaml, ""); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "config.yaml line ") {
 			t.Errorf("%q\ngave %v\nwant %s", yaml, err, want)
@@ -187,5 +197,18 @@ func TestTheHomeIsTheFlagElseTheVariableElseTheUsers(t *testing.T) {
 		if got, err := Home(c.flag); err != nil || got != c.want {
 			t.Errorf("%+v gave %s, %v", c, got, err)
 		}
+	}
+}
+
+func TestAnchorsAndMergesShareSettings(t *testing.T) {
+	c := load(t, `
+models:
+  - &first {provider: llama.cpp, name: a, context_tokens: 9000, extra_body: {bias: {50256: -100}, day: 2027-01-01, n: ${TEST_N}}}
+  - {<<: *first, name: b}
+`, "TEST_N=3")
+	m := c.Models[1]
+	if m.Name != "b" || m.ContextTokens != 9000 ||
+		string(m.ExtraBody["bias"]) != `{"50256":-100}` || string(m.ExtraBody["day"]) != `"2027-01-01"` || string(m.ExtraBody["n"]) != "3" {
+		t.Errorf("got %+v and %s", m, m.ExtraBody)
 	}
 }

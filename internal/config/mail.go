@@ -11,8 +11,8 @@ type Mail struct {
 	Name     string `key:"name" is:"slug"`
 	Address  string `key:"address"`
 	Username string `key:"username"`
-	Password string `key:"password" is:"password"`
-	IMAP     string `key:"imap" is:"host"`
+	Password string `key:"password" is:"password" required:"true"`
+	IMAP     string `key:"imap" is:"host" required:"true"`
 	SMTP     string `key:"smtp" is:"host"`
 	Proxy    string `key:"proxy" is:"proxy"`
 	// For is as for a Calendar.
@@ -35,25 +35,17 @@ func mailServers(domain string) (imap, smtp string) {
 }
 
 func (d *decoder) completeMail(boxes []Mail) error {
-	names := map[string]int{}
 	for i := range boxes {
 		m, item := &boxes[i], indexed("mail", i)
 		address, err := mail.ParseAddress(m.Address)
 		if err != nil {
-			return d.failAt(item, "address", "expected a mail address, alone or as Name <address>")
+			return d.fail(item+".address", "expected a mail address, alone or as Name <address>")
 		}
 		imap, smtp := mailServers(strings.ToLower(address.Address[strings.LastIndex(address.Address, "@")+1:]))
 		m.Name = cmp.Or(m.Name, "mail")
 		m.Username = cmp.Or(m.Username, address.Address)
 		m.IMAP = cmp.Or(m.IMAP, imap)
 		m.SMTP = cmp.Or(m.SMTP, smtp)
-		if err := cmp.Or(
-			d.require(true, item, "password", m.Password),
-			d.require(true, item, "imap", m.IMAP),
-			d.claim(names, item, m.Name),
-		); err != nil {
-			return err
-		}
 	}
 	return nil
 }

@@ -3,35 +3,81 @@ package config
 import (
 	"errors"
 	"io"
+	"regexp"
 	"sort"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
 
-var errSecondDocument = errors.New("settings after a --- line would be ignored; remove the ---")
+const quoteIt = "a value that starts with a sign such as * & ! @ or % needs quotes around it"
+
+// advice pairs a pattern with what to say when it matches. The words may use the pattern's groups.
+type advice []struct{ pattern, words string }
+
+// yamlErrors rewords the library's errors. Some of them would quote a value, which may be a secret.
+var yamlErrors = advice{
+	{`second document`, "settings after a --- line would be ignored; remove the ---"},
+	{`mapping key (".{1,24}") already defined at (line \d+)`, "$1 is already set on $2; keep one of the two"},
+	{`contains itself|excessive aliasing`, "an alias contains itself or is repeated too often; write the settings out"},
+	{`anchor|alphabetic or numeric`, quoteIt},
+	{`cannot start any token`, quoteIt + "; for a person, write the id that /whoami shows, not an @username"},
+	{`escape|hexdecimal`, `a \ is special between double quotes; use single quotes`},
+	{`end of stream`, "a quote is not closed; add the closing one"},
+	{``, `not valid YAML; check the indentation and brackets, and put quotes around a value that contains ": "`},
+}
+
+// typingSlips names what makes a line look right but read wrongly.
+var typingSlips = advice{
+	{`^ *\t`, "this line is indented with a tab; use spaces"},
+	{`^ *[\x{a0}\x{3000}]`, "this line is indented with a full-width or non-breaking space; use ordinary spaces"},
+	{`(?i)(?:^[- ]*|[{,] *)([a-z_]{2,24}) *：`, `$1 is followed by a full-width colon (：); write "$1: " with an ASCII colon and a space`},
+	{`(?i)(?:^[- ]*|[{,] *)([a-z_]{2,24}) *=`, `$1 is followed by =; write "$1: " with a colon and a space`},
+	{`(?i)(?:^[- ]*|[{,] *)([a-z_]{2,24}):[^ \t/]`, "$1 needs an ordinary space after its colon"},
+}
+
+// about returns the first advice that fits a text, or "".
+func (a advice) about(text string) string {
+	for _, one := range a {
+		pattern := regexp.MustCompile(one.pattern)
+		if match := pattern.FindStringSubmatchIndex(text); match != nil {
+			return string(pattern.ExpandString(nil, one.words, text, match))
+		}
+	}
+	return ""
+}
+
+// malformed reports a line of the wrong shape, or the typing slip that is the likelier cause.
+// A slip often reads as the start of a long text, so that YAML fails only at the next setting.
+func (d *decoder) malformed(line int, path, problem string) error {
+	lines := strings.Split(d.text, "\n")
+	for at, looked := min(line, len(lines)), 0; at > 0 && looked < 2; at-- {
+		if text, _, _ := strings.Cut(lines[at-1], "#"); strings.TrimSpace(text) != "" {
+			if slip := typingSlips.about(text); slip != "" && (looked == 0 || !strings.Contains(text, ": ")) {
+				return mistake(d.file, at, "", slip)
+			}
+			looked++
+		}
+	}
+	return mistake(d.file, line, path, problem)
+}
 
 // parse returns the file's top node, which is null for a file with no settings.
 func (d *decoder) parse() (*yaml.Node, error) {
-	marked := markVariables(d.text)
-	root, err := parseYAML(marked)
+	lines := strings.SplitAfter(hideBraces(d.text), "\n")
+	root, err := parseYAML(strings.Join(lines, ""))
 	if err == nil {
 		return root, nil
 	}
-	line := failingLine(marked, err)
-	// A slip often reads as the start of a long text, so that YAML fails only at the next line.
-	lines := strings.Split(d.text, "\n")
-	for at := min(line, len(lines)); at > 0; at-- {
-		if slip := typingSlip(lines[at-1]); slip != "" {
-			return nil, mistake(d.file, at, "", slip)
-		}
-		if text := strings.TrimSpace(lines[at-1]); at < line && text != "" && text[0] != '#' {
-			break
-		}
-	}
-	return nil, mistake(d.file, line, "", explain(err))
+	// The library's own line is often that of the enclosing section, so look for the line that brings the error on.
+	line := 1 + sort.Search(len(lines)-1, func(i int) bool {
+		_, partErr := parseYAML(strings.Join(lines[:i+1], ""))
+		return partErr != nil && lineNumber.ReplaceAllString(partErr.Error(), "") == lineNumber.ReplaceAllString(err.Error(), "")
+	})
+	return nil, d.malformed(line, "", yamlErrors.about(err.Error()))
 }
+
+var lineNumber = regexp.MustCompile(`line \d+: `)
 
 func parseYAML(text string) (*yaml.Node, error) {
 	root := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
@@ -39,84 +85,27 @@ func parseYAML(text string) (*yaml.Node, error) {
 		var document yaml.Node
 		switch err := documents.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return root, nil
+			placeAtKeys(root)
+			return root, root.Decode(new(any)) // which refuses repeated keys and endless aliases
 		case err != nil:
 			return nil, err
 		case isNull(document.Content[0]):
 		case !isNull(root):
-			return nil, errSecondDocument
+			return nil, errors.New("a second document")
 		default:
 			root = document.Content[0]
 		}
 	}
 }
 
-// failingLine finds the line that first brings on err. The library's own number is
-// often that of the enclosing section, and some of its errors have none.
-func failingLine(text string, err error) int {
-	lines := strings.SplitAfter(text, "\n")
-	return 1 + sort.Search(len(lines)-1, func(i int) bool {
-		_, partErr := parseYAML(strings.Join(lines[:i+1], ""))
-		return partErr != nil && problemOf(partErr) == problemOf(err)
-	})
-}
-
-// problemOf drops the "yaml: line 3: " of a library error.
-func problemOf(err error) string {
-	problem := strings.TrimPrefix(err.Error(), "yaml: ")
-	if strings.HasPrefix(problem, "line ") {
-		_, problem, _ = strings.Cut(problem, ": ")
-	}
-	return problem
-}
-
-const quoteIt = "a value that starts with a sign such as * & ! @ or % needs quotes around it"
-
-func explain(err error) string {
-	switch problem := problemOf(err); {
-	case errors.Is(err, errSecondDocument):
-		return problem
-	case strings.Contains(problem, "anchor"), strings.Contains(problem, "alphabetic or numeric"):
-		return quoteIt // The library's message would quote the value, which may be a secret.
-	case strings.Contains(problem, "cannot start any token"):
-		return quoteIt + "; for a person, write the numeric id that /whoami shows, not an @username"
-	case strings.Contains(problem, "escape"), strings.Contains(problem, "hexdecimal"):
-		return `a \ is special between double quotes; use single quotes`
-	case strings.Contains(problem, "end of stream"):
-		return "a quote is not closed; add the closing one"
-	default:
-		return "not valid YAML (" + problem + `); check the indentation and brackets, and put quotes around a value that contains ": "`
-	}
-}
-
-// typingSlip names what makes a line look right but read wrongly, if anything.
-func typingSlip(line string) string {
-	text := strings.TrimLeftFunc(line, unicode.IsSpace)
-	switch indent := strings.Trim(line[:len(line)-len(text)], " "); {
-	case strings.Contains(indent, "\t"):
-		return "this line is indented with a tab; use spaces"
-	case indent != "":
-		return "this line is indented with a full-width or non-breaking space; use ordinary spaces"
-	}
-	if strings.HasPrefix(text, "#") {
-		return ""
-	}
-	for _, part := range strings.FieldsFunc(text, func(r rune) bool { return r == '{' || r == ',' }) {
-		part = strings.TrimLeft(part, "- ")
-		rest := strings.TrimLeftFunc(part, isNameRune)
-		key := part[:len(part)-len(rest)]
-		if len(sectionsWith(key)) == 0 {
-			continue
+// placeAtKeys gives each section and list the line of its key, which is where its mistakes are reported.
+func placeAtKeys(node *yaml.Node) {
+	for i, inner := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 && inner.Kind != yaml.ScalarNode {
+			inner.Line = node.Content[i-1].Line
 		}
-		rest = strings.TrimLeft(rest, " ")
-		switch {
-		case strings.HasPrefix(rest, "："):
-			return key + ` is followed by a full-width colon (：); write "` + key + `: " with an ASCII colon and a space`
-		case strings.HasPrefix(rest, "="):
-			return key + ` is followed by =; write "` + key + `: " with a colon and a space`
-		case len(rest) > 1 && rest[0] == ':' && rest[1] != ' ' && rest[1] != '\t':
-			return key + " needs an ordinary space after its colon"
-		}
+		placeAtKeys(inner)
 	}
-	return ""
 }
+
+func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
