@@ -144,7 +144,7 @@ func (a *Agent) Decide(tx *store.Tx, by chat.Caller, arg string, press chat.Even
 		return say.ButtonGone.Err()
 	}
 	// A terminal waits for an answer, and a task may have nothing more to say.
-	if pending.Task.Exists() && !pending.Task.Delegated() && by.Address.Platform == chat.Terminal {
+	if pending.Task.Exists() && !pending.Task.Delegated() && by.Address.Platform.Traits().Attended {
 		m := queue.Text(say.ApprovalPassed.In(by.Lang, pending.Task.Title))
 		m.Answers, press.MessageID = []string{press.MessageID}, ""
 		a.Outbox.Post(tx, by, m)

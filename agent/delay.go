@@ -54,7 +54,7 @@ func (r *run) delay(tx *store.Tx, cause error) bool {
 		left = patience
 	}
 	// Nobody sits out an outage at a terminal.
-	attended := item.Caller.Address.Platform == chat.Terminal && (!r.background() || r.subAgent())
+	attended := item.Caller.Address.Platform.Traits().Attended && (!r.background() || r.subAgent())
 	if !passing || attended || left <= 0 {
 		return false
 	}
@@ -103,7 +103,7 @@ func retryOffer(item queue.Item, failure error) *queue.Offer {
 	_, down := errors.AsType[*outage](failure)
 	_, passing := waitFor(failure)
 	switch lang := item.Caller.Lang; {
-	case !down && !passing, item.Task.Delegated(), item.Caller.Address.Platform == chat.Terminal:
+	case !down && !passing, item.Task.Delegated(), item.Caller.Address.Platform.Traits().Attended:
 		return nil
 	case item.Task.Run.Job != 0:
 		return queue.Ask(queue.Typed(say.Retry.In(lang), fmt.Sprint("/reminders run ", item.Task.Run.Job)))

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"brolly/internal/chat"
 	"brolly/internal/llm"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
@@ -165,7 +164,7 @@ func (r *run) setting() string {
 	case at.Folder() != "":
 		facts = append(facts,
 			fmt.Sprintf("A terminal. The workspace is the project in %s: read before you edit, and run its tests after.", at.Folder()))
-	case at.Platform == chat.Terminal:
+	case at.Platform.Traits().LocalFiles:
 		facts = append(facts, "A terminal.")
 	default:
 		facts = append(facts, fmt.Sprintf("A private chat on %s.", at.Platform))

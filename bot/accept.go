@@ -37,7 +37,7 @@ func (b *Bot) accept(tx *store.Tx, e chat.Event) {
 	case !known:
 		b.meetStranger(tx, e)
 	default:
-		by := b.People.InPrivate(tx, account)
+		by := b.People.InPrivate(tx, people.WroteIn(tx, account, e.Address))
 		by.Address = e.Address
 		by.Lang = b.People.Hear(tx, by, e)
 		if !b.redeemForMember(tx, by, e) {
@@ -51,7 +51,7 @@ func (b *Bot) leave(tx *store.Tx, e chat.Event, account people.Account, known bo
 	if g, _ := b.People.Group(tx, e.Address); e.Address.Group && g.Scope != "" {
 		b.ChatLost(tx, chat.Caller{Scope: g.Scope, Address: g.Chat})
 	} else if !e.Address.Group && known {
-		b.ChatLost(tx, b.People.InPrivate(tx, account))
+		b.ChatLost(tx, chat.Caller{Scope: account.Person, Address: e.Address.WholeChat()})
 	}
 }
 
@@ -102,9 +102,10 @@ func (b *Bot) overhear(tx *store.Tx, by chat.Caller, e chat.Event) {
 // enqueue puts an event in the lane in which it has to wait.
 func (b *Bot) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
 	e.Text = b.Secrets.Clean(e.Text)
-	if by.Address.Platform != chat.Terminal && (b.floods(tx, by, e) || !noteText(tx, by, e)) {
+	if !by.Address.Platform.Traits().NoLogin && (b.floods(tx, by, e) || !noteText(tx, by, e)) {
 		return
 	}
+	e = b.readChoice(tx, by, e)
 	item := queue.Item{Kind: queue.Command, Caller: by, Event: e}
 	lane := Aside.of(by)
 	if name, isCommand := commandIn(e); isCommand {

@@ -42,7 +42,8 @@ type Bot struct {
 	// Table must be set, and the channels added, before Run.
 	Table Table
 
-	lines  map[chat.Platform]*line
+	// lines holds each channel by its name.
+	lines  map[string]*line
 	guards guards
 	// unsent holds, for each chat, the parts of the message that is being sent.
 	unsent sync.Map
@@ -52,12 +53,14 @@ type Bot struct {
 
 // New returns a bot without channels.
 func New(o Options) *Bot {
-	return &Bot{Options: o, lines: map[chat.Platform]*line{}, guards: newGuards()}
+	return &Bot{Options: o, lines: map[string]*line{}, guards: newGuards()}
 }
 
 // line is a channel with its rate gate and its health.
 type line struct {
 	chat.Channel
+	// at holds its platform and account.
+	at   chat.Address
 	gate *gate
 
 	mu      sync.Mutex
@@ -65,24 +68,39 @@ type line struct {
 	working time.Time
 }
 
-// Add puts a platform's channel in service.
-func (b *Bot) Add(platform chat.Platform, channel chat.Channel, pace Pace) {
-	b.lines[platform] = &line{Channel: channel, gate: newGate(pace)}
+// Add puts the channel of one of a platform's accounts in service.
+func (b *Bot) Add(platform chat.Platform, account string, channel chat.Channel, pace chat.Pace) {
+	at := chat.Address{Platform: platform, Account: account}
+	b.lines[at.Channel()] = &line{Channel: channel, at: at, gate: newGate(pace)}
+}
+
+// line returns the one that serves an address. It is empty if its account has left the config.
+func (b *Bot) line(at chat.Address) *line {
+	if l := b.lines[at.Channel()]; l != nil {
+		return l
+	}
+	return &line{}
 }
 
 // Platforms lists those that have a channel.
-func (b *Bot) Platforms() []chat.Platform { return slices.Sorted(maps.Keys(b.lines)) }
+func (b *Bot) Platforms() (all []chat.Platform) {
+	for _, l := range b.lines {
+		all = append(all, l.at.Platform)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
 
 // Run receives from every channel until ctx ends. One that fails for good is
 // parked with its problem, and the others go on.
 func (b *Bot) Run(ctx context.Context) {
 	var channels sync.WaitGroup
-	for platform, l := range b.lines {
+	for name, l := range b.lines {
 		channels.Go(func() {
-			h := host{b, platform, l}
+			h := host{b, l}
 			if err := queue.Guard(func() error { return l.Run(ctx, h) }); err != nil {
 				h.Report(err)
-				b.Log.Error("a channel has stopped; mend this and reload", "platform", platform, "error", err)
+				b.Log.Error("a channel has stopped; mend this and reload", "platform", name, "error", err)
 			}
 		})
 	}
@@ -91,6 +109,7 @@ func (b *Bot) Run(ctx context.Context) {
 
 // Health is how a channel is doing.
 type Health struct {
+	Name     string
 	Platform chat.Platform
 	// Working is when it last worked. It is zero until it has connected.
 	Working time.Time
@@ -98,50 +117,31 @@ type Health struct {
 	Self    chat.Account
 }
 
-// Health returns that of each channel but the terminal.
+// Health returns that of each channel that connects to a platform.
 func (b *Bot) Health() (all []Health) {
-	for _, platform := range b.Platforms() {
-		l := b.lines[platform]
-		if messenger, ok := l.Channel.(chat.Messenger); ok {
+	for _, name := range slices.Sorted(maps.Keys(b.lines)) {
+		l := b.lines[name]
+		if connection, ok := l.Channel.(chat.Connection); ok {
 			l.mu.Lock()
-			all = append(all, Health{platform, l.working, l.problem, messenger.Self()})
+			all = append(all, Health{name, l.at.Platform, l.working, l.problem, connection.Self()})
 			l.mu.Unlock()
 		}
 	}
 	return all
 }
 
-// Self describes the bot's account on a platform, if it has one.
-func (b *Bot) Self(platform chat.Platform) chat.Account {
-	if messenger, ok := b.messenger(platform); ok {
-		return messenger.Self()
-	}
-	return chat.Account{}
-}
-
-func (b *Bot) messenger(platform chat.Platform) (chat.Messenger, bool) {
-	if l := b.lines[platform]; l != nil {
-		messenger, ok := l.Channel.(chat.Messenger)
-		return messenger, ok
-	}
-	return nil, false
-}
-
 // Deafness says what hides a group's other messages from the bot, if anything does.
 func (b *Bot) Deafness(c chat.Caller) string {
-	switch {
-	case b.Self(c.Address.Platform).HearsAll:
-		return ""
-	case c.Address.Platform == chat.Discord:
-		return say.ContentIntent.In(c.Lang)
+	if connection, ok := b.line(c.Address).Channel.(chat.Connection); ok && !connection.Self().HearsAll {
+		return c.Address.Platform.Traits().HowToHearAll.In(c.Lang)
 	}
-	return say.PrivacyMode.In(c.Lang)
+	return ""
 }
 
 // Download opens an attachment.
-func (b *Bot) Download(ctx context.Context, from chat.Platform, a chat.Attachment) (io.ReadCloser, error) {
-	if messenger, ok := b.messenger(from); ok {
-		return messenger.Download(ctx, a)
+func (b *Bot) Download(ctx context.Context, from chat.Address, a chat.Attachment) (io.ReadCloser, error) {
+	if downloader, ok := b.line(from).Channel.(chat.Downloader); ok {
+		return downloader.Download(ctx, a)
 	}
 	return nil, say.MediaUnread.Err(a.Kind)
 }

@@ -21,7 +21,7 @@ type gate struct {
 	penalties map[string]time.Time
 }
 
-func newGate(p Pace) *gate {
+func newGate(p chat.Pace) *gate {
 	return &gate{
 		overall:   rate.NewLimiter(p.Overall, int(max(1, min(p.Overall, 1e6)))),
 		penalties: map[string]time.Time{},
@@ -87,6 +87,3 @@ func (g *gate) courtesy(ctx context.Context, to chat.Address, call func(context.
 	g.heed(to, err)
 	return err
 }
-
-// Pace is how fast a platform lets a bot send, in messages a second.
-type Pace struct{ Overall, Private, Group rate.Limit }

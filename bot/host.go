@@ -1,7 +1,9 @@
 package bot
 
 import (
+	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"brolly/internal/chat"
@@ -13,24 +15,34 @@ import (
 
 var cursors = store.NewTable[string]("channel_state")
 
-// host is the bot as one platform's channel sees it.
+// host is the bot as one channel sees it.
 type host struct {
 	*Bot
-	platform chat.Platform
-	line     *line
+	line *line
 }
 
-func (h host) stateKey(key string) string { return string(h.platform) + ":" + key }
+func (h host) stateKey(key string) string { return h.line.at.Channel() + ":" + key }
 
 // Accept leaves out an event that panics, so that the platform does not bring it again for ever.
 func (h host) Accept(events []chat.Event, state map[string]string) error {
+	events = slices.Clone(events)
+	for i := range events {
+		e := &events[i]
+		e.Address.Platform, e.Address.Account = h.line.at.Platform, h.line.at.Account
+		// A choice can come back before the sending of its question has been recorded.
+		if _, isNumber := bareNumber(*e); isNumber && h.line.needsNumbers() {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+			h.awaitSend(ctx, e.Address)
+			cancel()
+		}
+	}
 	err := h.store(events, state)
 	if !errors.Is(err, store.ErrPanicked) {
 		return err
 	}
 	for _, e := range events {
 		if err := h.store([]chat.Event{e}, nil); errors.Is(err, store.ErrPanicked) {
-			h.Log.Error("left out an event", "platform", h.platform, "error", err)
+			h.Log.Error("left out an event", "platform", h.line.at.Channel(), "error", err)
 		} else if err != nil {
 			return err
 		}
@@ -73,7 +85,7 @@ func (h host) Chats() ([]chat.Address, error) {
 		for _, g := range h.People.Groups(tx) {
 			chats = append(chats, people.Actual(tx, g.Chat))
 		}
-		return chats
+		return slices.DeleteFunc(chats, func(at chat.Address) bool { return at.Chat == "" || h.Bot.line(at) != h.line })
 	})
 }
 
@@ -97,9 +109,9 @@ func (h host) Report(problem error) {
 	defer l.mu.Unlock()
 	switch {
 	case problem != nil && (l.problem == nil || l.problem.Error() != problem.Error()):
-		h.Log.Warn("a channel is not working", "platform", h.platform, "error", problem)
+		h.Log.Warn("a channel is not working", "platform", h.line.at.Channel(), "error", problem)
 	case problem == nil && (l.problem != nil || l.working.IsZero()):
-		h.Log.Info("a channel is connected", "platform", h.platform)
+		h.Log.Info("a channel is connected", "platform", h.line.at.Channel())
 	}
 	l.problem = problem
 	if problem == nil {

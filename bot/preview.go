@@ -22,7 +22,7 @@ const (
 	previewEvery = time.Second
 	// editAfter keeps a quick reply an ordinary message, which notifies as an edit does not.
 	editAfter = 2 * time.Second
-	// draftLife is how long Telegram shows a draft, less a margin.
+	// draftLife is how long a draft is shown, less a margin.
 	draftLife = 20 * time.Second
 	// maxEditBytes is more than any one message can show.
 	maxEditBytes = 16 << 10
@@ -30,37 +30,28 @@ const (
 
 // Preview shows a turn at work in its chat.
 func (b *Bot) Preview(ctx context.Context, of chat.PreviewFor) chat.Preview {
-	switch channel := b.lines[of.Caller.Address.Platform].Channel.(type) {
-	case chat.Screen:
-		return channel.Preview(of)
-	case chat.Messenger:
-		p := &preview{
-			bot:        b,
-			PreviewFor: of,
-			messenger:  channel,
-			gate:       b.lines[of.Caller.Address.Platform].gate,
-			ended:      make(chan struct{}),
-		}
-		open, stop := context.WithCancel(ctx)
-		p.stop = stop
-		go func() {
-			if err := queue.Guard(func() error { p.run(open, context.WithoutCancel(ctx)); return nil }); err != nil {
-				b.Log.Error("a preview failed", "error", err)
-			}
-		}()
-		return p
+	l := b.line(of.Caller.Address)
+	if screen, ok := l.Channel.(chat.Screen); ok {
+		return screen.Preview(of)
 	}
-	return chat.NoPreview{}
+	open, stop := context.WithCancel(ctx)
+	p := &preview{PreviewFor: of, bot: b, channel: l.Channel, gate: l.gate, stop: stop, ended: make(chan struct{})}
+	go func() {
+		if err := queue.Guard(func() error { p.run(open, context.WithoutCancel(ctx)); return nil }); err != nil {
+			b.Log.Error("a preview failed", "error", err)
+		}
+	}()
+	return p
 }
 
-// preview is typing, then a growing draft in a Telegram private chat or an edited message elsewhere.
+// preview is typing, and then a growing draft or an edited message, as far as the channel has them.
 type preview struct {
 	chat.PreviewFor
-	bot       *Bot
-	messenger chat.Messenger
-	gate      *gate
-	stop      context.CancelFunc
-	ended     chan struct{}
+	bot     *Bot
+	channel chat.Channel
+	gate    *gate
+	stop    context.CancelFunc
+	ended   chan struct{}
 
 	mu      sync.Mutex
 	text    strings.Builder
@@ -107,14 +98,15 @@ func (p *preview) run(open, calls context.Context) {
 	}
 	at, began := p.Caller.Address, time.Now()
 	to := p.bot.actual(at)
-	drafter, drafts := p.messenger.(chat.Drafter)
-	drafts, edits := drafts && !at.Group && p.MessageID == "", true
+	typer, types := p.channel.(chat.Typer)
+	drafter, drafts := p.channel.(chat.Drafter)
+	drafts, edits := drafts && !at.Group && p.MessageID == "", p.channel != nil && at.Platform.Traits().Edits
 	var typed, drafted time.Time
 	var shown string
-	for {
-		if time.Since(typed) >= typingEvery {
+	for types || drafts || edits {
+		if types && time.Since(typed) >= typingEvery {
 			typed = time.Now()
-			_ = p.gate.courtesy(open, at, func(ctx context.Context) error { return p.messenger.Typing(ctx, to) })
+			_ = p.gate.courtesy(open, at, func(ctx context.Context) error { return typer.Typing(ctx, to) })
 		}
 		if !queue.Sleep(open, previewEvery) {
 			return
@@ -147,11 +139,11 @@ func (p *preview) mayEdit() bool {
 }
 
 func (p *preview) edit(ctx context.Context, to chat.Address, doc markup.Doc) error {
-	pieces := p.messenger.Split(doc)
+	pieces := p.channel.Split(doc)
 	if len(pieces) == 0 {
 		return nil
 	}
-	id, err := p.messenger.Send(ctx, to, chat.Part{Doc: pieces[0], Replace: p.MessageID})
+	id, err := p.channel.Send(ctx, to, chat.Part{Doc: pieces[0], Replace: p.MessageID})
 	if err == nil && p.MessageID == "" {
 		p.MessageID = id
 		p.Keep(id)

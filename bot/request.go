@@ -141,13 +141,13 @@ func (r *Request) command(line string) (Handler, error) {
 // tap shows a refusal to the presser alone, and takes used buttons off the message.
 func (r *Request) tap(handler Handler, refusal error) error {
 	at := r.Caller.Address
-	messenger, answerable := r.bot.messenger(at.Platform)
+	buttons, answerable := r.bot.line(at).Channel.(chat.ButtonHandler)
 	if !answerable && refusal != nil {
 		return r.fail(refusal)
 	} else if !answerable {
 		return r.fail(handler(r))
 	}
-	gate, note := r.bot.lines[at.Platform].gate, ""
+	gate, note := r.bot.line(at).gate, ""
 	if refusal != nil {
 		note = say.Why(r.Lang, refusal)
 	}
@@ -155,7 +155,7 @@ func (r *Request) tap(handler Handler, refusal error) error {
 	var answering sync.WaitGroup
 	defer answering.Wait()
 	answering.Go(func() {
-		_ = gate.courtesy(r.Ctx, at, func(ctx context.Context) error { return messenger.AnswerTap(ctx, r.Event.TapToken, note) })
+		_ = gate.courtesy(r.Ctx, at, func(ctx context.Context) error { return buttons.AnswerTap(ctx, r.Event.TapToken, note) })
 	})
 	if refusal != nil {
 		return r.Say(queue.Message{})
@@ -164,7 +164,7 @@ func (r *Request) tap(handler Handler, refusal error) error {
 		return r.fail(err)
 	}
 	_ = gate.courtesy(r.Ctx, at, func(ctx context.Context) error {
-		return messenger.SetButtons(ctx, r.bot.actual(at), r.Event.MessageID, r.left)
+		return buttons.SetButtons(ctx, r.bot.actual(at), r.Event.MessageID, r.left)
 	})
 	return nil
 }

@@ -23,6 +23,8 @@ const (
 	fileAttempts = 3
 )
 
+var accountGone = say.New("channel.account_gone", "config.yaml no longer has the account %s")
+
 // unsent is a message cut into parts, kept so that it is cut and spoken only once.
 type unsent struct {
 	id    uint64
@@ -33,8 +35,12 @@ func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) ([]chat.Par
 	if kept, ok := b.unsent.Load(m.To); ok && kept.(unsent).id == m.ID {
 		return kept.(unsent).parts, nil
 	}
+	shown := m
+	if len(m.Buttons) > 0 && l.needsNumbers() {
+		shown = withNumbers(m)
+	}
 	var parts []chat.Part
-	for _, doc := range l.Split(markup.Compose(m.Segments...)) {
+	for _, doc := range l.Split(markup.Compose(shown.Segments...)) {
 		parts = append(parts, chat.Part{
 			Doc:         doc,
 			LinkPreview: m.LinkPreview,
@@ -56,7 +62,7 @@ func (b *Bot) partsOf(ctx context.Context, l *line, m queue.Message) ([]chat.Par
 		}
 		parts = append(parts, chat.Part{File: upload})
 	}
-	if _, audible := l.Channel.(chat.Messenger); m.Speak && audible && b.Speak != nil && len(m.Segments) > 0 {
+	if m.Speak && !m.To.Platform.Traits().LocalFiles && b.Speak != nil && len(m.Segments) > 0 {
 		if sound, err := b.Speak(ctx, m.Scope, markup.Compose(m.Segments[0]).Text); err == nil {
 			parts = append(parts, chat.Part{File: &chat.File{Kind: chat.Voice, Name: "reply.ogg", Data: sound}})
 		} else {
@@ -77,7 +83,11 @@ func (b *Bot) actual(at chat.Address) chat.Address {
 
 // Send is the outbox's one sender.
 func (b *Bot) Send(ctx context.Context, m queue.Message) (notBefore time.Time, more bool, err error) {
-	l := b.lines[m.To.Platform]
+	l := b.line(m.To)
+	if l.Channel == nil {
+		gone := &chat.SendError{Failure: chat.Unreachable, Err: accountGone.Err(m.To.Channel())}
+		return notBefore, true, b.DB.Write(func(tx *store.Tx) { b.giveUp(tx, m, gone) })
+	}
 	if screen, ok := l.Channel.(chat.Screen); ok && !screen.Attended(m.To) {
 		return notBefore, false, nil
 	}
@@ -144,7 +154,7 @@ func (b *Bot) record(ctx context.Context, outcome func(*store.Tx)) error {
 
 // SendUnstored makes one attempt to send some text past the outbox, for when nothing can be stored.
 func (b *Bot) SendUnstored(ctx context.Context, to chat.Address, text string) error {
-	_, err := b.lines[to.Platform].Send(ctx, to, chat.Part{
+	_, err := b.line(to).Send(ctx, to, chat.Part{
 		Doc: markup.Plain(b.Secrets.Clean(text)),
 		Key: strconv.FormatInt(time.Now().UnixMilli(), 36),
 	})

@@ -49,7 +49,7 @@ func (b *Bot) meetStranger(tx *store.Tx, e chat.Event) {
 }
 
 func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
-	request, fresh := people.AskToJoin(tx, by.Address.Platform, by.User, by.Lang)
+	request, fresh := people.AskToJoin(tx, by)
 	if !fresh {
 		return say.RequestRepeat.In(by.Lang)
 	}
@@ -67,7 +67,7 @@ func (b *Bot) passOnRequest(tx *store.Tx, by chat.Caller) (reply string) {
 // A bare word that only looks like one goes on as a message.
 func (b *Bot) redeemForMember(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 	code, isCode := people.CodeIn(e.Text)
-	if !isCode || e.Kind != chat.Message || !e.Own || by.Address.Platform == chat.Terminal {
+	if !isCode || e.Kind != chat.Message || !e.Own || by.Address.Platform.Traits().NoLogin {
 		return false
 	}
 	err := b.redeem(tx, e, code)
@@ -82,7 +82,7 @@ func (b *Bot) redeemForMember(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 
 func (b *Bot) redeem(tx *store.Tx, e chat.Event, code string) error {
 	isEmpty := func(s scope.ID) bool { return b.Empty(tx, s) }
-	account, purpose, err := b.People.Redeem(tx, code, e.Address.Platform, e.From, isEmpty)
+	account, purpose, err := b.People.Redeem(tx, code, e.Address, e.From, isEmpty)
 	if err != nil {
 		return err
 	}

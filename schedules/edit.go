@@ -45,7 +45,7 @@ func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
 	if err := j.Check(); err != nil {
 		return j, err
 	}
-	if j.Caller.Address.Platform == chat.Terminal {
+	if j.Caller.Address.Platform.Traits().Attended {
 		j.Caller = s.People.Reach(tx)
 	}
 	if len(List(tx, j.Caller.Scope)) >= s.MaxJobs {

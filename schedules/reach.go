@@ -56,11 +56,11 @@ func OnPlatform(tx *store.Tx, platform chat.Platform) map[scope.ID]int {
 // Adopt moves to the caller's chat those of its scope's jobs and waiting messages whose
 // own chat cannot be reached. It returns how many jobs moved.
 func (s *Scheduler) Adopt(tx *store.Tx, by chat.Caller) (moved int) {
-	if by.Address.Platform == chat.Terminal {
+	if by.Address.Platform.Traits().Attended {
 		by = s.People.Reach(tx)
 	}
 	cutOff := func(at chat.Address) bool {
-		return at != by.Address && (!s.People.InService(at.Platform) || people.Unreachable(tx, chat.Caller{Scope: by.Scope, Address: at}))
+		return at != by.Address && (!s.People.InService(at) || people.Unreachable(tx, chat.Caller{Scope: by.Scope, Address: at}))
 	}
 	for _, j := range List(tx, by.Scope) {
 		if before := j; cutOff(j.Caller.Address) {

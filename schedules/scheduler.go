@@ -293,7 +293,7 @@ func (s *Scheduler) start(tx *store.Tx, j *Job, r Run, delay time.Duration) {
 // waited for a terminal goes to the owner's phone once that can be reached.
 func (s *Scheduler) audience(tx *store.Tx, j Job) chat.Caller {
 	to := j.Caller
-	if to.Address.Platform == chat.Terminal {
+	if to.Address.Platform.Traits().Attended {
 		if owner := s.People.Reach(tx); slices.Contains(s.Platforms, owner.Address.Platform) {
 			return owner
 		}

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/people"
@@ -19,7 +20,7 @@ import (
 	"brolly/schedules/when"
 )
 
-var owner = chat.Caller{Scope: scope.Owner, Person: scope.Owner, Role: chat.Owner, User: chat.User{ID: "1"}, Address: chat.Address{Platform: chat.Telegram, Chat: "1"}}
+var owner = chat.Caller{Scope: scope.Owner, Person: scope.Owner, Role: chat.Owner, User: chat.User{ID: "1"}, Address: chat.Address{Platform: "telegram", Chat: "1"}}
 
 func must(t testing.TB, err error) {
 	t.Helper()
@@ -34,7 +35,7 @@ func open(t testing.TB, dir string) *Scheduler {
 	must(t, err)
 	log := slog.New(slog.DiscardHandler)
 	return New(Options{DB: db, Inbox: queue.NewInbox(db, log), Outbox: queue.NewOutbox(db, log, nil), Log: log, MaxJobs: 100,
-		People: people.New(&config.Config{Telegram: config.Telegram{Owner: "1"}}), Platforms: []chat.Platform{chat.Telegram}})
+		People: people.New(&config.Config{Drivers: []chat.Driver{&telegram.Driver{Owner: "1"}}}), Platforms: []chat.Platform{"telegram"}})
 }
 
 func add(t testing.TB, s *Scheduler, phrase, zone string) (j Job) {

@@ -95,9 +95,9 @@ func (s *Scheduler) Started(j Job, asker chat.Caller, lang say.Lang) string {
 
 // whereabouts tells someone at a terminal where the job will speak, and whether it can.
 func (s *Scheduler) whereabouts(j Job, asker chat.Caller, lang say.Lang) (lines []string) {
-	if to := j.Caller.Address.Platform; to == chat.Terminal {
+	if to := j.Caller.Address.Platform; to.Traits().Attended {
 		lines = append(lines, say.JobAtTerminal.In(lang))
-	} else if asker.Address.Platform == chat.Terminal {
+	} else if asker.Address.Platform.Traits().Attended {
 		lines = append(lines, say.JobGoesTo.In(lang, to))
 	}
 	if s.Passing {

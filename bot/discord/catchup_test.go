@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/bot/discord"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 )
@@ -86,7 +87,7 @@ func TestAThreadStartedDuringDowntimeIsCaught(t *testing.T) {
 		w.start()
 		w.stop()
 		w.fake.Say(holiday, "7", "new thread")
-		elsewhere := chat.Address{Platform: chat.Discord, Chat: lobby.Chat, Thread: "602", Group: true}
+		elsewhere := chat.Address{Platform: discord.Platform, Chat: lobby.Chat, Thread: "602", Group: true}
 		w.fake.Say(elsewhere, "7", "not ours")
 		w.start()
 		w.wantHeard(holiday, "new thread")
@@ -184,7 +185,7 @@ func TestOtherChatsCostOneCommitEachAndNoState(t *testing.T) {
 
 func TestCursorsGoWithTheirChats(t *testing.T) {
 	story(t, func(w *world) {
-		deleted := chat.Address{Platform: chat.Discord, Chat: family.Chat, Thread: "602", Group: true}
+		deleted := chat.Address{Platform: discord.Platform, Chat: family.Chat, Thread: "602", Group: true}
 		w.start()
 		w.fake.Say(holiday, "7", "one")
 		w.fake.Say(deleted, "7", "two")

@@ -48,7 +48,7 @@ func loadCursors(state map[string]string) *cursors {
 			c.chats[privatePlace(user).address] = position(value)
 		} else if rest, ok := strings.CutPrefix(key, groupPrefix); ok {
 			channel, thread, _ := strings.Cut(rest, "/")
-			c.chats[chat.Address{Platform: chat.Discord, Chat: channel, Thread: thread, Group: true}] = position(value)
+			c.chats[chat.Address{Platform: Platform, Chat: channel, Thread: thread, Group: true}] = position(value)
 		}
 	}
 	return c

@@ -103,7 +103,7 @@ type place struct {
 }
 
 func privatePlace(userID string) place {
-	return place{address: chat.Address{Platform: chat.Discord, Chat: userID}}
+	return place{address: chat.Address{Platform: Platform, Chat: userID}}
 }
 
 // groupPlace describes a server's channel or thread.

@@ -3,12 +3,10 @@
 package discord
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
-	"strings"
 	"sync"
 
 	"github.com/bwmarrin/discordgo"
@@ -16,16 +14,6 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/say"
 )
-
-// Options configures a Channel. Only Token is required.
-type Options struct {
-	Token string
-	// APIURL is the part of the API's address before "/api/".
-	APIURL string
-	// Transport carries REST and downloads, and lends the gateway its proxy and dialer.
-	Transport *http.Transport
-	Log       *slog.Logger
-}
 
 // Channel is the Discord adapter.
 type Channel struct {
@@ -44,21 +32,11 @@ type Channel struct {
 	acknowledging map[string]chan struct{}
 }
 
-var _ chat.Messenger = (*Channel)(nil)
-
-// New returns an adapter that has not touched the network yet.
-func New(o Options) *Channel {
-	c := &Channel{
-		token:           strings.TrimPrefix(strings.TrimSpace(o.Token), "Bot "),
-		apiURL:          strings.TrimRight(cmp.Or(o.APIURL, "https://discord.com"), "/") + "/api/v" + discordgo.APIVersion,
-		transport:       cmp.Or(o.Transport, http.DefaultTransport.(*http.Transport)),
-		log:             cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
-		privateChannels: map[string]string{},
-		acknowledging:   map[string]chan struct{}{},
-	}
-	c.rest = newSession(c.token)
-	return c
-}
+var (
+	_ chat.Typer         = (*Channel)(nil)
+	_ chat.ButtonHandler = (*Channel)(nil)
+	_ chat.Downloader    = (*Channel)(nil)
+)
 
 // Self describes the bot's account.
 func (c *Channel) Self() chat.Account {

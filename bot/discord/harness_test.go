@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -23,12 +24,12 @@ import (
 const token = "c2VjcmV0.bot-token"
 
 var (
-	ann      = chat.Address{Platform: chat.Discord, Chat: "7"}
-	bob      = chat.Address{Platform: chat.Discord, Chat: "8"}
-	stranger = chat.Address{Platform: chat.Discord, Chat: "9"}
-	family   = chat.Address{Platform: chat.Discord, Chat: "501", Group: true}
-	holiday  = chat.Address{Platform: chat.Discord, Chat: "501", Thread: "601", Group: true}
-	lobby    = chat.Address{Platform: chat.Discord, Chat: "502", Group: true}
+	ann      = chat.Address{Platform: discord.Platform, Chat: "7"}
+	bob      = chat.Address{Platform: discord.Platform, Chat: "8"}
+	stranger = chat.Address{Platform: discord.Platform, Chat: "9"}
+	family   = chat.Address{Platform: discord.Platform, Chat: "501", Group: true}
+	holiday  = chat.Address{Platform: discord.Platform, Chat: "501", Thread: "601", Group: true}
+	lobby    = chat.Address{Platform: discord.Platform, Chat: "502", Group: true}
 )
 
 // host keeps what a bot would, across restarts of the adapter.
@@ -101,11 +102,12 @@ func (h *host) Write(line []byte) (n int, _ error) {
 // world is an adapter between the fake and a host that allows ann and family.
 type world struct {
 	*testing.T
-	fake    *fakediscord.Server
-	host    *host
-	net     *testnet.Net
-	options discord.Options
-	bot     *discord.Channel
+	fake      *fakediscord.Server
+	host      *host
+	net       *testnet.Net
+	options   discord.Driver
+	transport *http.Transport
+	bot       *discord.Channel
 
 	cancel context.CancelFunc
 	ended  chan error
@@ -113,8 +115,9 @@ type world struct {
 
 func newWorld(t *testing.T, net *testnet.Net) *world {
 	w := &world{T: t, net: net, fake: fakediscord.New(token), host: &host{chats: []chat.Address{ann, family}, state: map[string]string{}}}
-	w.options = discord.Options{Token: token, APIURL: net.Serve(w.fake), Transport: net.Transport(), Log: slog.New(slog.NewTextHandler(w.host, nil))}
-	w.bot = discord.New(w.options)
+	w.options = discord.Driver{Token: token, APIURL: net.Serve(w.fake)}
+	w.transport = net.Transport()
+	w.bot = w.open()
 	t.Cleanup(func() {
 		w.stop()
 		if log := w.logged(); strings.Contains(log, token) || strings.Contains(log, "interaction-token") {
@@ -124,6 +127,10 @@ func newWorld(t *testing.T, net *testnet.Net) *world {
 	return w
 }
 
+func (w *world) open() *discord.Channel {
+	return w.options.Open("", w.transport, slog.New(slog.NewTextHandler(w.host, nil))).(*discord.Channel)
+}
+
 // story runs a test on the fake clock.
 func story(t *testing.T, tell func(*world)) {
 	synctest.Test(t, func(t *testing.T) { tell(newWorld(t, testnet.Memory(t))) })
@@ -131,7 +138,7 @@ func story(t *testing.T, tell func(*world)) {
 
 func (w *world) launch() {
 	ctx, cancel := context.WithCancel(context.Background())
-	bot, ended := discord.New(w.options), make(chan error, 1)
+	bot, ended := w.open(), make(chan error, 1)
 	w.bot, w.cancel, w.ended = bot, cancel, ended
 	go func() { ended <- bot.Run(ctx, w.host) }()
 }

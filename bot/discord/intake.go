@@ -166,9 +166,7 @@ func (in *intake) allowedChats(ctx context.Context) (chats []chat.Address) {
 	in.insist(ctx, "list the Discord chats", say.DiscordNoChats, func() (err error) {
 		all, err := in.host.Chats()
 		for _, at := range all {
-			if at.Platform == chat.Discord {
-				chats = append(chats, at.WholeChat())
-			}
+			chats = append(chats, at.WholeChat())
 		}
 		return err
 	})

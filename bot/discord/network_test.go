@@ -42,8 +42,8 @@ func TestTheSocketAndRESTGoThroughTheProxy(t *testing.T) {
 		t.Run(scheme, func(t *testing.T) {
 			story(t, func(w *world) {
 				proxy := serve(w.net)
-				w.options.Transport.Proxy = http.ProxyURL(&url.URL{Scheme: scheme, Host: proxy})
-				w.options.Transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+				w.transport.Proxy = http.ProxyURL(&url.URL{Scheme: scheme, Host: proxy})
+				w.transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
 					if address != proxy {
 						return nil, fmt.Errorf("%s can be reached only through the proxy", address)
 					}

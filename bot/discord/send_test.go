@@ -212,7 +212,7 @@ func TestAClosedChatIsToldFromARefusedMessage(t *testing.T) {
 				w.Errorf("%s: %v is %#v", name, err, failure(err))
 			}
 		}
-		nobody := chat.Address{Platform: chat.Discord, Chat: "nobody"}
+		nobody := chat.Address{Platform: discord.Platform, Chat: "nobody"}
 		if _, err := w.bot.Send(w.Context(), nobody, plain("hello")); failure(err).Failure != chat.Unreachable {
 			w.Errorf("an id that is no user's: %v is %#v", err, failure(err))
 		}
@@ -257,7 +257,7 @@ func TestFailuresOnTheWayToDiscordAreTemporary(t *testing.T) {
 		closed.Close()
 		portal := w.net.Serve(http.HandlerFunc(func(rw http.ResponseWriter, _ *http.Request) { http.Error(rw, "<html>", http.StatusForbidden) }))
 		for _, w.options.APIURL = range []string{"http://" + closed.Addr().String(), portal} {
-			if _, err := discord.New(w.options).Send(w.Context(), family, plain("hello")); failure(err) != (chat.SendError{Failure: chat.Temporary}) {
+			if _, err := w.open().Send(w.Context(), family, plain("hello")); failure(err) != (chat.SendError{Failure: chat.Temporary}) {
 				w.Errorf("%v is %#v", err, failure(err))
 			}
 		}

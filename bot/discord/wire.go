@@ -73,7 +73,7 @@ type channel struct {
 }
 
 func (c channel) address() chat.Address {
-	at := chat.Address{Platform: chat.Discord, Chat: c.ID, Group: true}
+	at := chat.Address{Platform: Platform, Chat: c.ID, Group: true}
 	if (&discordgo.Channel{Type: c.Type}).IsThread() {
 		at.Chat, at.Thread = c.ParentID, c.ID
 	}

@@ -34,9 +34,6 @@ type client struct {
 }
 
 func newClient(base, token string, transport *http.Transport) *client {
-	if transport == nil {
-		transport = http.DefaultTransport.(*http.Transport)
-	}
 	transport = transport.Clone()
 	// Chats are answered side by side, and each should find a connection open.
 	transport.MaxIdleConnsPerHost = max(transport.MaxIdleConnsPerHost, 32)

@@ -180,7 +180,7 @@ func (s *stoppedByUser) event() chat.Event {
 }
 
 func (r room) address() chat.Address {
-	return chat.Address{Platform: chat.Telegram, Chat: decimal(r.ID), Group: r.Type != "private"}
+	return chat.Address{Platform: Platform, Chat: decimal(r.ID), Group: r.Type != "private"}
 }
 
 func (u user) person() chat.User {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/say"
@@ -363,7 +364,7 @@ func TestServiceMessagesAndBotsAreDropped(t *testing.T) {
 func TestJoiningAndMoving(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.run()
-		old := chat.Address{Platform: chat.Telegram, Chat: "-5", Group: true}
+		old := chat.Address{Platform: telegram.Platform, Chat: "-5", Group: true}
 		w.fake.AddToGroup(old, "7")
 		w.fake.Migrate(old.Chat, group.Chat)
 		got := w.received()

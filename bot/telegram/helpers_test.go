@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"reflect"
 	"slices"
 	"strings"
@@ -26,9 +27,9 @@ const (
 )
 
 var (
-	private = chat.Address{Platform: chat.Telegram, Chat: "7"}
-	group   = chat.Address{Platform: chat.Telegram, Chat: "-100500", Group: true}
-	topic   = chat.Address{Platform: chat.Telegram, Chat: "-100600", Thread: "9", Group: true}
+	private = chat.Address{Platform: telegram.Platform, Chat: "7"}
+	group   = chat.Address{Platform: telegram.Platform, Chat: "-100500", Group: true}
+	topic   = chat.Address{Platform: telegram.Platform, Chat: "-100600", Thread: "9", Group: true}
 )
 
 // host keeps events as the bot does, dropping those whose id it has seen.
@@ -131,7 +132,13 @@ func (w *world) useBot(token string) {
 
 func (w *world) connect(token, url string) {
 	log := slog.New(slog.NewTextHandler(&w.log, nil))
-	w.channel = telegram.New(telegram.Options{Token: token, APIURL: url, Transport: w.net.Transport(), Log: log})
+	w.channel = open(token, url, w.net.Transport(), log)
+}
+
+var quiet = slog.New(slog.DiscardHandler)
+
+func open(token, url string, transport *http.Transport, log *slog.Logger) *telegram.Channel {
+	return (&telegram.Driver{Token: token, APIURL: url}).Open("", transport, log).(*telegram.Channel)
 }
 
 // run starts the adapter and returns what stops it.

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/faketelegram"
@@ -48,7 +47,7 @@ func TestAConversationOverLoopback(t *testing.T) {
 
 func BenchmarkMessageToReply(b *testing.B) {
 	fake, loopback := faketelegram.New(token), testnet.Loopback(b)
-	channel := telegram.New(telegram.Options{Token: token, APIURL: loopback.Serve(fake), Transport: loopback.Transport()})
+	channel := open(token, loopback.Serve(fake), loopback.Transport(), quiet)
 	stored := make(chan struct{})
 	h := &host{}
 	h.stored = func() {

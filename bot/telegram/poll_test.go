@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/queue"
@@ -48,7 +47,7 @@ func TestAnIdleHourStoresNothingAndOpensNoConnection(t *testing.T) {
 			dials.Add(1)
 			return w.net.Dial(ctx, network, address)
 		}}
-		w.channel = telegram.New(telegram.Options{Token: token, APIURL: w.net.Serve(w.fake) + "/", Transport: transport})
+		w.channel = open(token, w.net.Serve(w.fake)+"/", transport, quiet)
 		w.run()
 		w.send(private, text("first"))
 		opened := dials.Load()
@@ -203,7 +202,7 @@ func TestADeadHTTP2ConnectionIsReplacedWhileBusy(t *testing.T) {
 			born := era.Load()
 			return mutable{conn, func() bool { return era.Load() != born }}, err
 		}}
-		w.channel = telegram.New(telegram.Options{Token: token, APIURL: "http://" + listener.Addr().String(), Transport: transport})
+		w.channel = open(token, "http://"+listener.Addr().String(), transport, quiet)
 		w.run()
 		era.Add(1)
 		time.Sleep(26 * time.Second)

@@ -77,7 +77,7 @@ func words(seed, count int) (text string) {
 
 func (c *crowd) ask(n, turn int) time.Duration {
 	began := time.Now()
-	at := chat.Address{Platform: chat.Telegram, Chat: personID(n)}
+	at := chat.Address{Platform: "telegram", Chat: personID(n)}
 	c.telegram.Say(at, at.Chat, words(n*1000+turn, 8))
 	select {
 	case <-c.answered[n]:
@@ -173,7 +173,7 @@ func (c *crowd) fill(people, messages int) {
 	for n := range people {
 		var by chat.Caller
 		must(c, d.DB.Update(func(tx *store.Tx) (err error) {
-			account, _ := d.People.Identify(tx, chat.Telegram, chat.User{ID: personID(n)})
+			account, _ := d.People.Identify(tx, "telegram", chat.User{ID: personID(n)})
 			by = d.People.InPrivate(tx, account)
 			for i := 0; i < messages/10 && err == nil; i++ {
 				_, err = d.Scheduler.Add(tx, schedules.Job{Kind: schedules.Reminder, Text: words(i, 4), Caller: by, Rule: when.Rule{Zone: "UTC", At: time.Now().AddDate(0, 1, i)}})

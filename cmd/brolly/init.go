@@ -12,11 +12,12 @@ import (
 
 	"github.com/chzyer/readline"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"brolly/bot/platforms"
 	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/doctor"
 	"brolly/internal/say"
 	"brolly/internal/setup"
 	"brolly/internal/store"
@@ -30,7 +31,7 @@ func (c *cli) init() *cobra.Command {
 		Example: `  brolly init
   MOONSHOT_API_KEY=… brolly init --provider kimi --telegram-token … --city Shanghai`,
 	}
-	var a setup.Answers
+	a := setup.Answers{Flags: map[string]string{}}
 	for _, f := range []struct {
 		to          *string
 		name, about string
@@ -40,10 +41,6 @@ func (c *cli) init() *cobra.Command {
 		{&a.Model, "model", "the model, if not the provider's usual one"},
 		{&a.BaseURL, "base-url", "the model's server, if it has no provider"},
 		{&a.API, "api", "the format of --base-url: openai, responses or anthropic"},
-		{&a.TelegramToken, "telegram-token", "the Telegram bot's token"},
-		{&a.TelegramURL, "telegram-api-url", "a Bot API server of your own"},
-		{&a.DiscordToken, "discord-token", "the Discord bot's token"},
-		{&a.DiscordURL, "discord-api-url", "another address for Discord's API"},
 		{&a.Proxy, "proxy", "a proxy for everything outbound"},
 		{&a.City, "city", "your city"},
 		{&a.Timezone, "timezone", "your time zone (default the city's)"},
@@ -56,6 +53,12 @@ func (c *cli) init() *cobra.Command {
 	} {
 		cmd.Flags().StringVar(f.to, f.name, "", f.about)
 	}
+	for _, driver := range platforms.All {
+		_, questions := driver.Setup()
+		for _, q := range questions {
+			cmd.Flags().String(setup.Flag(driver.Settings().Platform, q), "", q.Help)
+		}
+	}
 	unchecked := cmd.Flags().Bool("no-check", false, "save without trying anything over the network")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		s, err := c.newSetup(os.Stdout)
@@ -63,8 +66,13 @@ func (c *cli) init() *cobra.Command {
 			return err
 		}
 		s.Unchecked = *unchecked
+		cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
+			if f.Value.Type() == "string" && f.Value.String() != "" {
+				a.Flags[f.Name] = f.Value.String()
+			}
+		})
 		switch {
-		case a != setup.Answers{}:
+		case len(a.Flags) > 0:
 			a.APIKey = cmp.Or(a.APIKey, os.Getenv(config.PresetNamed(a.Provider).KeyVariable))
 			err = s.Apply(cmd.Context(), a)
 		case !interactive():
@@ -155,7 +163,7 @@ func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart b
 	}
 	for _, channel := range cfg.ChannelsOn() {
 		if _, known := s.Accounts[channel.Platform]; !known && !s.Unchecked {
-			s.Accounts[channel.Platform], _ = doctor.Channel(ctx, cfg, channel.Platform, true) // without it, the code will do
+			_, _ = s.Probe(ctx, cfg, channel.Platform) // without it, the code will do
 		}
 	}
 	running, err := c.reloadIfRunning(ctx)
@@ -165,10 +173,14 @@ func (c *cli) finishSetup(ctx context.Context, s *setup.Session, sayHowToStart b
 	code, err := call(ctx, c, api.ClaimCode, api.None{})
 	c.claimShown = true
 	s.Tell("")
-	if link := s.Accounts[chat.Discord].InviteLink; link != "" {
-		s.Tell(say.InitInvite.In(s.Lang, link))
+	var link string
+	for _, channel := range cfg.ChannelsOn() {
+		account := s.Accounts[channel.Platform]
+		if link = cmp.Or(link, account.StartLink); account.InviteLink != "" {
+			s.Tell(say.InitInvite.In(s.Lang, channel.Platform.Traits().Title, account.InviteLink))
+		}
 	}
-	if link := s.Accounts[chat.Telegram].StartLink; code != "" && link != "" {
+	if code != "" && link != "" {
 		s.Tell(say.InitClaimLink.In(s.Lang, link+code))
 	} else if code != "" {
 		s.Tell(say.InitClaimCode.In(s.Lang, code))

@@ -103,7 +103,7 @@ func TestScripts(t *testing.T) {
 				})
 			},
 			"phone-says": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Value("fakes").(fakes).telegram.Say(chat.Address{Platform: chat.Telegram, Chat: args[0]}, args[0], args[1])
+				ts.Value("fakes").(fakes).telegram.Say(chat.Address{Platform: "telegram", Chat: args[0]}, args[0], args[1])
 			},
 			"phone-shows": func(ts *testscript.TestScript, _ bool, args []string) {
 				check(ts, func() bool {
@@ -148,7 +148,7 @@ const (
 	withPhone   = "telegram: {token: '42:dummy-token', api_url: '${TELEGRAM}', owner: 1001}\n"
 )
 
-var phone = chat.Address{Platform: chat.Telegram, Chat: "1001"}
+var phone = chat.Address{Platform: "telegram", Chat: "1001"}
 
 // started starts a daemon, which is stopped when the test ends.
 func started(t *testing.T, daemon *exec.Cmd) *exec.Cmd {

@@ -32,7 +32,7 @@ func twoPeopleAndNoOwner(t *testing.T) string {
 // answer sends a person's private message, and returns the bot's next.
 func (f fakes) answer(t *testing.T, from, text string) string {
 	t.Helper()
-	at := chat.Address{Platform: chat.Telegram, Chat: from}
+	at := chat.Address{Platform: "telegram", Chat: from}
 	before := len(f.telegram.Shown(at))
 	f.telegram.Say(at, from, text)
 	var shown []fakechat.Shown

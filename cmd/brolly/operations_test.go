@@ -245,7 +245,7 @@ func TestAFullDiskLosesNothingAndTheOwnerIsTold(t *testing.T) {
 	if err := os.WriteFile(filler, make([]byte, 8<<20), 0o600); !errors.Is(err, syscall.ENOSPC) {
 		t.Fatal("the disk did not fill:", err)
 	}
-	member := chat.Address{Platform: chat.Telegram, Chat: "1002"}
+	member := chat.Address{Platform: "telegram", Chat: "1002"}
 	for i := range 50 { // more than the file's free pages hold
 		f.telegram.Say(member, "1002", fmt.Sprintf("%d %s", i, strings.Repeat("x", 3900)))
 	}

@@ -33,7 +33,7 @@ func (c *cli) serve(cmd *cobra.Command, _ []string) error {
 	h.Current().Log.Info("started", "version", version(), "home", c.home,
 		"channels", h.Current().Platforms(), "models", h.Current().Scheduler.Models)
 	if len(h.Current().Platforms()) == 1 {
-		h.Current().Log.Warn("no Telegram or Discord token is set in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
+		h.Current().Log.Warn("no chat platform is set up in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
 	}
 	if err = h.offerClaim(os.Stderr); err == nil {
 		h.attend(cmd.Context(), hangups)

@@ -72,7 +72,7 @@ func (a *actor) taps(who, label string) func() {
 
 // answers taps a button or types the command that stands for it. Discord loses a tap while the bot is away.
 func (a *actor) answers(who, label, command string, await *regexp.Regexp) step {
-	if a.at.Platform == chat.Telegram && a.random.IntN(2) == 0 {
+	if a.at.Platform == "telegram" && a.random.IntN(2) == 0 {
 		return step{do: a.taps(who, label), await: await}
 	}
 	return step{do: a.says(who, command), await: await, typedAnswer: true}

@@ -12,8 +12,8 @@ import (
 )
 
 var (
-	soundChat = chat.Address{Platform: chat.Telegram, Chat: "1"}
-	otherChat = chat.Address{Platform: chat.Telegram, Chat: "2"}
+	soundChat = chat.Address{Platform: "telegram", Chat: "1"}
+	otherChat = chat.Address{Platform: "telegram", Chat: "2"}
 )
 
 func atMinute(n int64) time.Time { return time.Unix(60*n, 0) }

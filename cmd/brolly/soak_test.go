@@ -104,7 +104,7 @@ func newSoak(t *testing.T) *soak {
 	var groups []string
 	for i := range *soakPeople + *soakPeople/10 {
 		a, side := &actor{secret: fmt.Sprintf("secret%dz", i), random: rand.New(rand.NewPCG(*soakSeed, uint64(i+2)))}, i%2
-		a.app, a.at.Platform = []fakechat.Platform{telegram, s.discord}[side], []chat.Platform{chat.Telegram, chat.Discord}[side]
+		a.app, a.at.Platform = []fakechat.Platform{telegram, s.discord}[side], []chat.Platform{"telegram", "discord"}[side]
 		a.at.Group = i >= *soakPeople
 		if !a.at.Group {
 			a.at.Chat = fmt.Sprint(10_000 + i)

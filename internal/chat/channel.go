@@ -9,7 +9,7 @@ import (
 	"brolly/internal/say"
 )
 
-// Channel is a platform adapter. It only translates: who may speak, what is
+// Channel receives and sends for a platform. It only translates: who may speak, what is
 // stored and when a send is tried again are the bot's decisions. Its methods
 // are safe for concurrent use, and none of their errors holds a token.
 type Channel interface {
@@ -19,34 +19,49 @@ type Channel interface {
 	// Split cuts a document into pieces that each fit one message.
 	Split(doc markup.Doc) []markup.Doc
 	// Send makes one attempt and returns the message's id. Errors are *SendError.
+	// If message ids are numbers, they must grow within a chat.
 	Send(ctx context.Context, to Address, part Part) (messageID string, err error)
 }
 
-// Messenger is a Channel with the conveniences of a phone app. Like Send, each
-// call is one attempt, and its errors are *SendError.
-type Messenger interface {
+// Connection is the Channel of one of the bot's accounts on a platform.
+type Connection interface {
 	Channel
-	// Typing shows the typing indicator for a few seconds.
+	// Self describes the account. It is zero until Run has connected.
+	Self() Account
+	// Probe checks the credentials without receiving anything. With rivals, it also looks
+	// for another program that takes the bot's messages, where one could.
+	Probe(ctx context.Context, rivals bool) (Account, error)
+}
+
+// The interfaces below are optional. Like Send, each call is one attempt, and its errors are *SendError.
+
+// Typer is a Channel that can show the typing indicator for a few seconds.
+type Typer interface {
 	Typing(ctx context.Context, to Address) error
+}
+
+// ButtonHandler is a Channel that shows a Part's buttons. On any other, the bot lists them by number.
+type ButtonHandler interface {
 	// SetButtons replaces a message's buttons; none removes them.
 	SetButtons(ctx context.Context, to Address, messageID string, buttons [][]Button) error
 	// AnswerTap ends a button's spinner and shows note, if any, to the presser only.
 	AnswerTap(ctx context.Context, tapToken, note string) error
-	// Download opens an attachment. The caller limits how much it reads.
-	Download(ctx context.Context, a Attachment) (io.ReadCloser, error)
-	// Self describes the bot's account. It is zero until Run has connected.
-	Self() Account
 }
 
-// Drafter is a Messenger that can show a growing reply in a private chat
+// Downloader is a Channel that can open an attachment. The caller limits how much it reads.
+type Downloader interface {
+	Download(ctx context.Context, a Attachment) (io.ReadCloser, error)
+}
+
+// Drafter is a Channel that can show a growing reply in a private chat
 // without sending a message. Calls with the same id update the same draft.
 type Drafter interface {
 	Draft(ctx context.Context, to Address, id uint64, doc markup.Doc) error
 }
 
 // Screen is a Channel that shows things only while somebody is looking at it.
+// It shows previews and choices in its own way.
 type Screen interface {
-	Channel
 	// Attended reports whether a message for the address can be shown now.
 	Attended(at Address) bool
 	Preview(of PreviewFor) Preview
@@ -60,8 +75,7 @@ type Account struct {
 	StartLink string
 	// InviteLink adds the bot to a server, where the platform needs that.
 	InviteLink string
-	// HearsAll is false while Telegram's privacy mode, or the lack of Discord's
-	// message-content intent, hides group messages that are not for the bot.
+	// HearsAll is false while the platform hides the group messages that are not for the bot.
 	HearsAll bool
 }
 
@@ -69,11 +83,11 @@ type Account struct {
 type Host interface {
 	// Accept stores the events and the state in one transaction, dropping events
 	// that it has seen. The platform may be acknowledged only after it succeeds.
-	// An empty state value deletes its key.
+	// An empty state value deletes its key. It fills in each address's platform and account.
 	Accept(events []Event, state map[string]string) error
-	// State returns what earlier calls to Accept stored for this platform.
+	// State returns what earlier calls to Accept stored for this channel.
 	State() (map[string]string, error)
-	// Chats lists the private chats and groups that may use the bot, for a
+	// Chats lists the channel's private chats and groups that may use the bot, for a
 	// platform that has to be asked chat by chat what was missed.
 	Chats() ([]Address, error)
 	// Menu lists the slash commands, the most useful first.

@@ -24,14 +24,14 @@ const (
 // Event is one thing that happened on a platform. Adapters never report what
 // bots, this one included, have written.
 type Event struct {
-	// ID is the same each time the platform delivers this event to this bot
-	// account, and differs for any other event or account.
+	// ID is the same each time the platform delivers this event. It differs for any
+	// other event, and for another bot that is configured under the same account.
 	ID      string    `json:"id"`
 	Kind    EventKind `json:"kind"`
 	At      time.Time `json:"at"`
 	Address Address   `json:"address"`
 	From    User      `json:"from,omitzero"`
-	// Guild is the Discord server that holds the channel.
+	// Guild is the server that holds the group, on a platform that has servers.
 	Guild string `json:"guild,omitempty"`
 	// Title is the group's name.
 	Title string `json:"title,omitempty"`

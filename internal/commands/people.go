@@ -17,16 +17,14 @@ import (
 
 var roles = map[chat.Role]say.Phrase{chat.Owner: say.RoleOwner, chat.Member: say.RoleMember, chat.Guest: say.RoleGuest}
 
-var platforms = map[chat.Platform]string{chat.Telegram: "Telegram", chat.Discord: "Discord"}
-
 func (s *Set) whoami(r *bot.Request) error {
 	by := r.Caller
-	if by.Address.Platform == chat.Terminal {
+	if by.Address.Platform.Traits().NoLogin {
 		return tell(r, say.WhoAmITerminal)
 	}
 	return report(r, func(tx *store.Tx) []string {
 		lines := []string{say.WhoAmI.In(r.Lang, cmp.Or(by.User.Name, by.User.ID),
-			roles[by.Role], platforms[by.Address.Platform], by.User.ID)}
+			roles[by.Role], by.Address.Platform.Traits().Title, by.User.ID)}
 		if by.Address.Group {
 			lines = append(lines, say.WhoAmIGroup.In(r.Lang, people.Actual(tx, by.Address).Chat))
 		}
@@ -48,8 +46,10 @@ func (s *Set) invite(r *bot.Request) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		code := people.NewCode(tx, people.Invite, r.Caller)
 		m := queue.Text(say.InviteMade.In(r.Lang, int(people.Invite.Life().Hours()))).WithCode(code)
-		if link := s.Self(chat.Telegram).StartLink; link != "" {
-			m = m.WithText(say.InviteLink.In(r.Lang, link+code))
+		for _, h := range s.Health() {
+			if link := h.Self.StartLink; link != "" {
+				m = m.WithText(say.InviteLink.In(r.Lang, link+code))
+			}
 		}
 		return m, nil
 	})

@@ -73,13 +73,13 @@ func (s *Set) daemonStatus(tx *store.Tx, lang say.Lang) (lines []string) {
 	for _, h := range s.Health() {
 		switch {
 		case h.Problem != nil:
-			lines = append(lines, "⚠ "+say.SettingIs.In(lang, h.Platform, h.Problem))
+			lines = append(lines, "⚠ "+say.SettingIs.In(lang, h.Name, h.Problem))
 		case h.Working.IsZero():
-			lines = append(lines, say.SettingIs.In(lang, h.Platform, say.StatusStarting))
+			lines = append(lines, say.SettingIs.In(lang, h.Name, say.StatusStarting))
 		default:
-			lines = append(lines, say.SettingIs.In(lang, h.Platform, say.StatusConnected))
-			if h.Platform == chat.Discord && !h.Self.HearsAll {
-				lines = append(lines, say.ContentIntent.In(lang))
+			lines = append(lines, say.SettingIs.In(lang, h.Name, say.StatusConnected))
+			if traits := h.Platform.Traits(); !h.Self.HearsAll && !traits.DeafAtFirst {
+				lines = append(lines, traits.HowToHearAll.In(lang))
 			}
 		}
 	}

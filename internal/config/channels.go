@@ -2,37 +2,31 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"brolly/internal/chat"
 )
 
-// Channel is any platform's section, so that the rest of brolly need not name each.
+// Channel is a platform's driver, with what the rest of brolly reads of its section.
 type Channel struct {
-	Platform              chat.Platform
-	Token, APIURL, Proxy  string
-	Owner                 string
-	Allow, Groups, Guilds []string
-	SendsPerSecond        int
+	chat.Settings
+	Driver chat.Driver
 }
 
-// On reports whether the channel has a token.
-func (c Channel) On() bool { return c.Token != "" }
-
-// Channels lists every platform's section, on or off.
-func (c *Config) Channels() []Channel {
-	t, d := c.Telegram, c.Discord
-	return []Channel{
-		{chat.Telegram, t.Token, t.APIURL, t.Proxy, t.Owner, t.Allow, t.Groups, nil, t.SendsPerSecond},
-		{chat.Discord, d.Token, d.APIURL, d.Proxy, d.Owner, d.Allow, nil, d.Guilds, 0},
+// Channels lists every platform, on or off.
+func (c *Config) Channels() (all []Channel) {
+	for _, driver := range c.Drivers {
+		all = append(all, Channel{driver.Settings(), driver})
 	}
+	return all
 }
 
-// ChannelsOn lists those that have a token.
+// ChannelsOn lists those that have an account.
 func (c *Config) ChannelsOn() []Channel {
 	return slices.DeleteFunc(c.Channels(), func(channel Channel) bool { return !channel.On() })
 }
 
-// Channel returns one platform's section.
+// Channel returns one platform's. It is zero if there is no such platform.
 func (c *Config) Channel(platform chat.Platform) Channel {
 	for _, channel := range c.Channels() {
 		if channel.Platform == platform {
@@ -42,23 +36,37 @@ func (c *Config) Channel(platform chat.Platform) Channel {
 	return Channel{}
 }
 
-// Telegram is off while Token is empty.
-type Telegram struct {
-	Token          string   `key:"token" is:"secret"`
-	APIURL         string   `key:"api_url" is:"url"`
-	Proxy          string   `key:"proxy" is:"proxy"`
-	Owner          string   `key:"owner" is:"user"`
-	Allow          []string `key:"allow" is:"user"`
-	Groups         []string `key:"groups" is:"group"`
-	SendsPerSecond int      `key:"sends_per_second"`
-}
-
-// Discord is off while Token is empty.
-type Discord struct {
-	Token  string   `key:"token" is:"secret"`
-	APIURL string   `key:"api_url" is:"url"`
-	Proxy  string   `key:"proxy" is:"proxy"`
-	Owner  string   `key:"owner" is:"user"`
-	Allow  []string `key:"allow" is:"user"`
-	Guilds []string `key:"guilds" is:"guild"`
+// checkWhose checks the value of a "for" key. An id that was written without its
+// platform is given the one whose section names it, if there is one.
+func (d *decoder) checkWhose(s setting) error {
+	id := s.String()
+	if word := strings.ToLower(id); word == "owner" || word == "household" {
+		s.SetString(word)
+		return nil
+	}
+	channels := d.config.Channels()
+	prefix, rest, _ := strings.Cut(id, ":")
+	given := d.config.Channel(chat.Platform(strings.ToLower(prefix)))
+	if given.Driver != nil {
+		channels, id = []Channel{given}, rest
+	}
+	var meanings []string
+	valid := false
+	for _, c := range channels {
+		valid = valid || c.Driver.CheckID("user", id) == nil || c.Driver.CheckID("group", id) == nil
+		if id == c.Owner {
+			meanings = append(meanings, "owner")
+		} else if given.Driver != nil || slices.Contains(c.Allow, id) || slices.Contains(c.Groups, id) {
+			meanings = append(meanings, string(c.Platform)+":"+id)
+		}
+	}
+	switch meanings = slices.Compact(meanings); {
+	case !valid:
+		return d.fail(s.path, "expected owner, household, or the id of a person or a group; /whoami shows it")
+	case len(meanings) > 1:
+		return d.fail(s.path, "more than one platform has this id; write "+strings.Join(meanings, " or "))
+	case len(meanings) == 1:
+		s.SetString(meanings[0])
+	}
+	return nil
 }

@@ -54,6 +54,8 @@ func (d *decoder) review(s setting) (err error) {
 		}
 	case s.kind() == "model":
 		return d.checkModelName(s)
+	case s.kind() == "whose":
+		return d.checkWhose(s)
 	}
 	return err
 }

@@ -4,8 +4,11 @@ package config
 import (
 	"encoding/json"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
+
+	"brolly/internal/chat"
 )
 
 // Config is config.yaml, checked and with its defaults filled in.
@@ -24,15 +27,15 @@ type Config struct {
 	// Models holds the default first, then its fallbacks.
 	Models []Model `key:"models"`
 	// SummaryModel is the name of one of Models, or empty.
-	SummaryModel string     `key:"summary_model" is:"model"`
-	Telegram     Telegram   `key:"telegram"`
-	Discord      Discord    `key:"discord"`
-	Weather      Weather    `key:"weather"`
-	Web          Web        `key:"web"`
-	Voice        Voice      `key:"voice"`
-	Embeddings   Embeddings `key:"embeddings"`
-	Limits       Limits     `key:"limits"`
-	MCP          MCP        `key:"mcp"`
+	SummaryModel string `key:"summary_model" is:"model"`
+	// Drivers holds a section for each platform, whose name is its key.
+	Drivers    []chat.Driver
+	Weather    Weather    `key:"weather"`
+	Web        Web        `key:"web"`
+	Voice      Voice      `key:"voice"`
+	Embeddings Embeddings `key:"embeddings"`
+	Limits     Limits     `key:"limits"`
+	MCP        MCP        `key:"mcp"`
 	// Skills holds what the owner has granted, by the skill's name.
 	Skills    map[string]Skill `key:"skills"`
 	Agents    []Agent          `key:"agents"`
@@ -220,11 +223,9 @@ type Hook struct {
 	Task string `key:"task"`
 }
 
-func defaults() *Config {
-	return &Config{
-		Units:    "metric",
-		Telegram: Telegram{APIURL: "https://api.telegram.org", SendsPerSecond: 30},
-		Discord:  Discord{APIURL: "https://discord.com"},
+func defaults(drivers []chat.Driver) *Config {
+	c := &Config{
+		Units: "metric",
 		Weather: Weather{
 			ForecastURL:  "https://api.open-meteo.com/v1/forecast",
 			GeocodingURL: "https://geocoding-api.open-meteo.com/v1/search",
@@ -237,6 +238,12 @@ func defaults() *Config {
 		Backup:    Backup{Dir: "backups"},
 		LogLevel:  "info",
 	}
+	for _, driver := range drivers {
+		section := reflect.New(reflect.TypeOf(driver).Elem())
+		section.Elem().Set(reflect.ValueOf(driver).Elem())
+		c.Drivers = append(c.Drivers, section.Interface().(chat.Driver))
+	}
+	return c
 }
 
 const (

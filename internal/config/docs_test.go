@@ -10,30 +10,30 @@ import (
 )
 
 // flatten adds each key below section to values, with its value as the reference writes it.
-func flatten(section reflect.Value, path string, values map[string]string) {
-	for field, value := range section.Fields() {
-		key := join(path, field.Tag.Get("key"))
-		if value.Kind() == reflect.Map && value.Type().Elem().Kind() == reflect.Struct {
-			value = reflect.Zero(value.Type().Elem())
-		}
-		if value.Kind() == reflect.Slice && value.Type().Elem().Kind() == reflect.Struct {
-			value = reflect.Append(value, reflect.Zero(value.Type().Elem())).Index(0)
+func flatten(section setting, values map[string]string) {
+	for _, s := range section.fields() {
+		if (s.Kind() == reflect.Map || s.Kind() == reflect.Slice) && s.Type().Elem().Kind() == reflect.Struct {
+			if s.Len() > 0 {
+				s.Value = s.Index(0)
+			} else {
+				s = s.newItem(s.path)
+			}
 		}
 		switch {
-		case value.Kind() == reflect.Struct:
-			flatten(value, key, values)
-		case value.IsZero():
-			values[key] = ""
+		case s.Kind() == reflect.Struct:
+			flatten(s, values)
+		case s.IsZero():
+			values[s.path] = ""
 		default:
-			values[key] = fmt.Sprint(value)
+			values[s.path] = fmt.Sprint(s.Value)
 		}
 	}
 }
 
 func TestTheReferenceHasEveryKeyWithItsDefault(t *testing.T) {
-	c, want := defaults(), map[string]string{}
+	c, want := defaults(Drivers), map[string]string{}
 	c.Models = []Model{{API: defaultAPI, ContextTokens: defaultContextTokens}}
-	flatten(reflect.ValueOf(*c), "", want)
+	flatten(c.settings(), want)
 	rows := regexp.MustCompile("(?m)^\\| `([a-z_.]+)` \\| (?:`(.*?)` )?\\|").FindAllStringSubmatch(read(t, "../../docs/configuration.md"), -1)
 	for _, row := range rows {
 		key, given := row[1], row[2]

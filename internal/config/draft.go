@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"brolly/internal/chat"
 	"brolly/internal/plaintext"
 )
 
@@ -20,6 +21,7 @@ import (
 // only its own top-level section, and keeps that section's comments. A copy is independent.
 type Draft struct {
 	home, text, env string
+	drivers         []chat.Driver
 	// err is the first change that could not be made.
 	err error
 }
@@ -37,8 +39,8 @@ type Field struct {
 type Variable string
 
 // Edit starts a draft of a home's files.
-func Edit(home string) (*Draft, error) {
-	d := &Draft{home: home}
+func Edit(home string, drivers []chat.Driver) (*Draft, error) {
+	d := &Draft{home: home, drivers: drivers}
 	var textErr, envErr error
 	d.env, envErr = readText(d.envPath())
 	d.text, textErr = readText(d.path())
@@ -48,9 +50,12 @@ func Edit(home string) (*Draft, error) {
 func (d *Draft) path() string    { return filepath.Join(d.home, "config.yaml") }
 func (d *Draft) envPath() string { return filepath.Join(d.home, ".env") }
 
+// Differs reports whether two drafts would save different files.
+func (d *Draft) Differs(other *Draft) bool { return d.text != other.text || d.env != other.env }
+
 // Save checks the draft and writes the files that it changes.
 func (d *Draft) Save() error {
-	saved, err := Edit(d.home)
+	saved, err := Edit(d.home, d.drivers)
 	if err == nil {
 		_, err = d.Config()
 	}
@@ -155,8 +160,11 @@ func overlay(node, fresh *yaml.Node) {
 	}
 }
 
-// member returns the value of a key in a section, making both if need be.
+// member returns the value of a key in a section, making both if need be. Of a list, it takes the first item.
 func member(section *yaml.Node, key string) *yaml.Node {
+	if section.Kind == yaml.SequenceNode && len(section.Content) > 0 {
+		section = section.Content[0]
+	}
 	if section.Kind != yaml.MappingNode {
 		*section = yaml.Node{Kind: yaml.MappingNode}
 	}

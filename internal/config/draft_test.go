@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -16,7 +17,7 @@ func TestADraftChangesOnlyItsOwnSections(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	d, err := Edit(home)
+	d, err := Edit(home, Drivers)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,8 +56,8 @@ mcp:
 	if got := read(t, filepath.Join(home, "config.yaml")); got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	cfg, err := Load(home)
-	if err != nil || cfg.Telegram.Token != "2:b" || cfg.MCP.Servers["s"].Env["P"] != awkward+"x" || cfg.MCP.Servers["s"].Args[0] != "${Y}" {
+	cfg, err := Load(home, Drivers)
+	if err != nil || !slices.Contains(cfg.Secrets(), "2:b") || cfg.MCP.Servers["s"].Env["P"] != awkward+"x" || cfg.MCP.Servers["s"].Args[0] != "${Y}" {
 		t.Errorf("got %+v, %v", cfg, err)
 	}
 	if info, err := os.Stat(filepath.Join(home, ".env")); err != nil || info.Mode().Perm() != 0o600 {

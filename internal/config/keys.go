@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/internal/chat"
+
 	"github.com/agnivade/levenshtein"
 )
 
@@ -14,6 +16,8 @@ type setting struct {
 	reflect.Value
 	key, path string
 	tag       reflect.StructTag
+	// driver is the one whose section it is in, if any.
+	driver chat.Driver
 }
 
 func (c *Config) settings() setting { return setting{Value: reflect.ValueOf(c).Elem()} }
@@ -21,8 +25,14 @@ func (c *Config) settings() setting { return setting{Value: reflect.ValueOf(c).E
 // fields lists what a struct holds.
 func (s setting) fields() (all []setting) {
 	for field, value := range s.Fields() {
-		key := field.Tag.Get("key")
-		all = append(all, setting{value, key, join(s.path, key), field.Tag})
+		if key := field.Tag.Get("key"); key != "" {
+			all = append(all, setting{value, key, join(s.path, key), field.Tag, s.driver})
+			continue
+		}
+		for _, driver := range value.Interface().([]chat.Driver) {
+			key := string(driver.Settings().Platform)
+			all = append(all, setting{reflect.ValueOf(driver).Elem(), key, key, "", driver})
+		}
 	}
 	return all
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"brolly/internal/chat"
+
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -33,8 +35,8 @@ func Home(flag string) (string, error) {
 }
 
 // Load reads config.yaml and .env in home. A missing file counts as an empty one.
-func Load(home string) (*Config, error) {
-	draft, err := Edit(home)
+func Load(home string, drivers []chat.Driver) (*Config, error) {
+	draft, err := Edit(home, drivers)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func (d *Draft) Config() (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := defaults()
+	c := defaults(d.drivers)
 	reader := &decoder{file: d.path(), text: d.text, env: env, config: c, lines: map[string]int{}, given: map[string]bool{}}
 	root, err := reader.parse()
 	if err != nil {

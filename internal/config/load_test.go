@@ -9,7 +9,12 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
+
+	"brolly/internal/chat"
 )
+
+// Drivers is set by drivers_test.go.
+var Drivers []chat.Driver
 
 func try(t *testing.T, yaml, env string) (*Config, error) {
 	t.Helper()
@@ -19,7 +24,7 @@ func try(t *testing.T, yaml, env string) (*Config, error) {
 			t.Fatal(err)
 		}
 	}
-	return Load(home)
+	return Load(home, Drivers)
 }
 
 func load(t *testing.T, yaml, env string) *Config {
@@ -53,7 +58,7 @@ func withVariables(t *testing.T, yaml string) *Config {
 const starter = "../../config.yaml"
 
 func TestNoSettingsMeansTheDefaults(t *testing.T) {
-	missing, err := Load(t.TempDir())
+	missing, err := Load(t.TempDir(), Drivers)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,7 +67,7 @@ func TestNoSettingsMeansTheDefaults(t *testing.T) {
 		"the starter":  load(t, read(t, starter), ""),
 		"empty values": load(t, "---\nunits:\nlimits:\n  daily_tokens: ''\nmodels: []\n", "\n# nothing\n"),
 	} {
-		if !reflect.DeepEqual(c, defaults()) {
+		if !reflect.DeepEqual(c, defaults(Drivers)) {
 			t.Errorf("%s gave %+v", name, c)
 		}
 	}
@@ -71,7 +76,7 @@ func TestNoSettingsMeansTheDefaults(t *testing.T) {
 func TestTheStarterWorksWithEveryBlockUncommented(t *testing.T) {
 	c := withVariables(t, regexp.MustCompile(`(?m)^# `).ReplaceAllString(read(t, starter), ""))
 	if len(c.Models) != 1 || c.Models[0].Model == "" || c.Models[0].APIKey != "MOONSHOT_API_KEY-value" ||
-		c.Telegram.Token == "" || c.Discord.Token == "" || c.Web.Search.Provider != "brave" || c.Limits != defaults().Limits {
+		!c.Channel("telegram").On() || !c.Channel("discord").On() || c.Web.Search.Provider != "brave" || c.Limits != defaults(Drivers).Limits {
 		t.Errorf("got %+v", c)
 	}
 }
@@ -82,8 +87,8 @@ func TestTheFullExample(t *testing.T) {
 	if m.Name != "main" || m.API != "openai" || m.APIKey != "MOONSHOT_API_KEY-value" || string(m.ExtraBody["thinking"]) != `{"type":"disabled"}` {
 		t.Errorf("the model is %+v", m)
 	}
-	if c.Timezone != "Asia/Shanghai" || c.Telegram.Owner != "1001" || !slices.Equal(c.Telegram.Groups, []string{"-100123"}) ||
-		c.Discord.Owner != "2001" || !slices.Equal(c.Discord.Guilds, []string{"3001"}) || c.Limits.DailyTokens != 2_000_000 {
+	if c.Timezone != "Asia/Shanghai" || c.Channel("telegram").Owner != "1001" || !slices.Equal(c.Channel("telegram").Groups, []string{"-100123"}) ||
+		c.Channel("discord").Owner != "2001" || !slices.Equal(c.Channel("discord").Guilds, []string{"3001"}) || c.Limits.DailyTokens != 2_000_000 {
 		t.Errorf("got %+v", c)
 	}
 	if c.MCP.Servers["files"].Command != "npx" || !slices.Equal(c.Calendars, []Calendar{{Name: "home", URL: "https://example.com/home.ics"}}) {
@@ -121,31 +126,34 @@ func TestFilesFromAnyEditorReadAlike(t *testing.T) {
 func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 	const model = "models:\n  - provider: llama.cpp\n"
 	for yaml, want := range map[string]string{
-		"city: a\ntimezon: UTC":                          `line 2: unknown key "timezon"; did you mean "timezone"?`,
-		"\r\n\r\ntelegram:\r\n  tokn: x":                 `line 4: telegram: unknown key "tokn"; did you mean "token"?`,
-		model + "    price: {inptu: 1}":                  `line 3: models[0].price: unknown key "inptu"; did you mean "input"?`,
-		"telegram:\n  city: a":                           `line 2: telegram: "city" belongs at the top level`,
-		"daily_tokens: 5":                                `line 1: "daily_tokens" belongs under limits`,
-		"city: a\nCity: b":                               "line 2: city: this key is already set on line 1",
-		"units: metrik":                                  `line 1: units: expected metric or imperial; did you mean "metric"?`,
-		"timezone: Asia/Shangai":                         "line 1: timezone: ",
-		"telegram:\n\ttoken: x":                          "line 2: this line is indented with a tab",
-		"city: a\nunits：metric":                          "line 2: units is followed by a full-width colon",
-		"telegram:\n  token:abc":                         "line 2: token needs an ordinary space",
-		"city: \"a\nunits: metric":                       "line 1: a quote is not closed",
-		"city: a\n---\nunits: metric":                    "settings after a --- line would be ignored",
-		"telegram:\n  owner: '@me'":                      "line 2: telegram.owner: expected a numeric id",
-		"telegram:\n  groups:\n    - -1\n    - 100":      "line 4: telegram.groups[1]: a Telegram group's id starts with a minus",
-		"telegram:\n  token: $TOKEN":                     "line 2: telegram.token: a variable needs braces",
-		"limits:\n  turn_tokens: 2M":                     "line 2: limits.turn_tokens: expected a whole number",
-		"limits:\n  daily_money: $5":                     "line 2: limits.daily_money: expected an amount",
-		"limits:\n  daily_money: -1":                     "line 2: limits.daily_money: expected an amount",
-		"limits:\n  daily_money: NaN":                    "line 2: limits.daily_money: expected an amount",
-		"web:\n  search:\n    provider: brave":           "line 2: web.search.api_key: missing",
-		"web:\n  allow_hosts: [http://nas]":              "line 2: web.allow_hosts[0]: expected host:port",
-		"http:\n  hooks: [{name: a}]":                    "line 2: http.hooks: hooks need http.listen",
-		"mcp:\n  servers:\n    db: {args: [a]}":          "line 3: mcp.servers.db: give the server either a command or a url",
-		"mcp:\n  servers:\n    db: {comand: a}":          `line 3: mcp.servers.db: unknown key "comand"; did you mean "command"?`,
+		"city: a\ntimezon: UTC":                                `line 2: unknown key "timezon"; did you mean "timezone"?`,
+		"\r\n\r\ntelegram:\r\n  tokn: x":                       `line 4: telegram: unknown key "tokn"; did you mean "token"?`,
+		model + "    price: {inptu: 1}":                        `line 3: models[0].price: unknown key "inptu"; did you mean "input"?`,
+		"telegram:\n  city: a":                                 `line 2: telegram: "city" belongs at the top level`,
+		"daily_tokens: 5":                                      `line 1: "daily_tokens" belongs under limits`,
+		"city: a\nCity: b":                                     "line 2: city: this key is already set on line 1",
+		"units: metrik":                                        `line 1: units: expected metric or imperial; did you mean "metric"?`,
+		"timezone: Asia/Shangai":                               "line 1: timezone: ",
+		"telegram:\n\ttoken: x":                                "line 2: this line is indented with a tab",
+		"city: a\nunits：metric":                                "line 2: units is followed by a full-width colon",
+		"telegram:\n  token:abc":                               "line 2: token needs an ordinary space",
+		"city: \"a\nunits: metric":                             "line 1: a quote is not closed",
+		"city: a\n---\nunits: metric":                          "settings after a --- line would be ignored",
+		"telegram:\n  owner: '@me'":                            "line 2: telegram.owner: expected a numeric id",
+		"telegram:\n  groups:\n    - -1\n    - 100":            "line 4: telegram.groups[1]: a Telegram group's id starts with a minus",
+		"telegram:\n  token: $TOKEN":                           "line 2: telegram.token: a variable needs braces",
+		"limits:\n  turn_tokens: 2M":                           "line 2: limits.turn_tokens: expected a whole number",
+		"limits:\n  daily_money: $5":                           "line 2: limits.daily_money: expected an amount",
+		"limits:\n  daily_money: -1":                           "line 2: limits.daily_money: expected an amount",
+		"limits:\n  daily_money: NaN":                          "line 2: limits.daily_money: expected an amount",
+		"web:\n  search:\n    provider: brave":                 "line 2: web.search.api_key: missing",
+		"web:\n  allow_hosts: [http://nas]":                    "line 2: web.allow_hosts[0]: expected host:port",
+		"http:\n  hooks: [{name: a}]":                          "line 2: http.hooks: hooks need http.listen",
+		"mcp:\n  servers:\n    db: {args: [a]}":                "line 3: mcp.servers.db: give the server either a command or a url",
+		"mcp:\n  servers:\n    db: {comand: a}":                `line 3: mcp.servers.db: unknown key "comand"; did you mean "command"?`,
+		"discord: {guilds: [-5]}":                              "line 1: discord.guilds[0]: this id has no minus sign",
+		"calendars:\n  - {name: a, url: 'http://a', for: Ann}": "line 2: calendars[0].for: expected owner, household, or the id",
+		"telegram: {allow: 7}\ndiscord: {allow: 7}\nmail: {address: a@qq.com, password: p, for: 7}": "line 3: mail[0].for: more than one platform has this id; write telegram:7 or discord:7",
 		"calendars:\n  - name: home":                     "line 2: calendars[0].url: missing",
 		"models:\n  - model: m":                          "line 2: models[0].base_url: missing",
 		"models:\n  - provider: ollama":                  "line 2: models[0].model: missing",
@@ -181,9 +189,9 @@ func TestAMistakeNamesItsLineAndKey(t *testing.T) {
 func TestLongIDsAndNumbersAreKeptExactly(t *testing.T) {
 	c := load(t, "discord: {owner: 1234567890123456789, allow: 7}\nmodels: {provider: llama.cpp, extra_body: {seed: 12345678901234567890, stop: ['1'], top_p: .5}}", "")
 	extra := c.Models[0].ExtraBody
-	if c.Discord.Owner != "1234567890123456789" || !slices.Equal(c.Discord.Allow, []string{"7"}) ||
+	if c.Channel("discord").Owner != "1234567890123456789" || !slices.Equal(c.Channel("discord").Allow, []string{"7"}) ||
 		string(extra["seed"]) != "12345678901234567890" || string(extra["stop"]) != `["1"]` || string(extra["top_p"]) != "0.5" {
-		t.Errorf("got %+v and %s", c.Discord, extra)
+		t.Errorf("got %+v and %s", c.Channel("discord"), extra)
 	}
 }
 
@@ -210,5 +218,16 @@ models:
 	if m.Name != "b" || m.ContextTokens != 9000 ||
 		string(m.ExtraBody["bias"]) != `{"50256":-100}` || string(m.ExtraBody["day"]) != `"2027-01-01"` || string(m.ExtraBody["n"]) != "3" {
 		t.Errorf("got %+v and %s", m, m.ExtraBody)
+	}
+}
+
+func TestAnIDIsGivenThePlatformWhoseSectionNamesIt(t *testing.T) {
+	const sections = "telegram: {owner: 1, allow: [2], groups: [-5]}\ndiscord: {owner: 1, allow: [3]}\n"
+	for written, want := range map[string]string{
+		"Household": "household", "1": "owner", "2": "telegram:2", "3": "discord:3", "-5": "telegram:-5", "Discord:2": "discord:2", "9": "9",
+	} {
+		if got := load(t, sections+"calendars: {name: a, url: 'http://a', for: '"+written+"'}", "").Calendars[0].For; got != want {
+			t.Errorf("%s gave %s, want %s", written, got, want)
+		}
 	}
 }

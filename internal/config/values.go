@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v3"
 
@@ -75,12 +74,6 @@ func (s setting) check(text string) (string, error) {
 		}
 		_, err := outbound.ParseProxy(text)
 		return text, err
-	case "whose":
-		text = strings.ToLower(text)
-		id := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(text, "telegram:"), "discord:"), "-")
-		if _, err := strconv.ParseUint(id, 10, 64); err != nil && text != "owner" && text != "household" {
-			return "", errors.New("expected owner, household, or the numeric id of a person or a group; /whoami shows it")
-		}
 	case "url", "feed":
 		if scheme, rest, _ := strings.Cut(text, "://"); k == "feed" && strings.HasPrefix(strings.ToLower(scheme), "webcal") {
 			text = "https://" + rest
@@ -95,7 +88,7 @@ func (s setting) check(text string) (string, error) {
 			return "", errors.New("the value has a space, a curly quote or another character outside ASCII; copy it again, by itself")
 		}
 	case "user", "group", "guild":
-		return text, checkID(text, k)
+		return text, s.driver.CheckID(k, text)
 	case "host", "listen":
 		return checkHostPort(text, k)
 	case "slug":
@@ -117,22 +110,6 @@ func choose(text string, choices []string) (string, error) {
 		return "", fmt.Errorf("%s; did you mean %q?", expected, near)
 	}
 	return "", errors.New(expected)
-}
-
-func checkID(text string, k string) error {
-	digits, negative := strings.CutPrefix(text, "-")
-	_, err := strconv.ParseUint(digits, 10, 64)
-	switch {
-	case strings.ContainsAny(text, ",，、; ") && digits != "" && unicode.IsDigit(rune(digits[0])):
-		return errors.New("write an id in digits alone, and several as a list with ASCII commas: [1001, 1002]")
-	case err != nil || digits[0] == '0':
-		return errors.New("expected a numeric id, not an @username, a name or a phone number; send /whoami to the bot to find it")
-	case k == "group" && !negative:
-		return errors.New("a Telegram group's id starts with a minus sign, as in [-100123]; send /whoami in the group to find it")
-	case k != "group" && negative:
-		return errors.New("only a Telegram group's id has a minus sign; in a list, put a space after the dash")
-	}
-	return nil
 }
 
 func checkHostPort(text string, k string) (string, error) {

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/bot/platforms"
 	"brolly/bot/terminal"
 	"brolly/internal/config"
 	"brolly/internal/daemon"
@@ -49,7 +50,7 @@ func BenchmarkHistory(b *testing.B) {
 	}
 	for _, size := range []int{0, 10_000, 100_000} {
 		home, sentence := b.TempDir(), sentences()
-		cfg, err := config.Load(home)
+		cfg, err := config.Load(home, platforms.All)
 		must(err)
 		cfg.Limits.DailyTokens, cfg.Limits.MonthlyTokens = 1e12, 1e12
 		cfg.Models = []config.Model{{Name: "m", Model: "m", ContextTokens: 128_000, BaseURL: testnet.Loopback(b).Serve(fakemodel.New("")) + "/v1"}}

@@ -27,7 +27,7 @@ func (d *Daemon) conditions() (all []health.Condition) {
 	channelsWork := true
 	for _, h := range d.Health() {
 		c := health.Condition{
-			Name:    string(h.Platform),
+			Name:    h.Name,
 			Kind:    health.Channel,
 			Problem: h.Problem,
 			Vital:   true,

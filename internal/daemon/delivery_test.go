@@ -48,7 +48,7 @@ func TestAnUnknownOutcomeIsSentAgain(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.owner.app.Fail(fakechat.Fault{Drop: true})
 		// Discord drops the repeat by its nonce. Telegram has nothing of the kind.
-		equal(w, "copies", strings.Count(w.owner.ask("hi"), "echo: hi"), map[chat.Platform]int{chat.Telegram: 2, chat.Discord: 1}[w.platform])
+		equal(w, "copies", strings.Count(w.owner.ask("hi"), "echo: hi"), map[chat.Platform]int{"telegram": 2, "discord": 1}[w.platform])
 	})
 }
 
@@ -88,7 +88,7 @@ func TestABlockedBotFailsVisiblyAndReroutesNothing(t *testing.T) {
 		w.member.app.Block(memberID)
 		w.wait(time.Hour)
 		w.has(w.owner.ask("/status"), "⚠ Not delivered to "+w.member.at.String(), "!pills")
-		if w.platform == chat.Telegram {
+		if w.platform == "telegram" {
 			w.has(w.member.ask("/reminders"), "pills", "delivery failed")
 		}
 	})

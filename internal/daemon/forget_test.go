@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"brolly/internal/backup"
-	"brolly/internal/chat"
 	"brolly/internal/daemon"
 )
 
@@ -163,7 +162,7 @@ func TestASummaryExpiresWithItsMessages(t *testing.T) {
 
 func TestASharedSecretGoesFromOthersChatsEvenAfterItWasTakenOff(t *testing.T) {
 	for _, words := range []string{"Zebra7731", "everything"} {
-		tellOn(t, chat.Telegram, func(w *world) {
+		tellOn(t, "telegram", func(w *world) {
 			w.owner.ask("/list shopping share")
 			w.member.ask("/list shopping Zebra7731")
 			w.member.ask("/share The safe code is Zebra7731")

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"brolly"
+	"brolly/bot/platforms"
 	"brolly/internal/backup"
 	"brolly/internal/config"
 	"brolly/internal/say"
@@ -45,7 +46,7 @@ func open(o Options) (*Host, error) {
 	}
 	var err error
 	if o.Config == nil {
-		if o.Config, err = config.Load(o.Home); err != nil {
+		if o.Config, err = config.Load(o.Home, platforms.All); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +113,7 @@ func (h *Host) prepareReload() (apply func() (done <-chan struct{}), err error) 
 	}
 	old := h.Current()
 	var next *Daemon
-	cfg, err := config.Load(h.options.Home)
+	cfg, err := config.Load(h.options.Home, platforms.All)
 	if err == nil {
 		next, err = h.build(cfg)
 	}

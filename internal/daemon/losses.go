@@ -133,7 +133,7 @@ func (d *Daemon) tellOfStranded(platform chat.Platform) {
 // warnOfRemoval uses the owner's channel one last time, if a new config leaves it out.
 func (d *Daemon) warnOfRemoval(next *config.Config) {
 	owner, err := store.Read(d.DB, d.People.Contact)
-	if platform := owner.Address.Platform; err == nil && !people.New(next).InService(platform) {
+	if platform := owner.Address.Platform; err == nil && !people.New(next).InService(owner.Address) {
 		_, news := d.stranded(platform)
 		d.TellOwner(cmp.Or(news, say.ChannelGone.Err(platform, 0, 0)))
 	}

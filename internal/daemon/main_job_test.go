@@ -8,7 +8,6 @@ import (
 	"testing"
 	"time"
 
-	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/fakemeteo"
@@ -74,7 +73,7 @@ func TestAKillAfterAnyCommitLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	for commit, survived := int64(1), false; !survived; commit++ {
 		t.Run(fmt.Sprint("commit ", commit), func(t *testing.T) {
-			tellOn(t, chat.Telegram, func(w *world) {
+			tellOn(t, "telegram", func(w *world) {
 				w.model.Script(func(r *fakemodel.Request) fakemodel.Reply {
 					if len(r.Results()) > 0 {
 						return text("All done.")

@@ -191,7 +191,7 @@ func TestForgottenWordsAreNowhereOnDisk(t *testing.T) {
 func TestAKillWhileForgettingLeavesOneWholeDatabase(t *testing.T) {
 	t.Parallel()
 	for commit := range int64(5) {
-		tellOn(t, chat.Telegram, func(w *world) {
+		tellOn(t, "telegram", func(w *world) {
 			w.owner.ask("我的前任叫阿强", use("remember", `{"text":"前任叫阿强"}`), text("好。"))
 			w.has(w.owner.ask("忘掉他", use("forget", `{"words":"阿强"}`), text("请确认。")), "要忘掉所有提到“阿强”")
 			w.killAt.Store(w.commits.Load() + commit + 1)

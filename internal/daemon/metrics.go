@@ -74,6 +74,6 @@ func (d *Daemon) describeParts(e *exposition) {
 	}
 	e.declare("channel_last_contact_timestamp_seconds", "gauge", "When a channel last polled or had a heartbeat.")
 	for _, h := range d.Health() {
-		fmt.Fprintf(e, "brolly_channel_last_contact_timestamp_seconds{platform=%q} %d\n", h.Platform, max(h.Working.Unix(), 0))
+		fmt.Fprintf(e, "brolly_channel_last_contact_timestamp_seconds{platform=%q} %d\n", h.Name, max(h.Working.Unix(), 0))
 	}
 }

@@ -89,14 +89,14 @@ func TestAStrangerMayAsk(t *testing.T) {
 func TestLinkedAccountsShareOneScope(t *testing.T) {
 	tell(t, func(w *world) {
 		w.member.ask("/remember I keep bees")
-		used, fresh := w.person(chat.Discord, memberID), w.person(chat.Discord, "1077")
+		used, fresh := w.person("discord", memberID), w.person("discord", "1077")
 		used.ask("I have a past here")
 		code := codePattern.FindString(w.member.ask("/link"))
 		w.has(used.ask("/link "+code), "history of its own")
 		w.has(fresh.ask("/link "+code), "Linked")
 		w.has(fresh.ask("/memory"), "I keep bees")
 		w.owner.ask("/remember I row")
-		w.has(w.person(chat.Discord, ownerID).ask("/memory"), "I row", "!bees")
+		w.has(w.person("discord", ownerID).ask("/memory"), "I row", "!bees")
 	}, "discord", onDiscord)
 }
 
@@ -169,7 +169,7 @@ func TestTheOwnerTurnsANewGroupOn(t *testing.T) {
 	tell(t, func(w *world) {
 		w.telegram.SetPrivacyMode(true)
 		w.restart()
-		owner, member, alien := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-600", Group: true})
+		owner, member, alien := w.meet(chat.Address{Platform: "telegram", Chat: "-600", Group: true})
 		equal(w, "a stranger's command", alien.ask("/help"), "")
 		w.telegram.AddToGroup(owner.at, ownerID)
 		w.has(owner.news(), "/group on")
@@ -188,7 +188,7 @@ func TestASupergroupKeepsItsMemoryAndJobs(t *testing.T) {
 		before.ask("/remember we meet on Fridays")
 		before.ask("/remind in 5m leave")
 		w.telegram.Migrate("-500", "-100500")
-		after, _, _ := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-100500", Group: true})
+		after, _, _ := w.meet(chat.Address{Platform: "telegram", Chat: "-100500", Group: true})
 		w.wait(5 * time.Minute)
 		w.has(after.news(), "⏰ leave")
 		w.has(after.ask("/memory"), "we meet on Fridays")
@@ -260,7 +260,7 @@ func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
 			}
 		}
 		w.has(w.member.ask("/help"), "!/invite")
-		if w.platform == chat.Discord {
+		if w.platform == "discord" {
 			w.discord.Slash(w.owner.at, ownerID, "weather", "Shanghai")
 			w.has(w.owner.news(), "Low")
 		}

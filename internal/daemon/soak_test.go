@@ -92,7 +92,7 @@ type soak struct {
 // TestSoak has a household use brolly from the evening until after midnight, through outages, a spent cap and kills.
 func TestSoak(t *testing.T) {
 	t.Parallel()
-	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
+	for _, platform := range []chat.Platform{"telegram", "discord"} {
 		t.Run(string(platform), func(t *testing.T) {
 			t.Parallel()
 			tellOn(t, platform, runSoak, "limits", fmt.Sprintf("{daily_tokens: %d}", soakCap))
@@ -117,7 +117,7 @@ func runSoak(w *world) {
 }
 
 func newSoak(w *world) *soak {
-	s := &soak{world: w, random: rand.New(rand.NewPCG(*soakSeed, map[chat.Platform]uint64{chat.Telegram: 1, chat.Discord: 2}[w.platform]))}
+	s := &soak{world: w, random: rand.New(rand.NewPCG(*soakSeed, map[chat.Platform]uint64{"telegram": 1, "discord": 2}[w.platform]))}
 	w.stop()
 	w.settings[string(w.platform)] = strings.Replace(w.settings[string(w.platform)], "[1002]", "[1002, 1003]", 1)
 	w.until("18:00")

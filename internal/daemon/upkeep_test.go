@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"brolly/internal/backup"
-	"brolly/internal/chat"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemodel"
@@ -38,7 +37,7 @@ func TestAReloadTakesAGoodConfigAndKeepsGoingOnABadOne(t *testing.T) {
 
 func TestTheOwnerHearsOnceOfAFailureOverTheOtherChannel(t *testing.T) {
 	tell(t, func(w *world) {
-		onDiscord := w.person(chat.Discord, ownerID)
+		onDiscord := w.person("discord", ownerID)
 		w.owner.ask("/status")
 		w.wait(time.Minute)
 		equal(w, "pings while all is well", w.site.visits(), "/ping")

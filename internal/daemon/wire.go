@@ -11,7 +11,6 @@ import (
 
 	"brolly/agent"
 	"brolly/bot"
-	"brolly/bot/platforms"
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
 	"brolly/internal/chat"
@@ -246,13 +245,14 @@ func (d *Daemon) client(proxy string) *http.Client {
 
 func (d *Daemon) addChannels() {
 	d.Terminal = terminal.New(func(at chat.Address) { d.Outbox.Wake(scope.Owner, at) }, d.Secrets)
-	d.Add(chat.Terminal, d.Terminal, bot.Pace{Overall: rate.Inf, Private: rate.Inf})
+	d.Add(chat.Terminal, "", d.Terminal, chat.Pace{Overall: rate.Inf, Private: rate.Inf})
 	if d.options.Passing {
 		return
 	}
 	for _, c := range d.Config.ChannelsOn() {
-		adapter, pace := platforms.Open(c, d.transport(c.Proxy), d.Log)
-		d.Add(c.Platform, adapter, pace)
+		for _, account := range c.Accounts {
+			d.Add(c.Platform, account, c.Driver.Open(account, d.transport(c.Proxy), d.Log), c.Pace)
+		}
 	}
 }
 

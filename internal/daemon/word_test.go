@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"brolly/internal/backup"
-	"brolly/internal/chat"
 	"brolly/internal/daemon"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemail"
@@ -202,7 +201,7 @@ func TestAnEmptiedDatabaseIsNamedAndGivesNobodyAnothersFolder(t *testing.T) {
 
 func TestTheJobsOfARemovedChannelCanMove(t *testing.T) {
 	tell(t, func(w *world) {
-		onDiscord := w.person(chat.Discord, ownerID)
+		onDiscord := w.person("discord", ownerID)
 		w.owner.ask("/remind in 1h tea")
 		w.stop()
 		delete(w.settings, "telegram")

@@ -128,13 +128,13 @@ func modelAt(name, fake, more string) string {
 // tell runs a story on Telegram. Settings are pairs of a key and its value.
 func tell(t *testing.T, story func(*world), settings ...string) {
 	t.Parallel()
-	tellOn(t, chat.Telegram, story, settings...)
+	tellOn(t, "telegram", story, settings...)
 }
 
 // tellOnBoth runs one story through both adapters.
 func tellOnBoth(t *testing.T, story func(*world), settings ...string) {
 	t.Parallel()
-	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
+	for _, platform := range []chat.Platform{"telegram", "discord"} {
 		t.Run(string(platform), func(t *testing.T) { tellOn(t, platform, story, settings...) })
 	}
 }
@@ -155,7 +155,7 @@ func tellOn(t *testing.T, platform chat.Platform, story func(*world), settings .
 			"models":         "[" + modelAt("main", "model", "") + "]",
 			"weather":        "{forecast_url: '{meteo}/v1/forecast', geocoding_url: '{meteo}/v1/search'}",
 			"web":            "{allow_hosts: ['{site}'], search: {provider: searxng, url: '{search}'}}",
-			string(platform): map[chat.Platform]string{chat.Telegram: onTelegram, chat.Discord: onDiscord}[platform],
+			string(platform): map[chat.Platform]string{"telegram": onTelegram, "discord": onDiscord}[platform],
 		}
 		for pair := range slices.Chunk(settings, 2) {
 			w.settings[pair[0]] = pair[1]

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"brolly"
+	"brolly/bot/platforms"
 	"brolly/internal/api"
 	"brolly/internal/backup"
 	"brolly/internal/config"
@@ -80,7 +81,7 @@ func Examine(ctx context.Context, home, version string, meter api.Meter, report 
 	cancel()
 	loadErr := brolly.Furnish(home)
 	if loadErr == nil {
-		e.cfg, loadErr = config.Load(home)
+		e.cfg, loadErr = config.Load(home, platforms.All)
 	}
 	checks := []check{
 		{"brolly", func(context.Context) (string, error) { return e.daemon(version) }},

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"brolly/agent"
-	"brolly/bot/platforms"
 	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
@@ -46,8 +45,10 @@ func (e *exam) outside() []check {
 	cfg := e.cfg
 	checks := []check{{"clock", e.clock}, {"proxy", e.proxies}}
 	for _, c := range cfg.ChannelsOn() {
-		probe := func(ctx context.Context) (string, error) { return e.channel(ctx, c.Platform) }
-		checks = append(checks, check{string(c.Platform), probe})
+		for _, account := range c.Accounts {
+			at := chat.Address{Platform: c.Platform, Account: account}
+			checks = append(checks, check{at.Channel(), func(ctx context.Context) (string, error) { return e.channel(ctx, at) }})
+		}
 	}
 	missing := func(name, what string) check {
 		return check{name, func(context.Context) (string, error) { return "", warn("%s; `brolly init` adds one", what) }}
@@ -143,25 +144,23 @@ func (e *exam) proxies(ctx context.Context) (string, error) {
 	return detail, nil
 }
 
-// Channel asks a platform about the bot. Unless polling is true, it also looks for another program that polls it.
-func Channel(ctx context.Context, cfg *config.Config, platform chat.Platform, polling bool) (chat.Account, error) {
+// Channel asks a platform about one of the bot's accounts. Unless polling is true, it also looks for another program that polls it.
+func Channel(ctx context.Context, cfg *config.Config, at chat.Address, polling bool) (chat.Account, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTime)
 	defer cancel()
-	c := cfg.Channel(platform)
-	adapter, _ := platforms.Open(c, outbound.Transport(cfg.Proxy, c.Proxy, nil), slog.New(slog.DiscardHandler))
-	return adapter.Probe(ctx, !polling)
+	c := cfg.Channel(at.Platform)
+	connection := c.Driver.Open(at.Account, outbound.Transport(cfg.Proxy, c.Proxy, nil), slog.New(slog.DiscardHandler))
+	return connection.Probe(ctx, !polling)
 }
 
-func (e *exam) channel(ctx context.Context, platform chat.Platform) (string, error) {
-	served, problem := e.daemonSays(string(platform))
-	self, err := Channel(ctx, e.cfg, platform, served)
+func (e *exam) channel(ctx context.Context, at chat.Address) (string, error) {
+	served, problem := e.daemonSays(at.Channel())
+	self, err := Channel(ctx, e.cfg, at, served)
 	switch err := cmp.Or(err, problem); {
 	case err != nil:
 		return "", err
-	case !self.HearsAll && platform == chat.Telegram:
-		return "", warning{say.PrivacyMode.Err()}
 	case !self.HearsAll:
-		return "", warning{say.ContentIntent.Err()}
+		return "", warning{at.Platform.Traits().HowToHearAll.Err()}
 	}
 	return "the token works", nil
 }

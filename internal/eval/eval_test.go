@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/bot/platforms"
 	"brolly/internal/api"
 	"brolly/internal/budget"
 	"brolly/internal/config"
@@ -33,7 +34,7 @@ func replies(script string) (all []fakemodel.Reply) {
 
 func plan(t *testing.T, cases ...Case) (Plan, *fakemodel.Server) {
 	t.Helper()
-	cfg, err := config.Load(t.TempDir())
+	cfg, err := config.Load(t.TempDir(), platforms.All)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
-	"brolly/internal/config"
 	"brolly/internal/people/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -19,7 +18,7 @@ var (
 	firstIDs = store.NewTable[string]("group_first_ids")
 )
 
-// Group is a Telegram group with its topics, or a Discord channel with its threads.
+// Group is a group chat with its topics or threads.
 type Group struct {
 	// Chat keeps the first id that brolly knew it by, so that its sessions and
 	// jobs need no change when it becomes the supergroup MovedTo.
@@ -100,7 +99,7 @@ func (d *Directory) Move(tx *store.Tx, at chat.Address, to string) {
 	}
 	g.MovedTo = to
 	PutGroup(tx, g)
-	firstIDs.Put(tx, scope.System, chat.Address{Platform: at.Platform, Chat: to}.String(), at.Chat)
+	firstIDs.Put(tx, scope.System, chat.Address{Platform: at.Platform, Account: at.Account, Chat: to}.String(), at.Chat)
 }
 
 // Groups lists the groups that the bot has met and may answer in.
@@ -135,8 +134,8 @@ func (d *Directory) Named(tx *store.Tx, by chat.Caller, mentioned []chat.User, n
 			return user, nil
 		}
 	}
-	if isHandle && by.Address.Platform == chat.Telegram {
-		return chat.User{Handle: handle}, nil // Telegram needs no id to notify them
+	if isHandle && by.Address.Platform.Traits().PingsByHandle {
+		return chat.User{Handle: handle}, nil
 	}
 	return chat.User{}, say.JobWhoIs.Err(name)
 }
@@ -151,7 +150,8 @@ func Speaker(g Group, e chat.Event, a Account, known bool) chat.Caller {
 }
 
 // Serves reports whether something that the config gives to the owner, the household, or the
-// person or group with an id, is for a caller to use in their chat.
+// person or group with an id, is for a caller to use in their chat. An id that
+// means different people on two platforms serves neither.
 func (d *Directory) Serves(tx *store.Tx, whose string, c chat.Caller) bool {
 	if !Seat(tx, c).May(rights.UseAccounts) {
 		return false
@@ -162,13 +162,21 @@ func (d *Directory) Serves(tx *store.Tx, whose string, c chat.Caller) bool {
 	case string(scope.Household):
 		return ReadsHousehold(tx, c)
 	}
-	return slices.ContainsFunc(d.cfg.Channels(), func(channel config.Channel) bool {
-		platform := channel.Platform
-		id := strings.TrimPrefix(whose, string(platform)+":")
-		if a, ok := d.find(tx, platform, id); ok && a.Person == c.Scope {
-			return true
+	return slices.Equal(d.scopesWithID(tx, whose), []scope.ID{c.Scope})
+}
+
+// scopesWithID finds the people and the groups that an id can mean, with or without its platform.
+func (d *Directory) scopesWithID(tx *store.Tx, id string) (found []scope.ID) {
+	on := func(platform chat.Platform) string { return strings.TrimPrefix(id, string(platform)+":") }
+	for platform := range d.access {
+		if a, ok := d.find(tx, platform, on(platform)); ok {
+			found = append(found, a.Person)
 		}
-		g, ok := d.Group(tx, Canonical(tx, chat.Address{Platform: platform, Chat: id, Group: true}))
-		return ok && g.Scope == c.Scope
-	})
+	}
+	for _, g := range d.Groups(tx) {
+		if id := on(g.Chat.Platform); id == g.Chat.Chat || id == g.MovedTo {
+			found = append(found, g.Scope)
+		}
+	}
+	return slices.Compact(found)
 }

@@ -81,11 +81,12 @@ func CodeIn(text string) (string, bool) {
 
 // Redeem spends a code for a user. A Link is refused unless empty is true of the
 // scope that the user has now.
-func (d *Directory) Redeem(tx *store.Tx, text string, platform chat.Platform, user chat.User, empty func(scope.ID) bool) (Account, Purpose, error) {
+func (d *Directory) Redeem(tx *store.Tx, text string, at chat.Address, user chat.User, empty func(scope.ID) bool) (Account, Purpose, error) {
 	c, found := codes.Get(tx, scope.System, text)
 	if !found || time.Now().After(c.Expires) || c.Purpose == Claim && !d.Unowned(tx) {
 		return Account{}, "", say.CodeWrong.Err()
 	}
+	platform := at.Platform
 	a, allowed := d.find(tx, platform, user.ID)
 	a.User = user
 	switch c.Purpose {
@@ -107,7 +108,7 @@ func (d *Directory) Redeem(tx *store.Tx, text string, platform chat.Platform, us
 		}
 		// The terminal needs no sponsor to vouch for it, so its link is a claim.
 		a.Person = c.Maker.Person
-		a.Paired = c.Maker.Platform == chat.Terminal
+		a.Paired = c.Maker.Platform.Traits().NoLogin
 		a.Sponsor = ""
 		if !a.Paired {
 			a.Sponsor = c.Maker.Key()
@@ -115,7 +116,7 @@ func (d *Directory) Redeem(tx *store.Tx, text string, platform chat.Platform, us
 	}
 	codes.Delete(tx, scope.System, text)
 	requests.Delete(tx, scope.System, a.Key())
-	return put(tx, a), c.Purpose, nil
+	return WroteIn(tx, put(tx, a), at), c.Purpose, nil
 }
 
 // Request is a stranger's wish to be let in.
@@ -129,8 +130,8 @@ type Request struct {
 
 // AskToJoin records a request. It reports false if the stranger has one already,
 // or if too many are waiting.
-func AskToJoin(tx *store.Tx, platform chat.Platform, user chat.User, lang say.Lang) (Request, bool) {
-	r := Request{Account: Account{Platform: platform, User: user}, Lang: lang, At: time.Now()}
+func AskToJoin(tx *store.Tx, by chat.Caller) (Request, bool) {
+	r := Request{Account: Account{Platform: by.Address.Platform, User: by.User, Private: by.Address.WholeChat()}, Lang: by.Lang, At: time.Now()}
 	if _, asked := requests.Get(tx, scope.System, r.Key()); asked || len(Requests(tx)) >= maxRequests {
 		return r, false
 	}
@@ -155,7 +156,7 @@ func (d *Directory) Answer(tx *store.Tx, who string, admit bool) (Request, error
 		case r.Key() != who && r.User.ID != who:
 			continue
 		case admit:
-			r.Account = d.letIn(tx, r.Platform, r.User)
+			r.Account = d.letIn(tx, r.Account)
 		default:
 			r.Refused = true
 			requests.Put(tx, scope.System, r.Key(), r)

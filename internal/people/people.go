@@ -26,6 +26,8 @@ type Account struct {
 	Paired bool `json:"paired,omitempty"`
 	// Sponsor is the key of the account that it is linked to, whose access it shares.
 	Sponsor string `json:"sponsor,omitempty"`
+	// Private is the private chat that they last wrote in. It may be zero if that has their own id.
+	Private chat.Address `json:"private,omitzero"`
 }
 
 // Key identifies the account among all platforms.
@@ -38,8 +40,23 @@ func (a Account) Name() string {
 
 func accountKey(platform chat.Platform, id string) string { return string(platform) + ":" + id }
 
-// Chat is the account's private chat with the bot.
-func (a Account) Chat() chat.Address { return chat.Address{Platform: a.Platform, Chat: a.User.ID} }
+// Chat is the account's private chat with the bot. It has no id while it is not known.
+func (a Account) Chat() chat.Address {
+	at := chat.Address{Platform: a.Platform}
+	if a.Platform.Traits().WritesFirst {
+		at.Chat = a.User.ID
+	}
+	return cmp.Or(a.Private, at)
+}
+
+// WroteIn records the private chat that an account has written in.
+func WroteIn(tx *store.Tx, a Account, at chat.Address) Account {
+	if at = at.WholeChat(); at != a.Chat() {
+		a.Private = at
+		a = put(tx, a)
+	}
+	return a
+}
 
 func (a Account) role() chat.Role {
 	if a.Person == scope.Owner {
@@ -55,7 +72,7 @@ type Directory struct {
 }
 
 type access struct {
-	config.Channel
+	chat.Settings
 	allowed map[string]bool
 }
 
@@ -63,7 +80,7 @@ type access struct {
 func New(cfg *config.Config) *Directory {
 	d := &Directory{cfg, map[chat.Platform]access{}}
 	for _, channel := range cfg.Channels() {
-		rules := access{channel, map[string]bool{}}
+		rules := access{channel.Settings, map[string]bool{}}
 		for _, id := range channel.Allow {
 			rules.allowed[id] = true
 		}
@@ -79,7 +96,7 @@ func (d *Directory) find(tx *store.Tx, platform chat.Platform, id string) (Accou
 	a.Platform, a.User.ID = platform, id
 	rules := d.access[platform]
 	switch {
-	case platform == chat.Terminal || id == rules.Owner && id != "":
+	case platform.Traits().NoLogin || id == rules.Owner && id != "":
 		a.Person = scope.Owner
 		return a, true
 	case a.Sponsor != "":
@@ -106,7 +123,7 @@ func (d *Directory) HasAccess(tx *store.Tx, platform chat.Platform, id string) b
 func (d *Directory) Identify(tx *store.Tx, platform chat.Platform, user chat.User) (Account, bool) {
 	a, ok := d.find(tx, platform, user.ID)
 	user.Language = ""
-	if !ok || platform == chat.Terminal {
+	if !ok || platform.Traits().NoLogin {
 		return a, ok
 	}
 	if a.Person == "" || a.User != user && user.Name != "" {
@@ -125,9 +142,9 @@ func put(tx *store.Tx, a Account) Account {
 }
 
 // letIn makes a user a member.
-func (d *Directory) letIn(tx *store.Tx, platform chat.Platform, user chat.User) Account {
-	a, _ := d.find(tx, platform, user.ID)
-	a.User, a.Paired = user, true
+func (d *Directory) letIn(tx *store.Tx, asker Account) Account {
+	a, _ := d.find(tx, asker.Platform, asker.User.ID)
+	a.User, a.Private, a.Paired = asker.User, asker.Private, true
 	requests.Delete(tx, scope.System, a.Key())
 	return put(tx, a)
 }
@@ -203,10 +220,10 @@ func (d *Directory) InPrivate(tx *store.Tx, a Account) chat.Caller {
 
 // Reach returns the owner in their latest private chat, or else at the terminal.
 func (d *Directory) Reach(tx *store.Tx) chat.Caller {
-	prefs := d.Prefs(tx, scope.Owner)
-	if home := prefs.Home; d.access[home.Platform].On() {
-		if a, ok := d.find(tx, home.Platform, home.Chat); ok && a.Person == scope.Owner {
-			return d.InPrivate(tx, a)
+	home := d.Prefs(tx, scope.Owner).Home
+	for _, owner := range d.Chats(tx, scope.Owner) {
+		if owner.Address == home {
+			return owner
 		}
 	}
 	return d.AtTerminal(tx)
@@ -216,7 +233,7 @@ func (d *Directory) Reach(tx *store.Tx) chat.Caller {
 // It tries an account of the owner's even if they have not written from it yet.
 func (d *Directory) Contact(tx *store.Tx) chat.Caller {
 	reached := d.Reach(tx)
-	if reached.Address.Platform != chat.Terminal && !Unreachable(tx, reached) {
+	if !reached.Address.Platform.Traits().Attended && !Unreachable(tx, reached) {
 		return reached
 	}
 	for _, owner := range d.Chats(tx, scope.Owner) {

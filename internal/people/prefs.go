@@ -167,7 +167,7 @@ func (d *Directory) Hear(tx *store.Tx, c chat.Caller, e chat.Event) say.Lang {
 			p.Spoke = cmp.Or(heard, p.Spoke)
 		}
 		p.Spoke = cmp.Or(p.Spoke, app)
-		if !c.Address.Group && c.Address.Platform != chat.Terminal {
+		if !c.Address.Group && !c.Address.Platform.Traits().Attended {
 			p.Home = c.Address.WholeChat()
 		}
 	})

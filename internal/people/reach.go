@@ -1,7 +1,7 @@
 package people
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"brolly/internal/chat"
@@ -33,24 +33,29 @@ func SetReachable(tx *store.Tx, c chat.Caller, reachable bool) (changed bool) {
 	return true
 }
 
-// Chats lists a person's private chats on the platforms that are on.
+// Chats lists a person's private chats that are in service.
 func (d *Directory) Chats(tx *store.Tx, person scope.ID) (all []chat.Caller) {
 	for _, a := range d.Accounts(tx) {
-		if a.Person == person && d.access[a.Platform].On() {
+		if a.Person == person && d.InService(a.Chat()) {
 			all = append(all, d.InPrivate(tx, a))
 		}
 	}
 	return all
 }
 
-// InService reports whether the config has a channel for a platform.
-func (d *Directory) InService(platform chat.Platform) bool {
-	return platform == chat.Terminal || d.access[platform].On()
+// InService reports whether the config has a channel that can write to an address.
+func (d *Directory) InService(at chat.Address) bool {
+	return at.Platform.Traits().NoLogin || at.Chat != "" && slices.Contains(d.access[at.Platform].Accounts, at.Account)
 }
 
 // ChatName tells the owner which chat an address is.
 func (d *Directory) ChatName(tx *store.Tx, at chat.Address) string {
 	g, _ := d.Group(tx, at)
-	a, _ := d.find(tx, at.Platform, at.Chat)
-	return plaintext.Join(" · ", cmp.Or(g.Title, a.User.Called()), at.String())
+	name := g.Title
+	for _, a := range d.Accounts(tx) {
+		if a.Chat() == at.WholeChat() {
+			name = a.User.Called()
+		}
+	}
+	return plaintext.Join(" · ", name, at.String())
 }

@@ -68,6 +68,15 @@ func DeliveryAs(tx *store.Tx, in chat.Caller, messageID string) (Delivery, bool)
 	return Delivery{}, false
 }
 
+func lastDelivery(tx *store.Tx, in chat.Caller) (last Delivery) {
+	for _, d := range deliveries.Backward(tx, in.Scope, "") {
+		if d.To == in.Address && d.Failure == "" && d.At.After(last.At) {
+			last = d
+		}
+	}
+	return last
+}
+
 // DropDelivery removes the record of a message that was posted with Keep.
 func DropDelivery(tx *store.Tx, s scope.ID, id uint64) { deliveries.Delete(tx, s, store.Key(id)) }
 

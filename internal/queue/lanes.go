@@ -36,7 +36,8 @@ func (l Lane) Serves(c chat.Caller) bool {
 }
 
 func (l Lane) platform() chat.Platform {
-	platform, _, _ := strings.Cut(l.Name, ":")
+	channel, _, _ := strings.Cut(l.Name, ":")
+	platform, _, _ := strings.Cut(channel, "/")
 	return chat.Platform(platform)
 }
 

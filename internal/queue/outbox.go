@@ -194,7 +194,7 @@ func (out *Outbox) Post(tx *store.Tx, to chat.Caller, m Message) uint64 {
 	m.Lang = to.Lang
 	m.Queued = time.Now()
 	// A terminal has no pace, and leaves as soon as it has its answer.
-	m.Reply = m.Reply && m.To.Platform != chat.Terminal
+	m.Reply = m.Reply && !m.To.Platform.Traits().Attended
 	m.Segments = slices.Clone(m.Segments)
 	for i := range m.Segments {
 		m.Segments[i].Text = out.secrets.Clean(m.Segments[i].Text)
@@ -263,7 +263,7 @@ func (out *Outbox) Backlog(tx *store.Tx) (count int, oldest time.Time) {
 	for ref, raw := range messages.Everywhere(tx, store.Ref{}) {
 		count++
 		m, err := messages.Decode(ref.Key, raw)
-		if err == nil && m.To.Platform != chat.Terminal && out.serves(m.To.Platform) && (oldest.IsZero() || m.Queued.Before(oldest)) {
+		if err == nil && !m.To.Platform.Traits().Attended && out.serves(m.To.Platform) && (oldest.IsZero() || m.Queued.Before(oldest)) {
 			oldest = m.Queued
 		}
 	}

@@ -119,18 +119,30 @@ func open(among []Offer, pick func(Offer) (Press, error)) (found []Press) {
 	return found
 }
 
+func (o Offer) nth(by Presser, n int) (Press, error) {
+	for row, choices := range o.Rows {
+		if n <= len(choices) {
+			return o.press(by, row, n-1)
+		}
+		n -= len(choices)
+	}
+	return Press{}, say.ButtonNoNumber.Err()
+}
+
+// Chooses reports whether a bare number picks a choice: one of the message that it
+// quotes, or else of the last message that the chat was sent.
+func Chooses(tx *store.Tx, by Presser, n int) bool {
+	seen, _ := inChat(tx, by)
+	if len(seen) == 0 {
+		return false
+	}
+	_, err := seen[0].nth(by, n)
+	return err == nil && (seen[0].quotedBy(by.Event) || slices.Contains(lastDelivery(tx, by.Caller).MessageIDs, seen[0].MessageID))
+}
+
 // Numbered finds the nth button, from 1, of the latest message with buttons that the presser had seen.
 func Numbered(tx *store.Tx, by Presser, n int) (Press, error) {
-	nth := func(o Offer) (Press, error) {
-		left := n
-		for row, choices := range o.Rows {
-			if left <= len(choices) {
-				return o.press(by, row, left-1)
-			}
-			left -= len(choices)
-		}
-		return Press{}, say.ButtonNoNumber.Err()
-	}
+	nth := func(o Offer) (Press, error) { return o.nth(by, n) }
 	seen, _ := inChat(tx, by)
 	if len(seen) == 0 {
 		return Press{}, say.ButtonNoNumber.Err()

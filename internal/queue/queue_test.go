@@ -62,7 +62,7 @@ func FuzzButtonData(f *testing.F) {
 		f.Fatal(err)
 	}
 	defer db.Close()
-	group := chat.Address{Platform: chat.Telegram, Chat: "-1", Group: true}
+	group := chat.Address{Platform: "telegram", Chat: "-1", Group: true}
 	me := chat.Caller{Scope: scope.Group(1), Person: scope.Person(1), Role: chat.Member, Address: group}
 	neighbour, elsewhere := me, me
 	neighbour.Person, elsewhere.Address.Thread = scope.Person(2), "7"

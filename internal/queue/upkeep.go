@@ -57,7 +57,7 @@ func CatchUp(tx, later *store.Tx, ended func(Run) bool) {
 			if i.Task.Run.Job != 0 {
 				return ended(i.Task.Run)
 			}
-			known := i.Event.ID != "" && Seen(later, string(i.Caller.Address.Platform)+":"+i.Event.ID)
+			known := i.Event.ID != "" && Seen(later, i.Caller.Address.Channel()+":"+i.Event.ID)
 			return known && items.Bucket.Get(later, s, i.In().key(i.ID)) == nil
 		})
 	}

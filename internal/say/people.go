@@ -65,6 +65,4 @@ var (
 	GroupOnly        = New("group.only", "%s works only in a group.")
 	ActivationAlways = New("activation.always", "I answer every message here. /activation mention changes that.")
 	ActivationNamed  = New("activation.named", "I answer mentions, replies and commands. /activation always makes me answer every message.")
-	PrivacyMode      = New("privacy.mode", "Telegram's privacy mode lets me see only commands and replies to me here, not even mentions. To change that, send /setprivacy to @BotFather, choose Disable, add me to the group again and send /reload.")
-	ContentIntent    = New("content.intent", "Discord shows me only private messages and mentions. To change that, turn on the Message Content intent under Bot at https://discord.com/developers/applications and send /reload.")
 )

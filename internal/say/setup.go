@@ -5,16 +5,12 @@ var (
 	InitOffer   = New("init.offer", "Set up a model and your phone now? It takes about three minutes [Y/n]")
 	InitWelcome = New("init.welcome", "Setting up %s. Press Enter to skip anything; `brolly init` can be run again.")
 
-	InitModel    = New("init.model", "Model")
-	InitTelegram = New("init.telegram", "Telegram")
-	InitDiscord  = New("init.discord", "Discord")
-	InitPlace    = New("init.place", "City and time zone")
-	InitSearch   = New("init.search", "Web search")
-	InitVoice    = New("init.voice", "Voice messages")
-	InitProxy    = New("init.proxy", "Proxy")
+	InitModel  = New("init.model", "Model")
+	InitPlace  = New("init.place", "City and time zone")
+	InitSearch = New("init.search", "Web search")
+	InitVoice  = New("init.voice", "Voice messages")
+	InitProxy  = New("init.proxy", "Proxy")
 
-	InitTelegramHow = New("init.telegram_how", "Open https://t.me/BotFather, send /newbot, choose a name, and copy the token that it gives.")
-	InitDiscordHow  = New("init.discord_how", "At https://discord.com/developers/applications, choose New Application. Under Bot, turn on Message Content Intent, press Reset Token and copy it.")
 	InitVoiceHow    = New("init.voice_how", "Transcribing them needs a server with OpenAI's audio endpoint.")
 	InitOtherServer = New("init.other_server", "Another server with OpenAI's API")
 	InitKeyAt       = New("init.key_at", "Get a key at %s")
@@ -37,7 +33,7 @@ var (
 
 	InitBackups = New("init.backups", "Daily backups are on, and the last %d are kept; backup.keep in config.yaml changes that.")
 
-	InitInvite    = New("init.invite", "Add the Discord bot to a server of yours: %s")
+	InitInvite    = New("init.invite", "Add the %s bot to a server of yours: %s")
 	InitClaimLink = New("init.claim_link", "To become the bot's owner, open this within a day and press Start: %s")
 	InitClaimCode = New("init.claim_code", "To become the bot's owner, send it this code in a private message within a day: %s")
 	InitStart     = New("init.start", "It answers once it is running: `brolly service install` keeps it so, and `brolly` runs it here with a chat.")

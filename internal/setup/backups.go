@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"brolly/bot/platforms"
 	"brolly/internal/config"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
@@ -18,7 +19,7 @@ func (s *Session) startBackups() error {
 	if err != nil || regexp.MustCompile(`(?im)^["']?backup["']?\s*:`).MatchString(text) || !store.Blank(s.Home) {
 		return err
 	}
-	draft, err := config.Edit(s.Home)
+	draft, err := config.Edit(s.Home, platforms.All)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"brolly/bot/platforms"
 	"brolly/internal/config"
 	"brolly/internal/doctor"
 	"brolly/internal/say"
@@ -35,10 +36,10 @@ func (s *Session) Ask(ctx context.Context, console Console) (err error) {
 	}
 	steps := s.steps()
 	for n, part := range steps {
-		if i.cfg, err = config.Load(s.Home); err != nil || i.left != nil {
+		if i.cfg, err = config.Load(s.Home, platforms.All); err != nil || i.left != nil {
 			return cmp.Or(err, i.left)
 		}
-		s.Tell(fmt.Sprintf("\n%d/%d %s", n+1, len(steps), part.title.In(s.Lang)))
+		s.Tell(fmt.Sprintf("\n%d/%d %s", n+1, len(steps), part.title))
 		if current := part.current(i.cfg); current == "" || IsYes(i.line(say.InitChange.In(s.Lang, current), "")) {
 			i.pursue(part)
 		}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/bot/platforms"
 	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
@@ -26,11 +27,11 @@ import (
 type Answers struct {
 	Proxy                                 string
 	Provider, BaseURL, API, Model, APIKey string
-	TelegramToken, TelegramURL            string
-	DiscordToken, DiscordURL              string
 	City, Timezone                        string
 	Search, SearchURL, SearchKey          string
 	VoiceURL, VoiceKey, VoiceModel        string
+	// Flags holds answers by the names of their flags, which is how the drivers' questions find theirs.
+	Flags map[string]string
 }
 
 // Session is one run of init.
@@ -48,7 +49,7 @@ type Session struct {
 
 // step is one part of the set-up.
 type step struct {
-	title say.Phrase
+	title string
 	// current words how the part is set, or is empty if it is not.
 	current func(*config.Config) string
 	ask     func(*interview, *Answers)
@@ -66,9 +67,9 @@ func (s *Session) meter(_ context.Context, spent api.Spending) (refusal string, 
 }
 
 func (s *Session) steps() []step {
-	return []step{
+	steps := []step{
 		{
-			title:   say.InitModel,
+			title:   say.InitModel.In(s.Lang),
 			current: currentModel,
 			ask:     (*interview).model,
 			write:   writeModel,
@@ -76,15 +77,9 @@ func (s *Session) steps() []step {
 				return currentModel(cfg), doctor.Model(ctx, cfg, cfg.Models[0], s.meter)
 			},
 		},
-		s.channel(chat.Telegram, say.InitTelegram, say.InitTelegramHow, func(a *Answers) (*string, string) {
-			return &a.TelegramToken, a.TelegramURL
-		}),
-		s.channel(chat.Discord, say.InitDiscord, say.InitDiscordHow, func(a *Answers) (*string, string) {
-			return &a.DiscordToken, a.DiscordURL
-		}),
-		{title: say.InitPlace, current: currentPlace, ask: (*interview).place, write: writePlace, check: s.checkPlace},
+		{title: say.InitPlace.In(s.Lang), current: currentPlace, ask: (*interview).place, write: writePlace, check: s.checkPlace},
 		{
-			title:   say.InitSearch,
+			title:   say.InitSearch.In(s.Lang),
 			current: func(cfg *config.Config) string { return cfg.Web.Search.Provider },
 			ask:     (*interview).search,
 			write:   writeSearch,
@@ -93,7 +88,7 @@ func (s *Session) steps() []step {
 			},
 		},
 		{
-			title:   say.InitVoice,
+			title:   say.InitVoice.In(s.Lang),
 			current: func(cfg *config.Config) string { return cfg.Voice.TranscriptionModel },
 			ask:     (*interview).voice,
 			write:   writeVoice,
@@ -102,6 +97,10 @@ func (s *Session) steps() []step {
 			},
 		},
 	}
+	for i, driver := range platforms.All {
+		steps = slices.Insert(steps, 1+i, s.channel(driver))
+	}
+	return steps
 }
 
 // Apply sets what the answers hold. A part that fails its check is left as it was, and the rest are saved.
@@ -111,11 +110,11 @@ func (s *Session) Apply(ctx context.Context, a Answers) error {
 	}
 	var failures []error
 	valid := true
-	proxy := step{title: say.InitProxy, write: func(a Answers, _ *config.Config, _ *config.Draft) bool { return a.Proxy != "" }}
+	proxy := step{title: say.InitProxy.In(s.Lang), write: func(a Answers, _ *config.Config, _ *config.Draft) bool { return a.Proxy != "" }}
 	for _, part := range append([]step{proxy}, s.steps()...) {
 		if unsaved, err := s.try(ctx, part, a); err != nil {
 			valid = valid && unsaved != nil
-			failures = append(failures, fmt.Errorf("%s: %w", part.title.In(s.Lang), err))
+			failures = append(failures, fmt.Errorf("%s: %w", part.title, err))
 		}
 	}
 	if len(failures) == 0 {
@@ -130,7 +129,7 @@ func (s *Session) Apply(ctx context.Context, a Answers) error {
 
 // try saves one part if it passes its check. One that is valid but does not comes back as a draft.
 func (s *Session) try(ctx context.Context, part step, a Answers) (unsaved *config.Draft, err error) {
-	draft, err := config.Edit(s.Home)
+	draft, err := config.Edit(s.Home, platforms.All)
 	if err != nil {
 		return nil, err
 	}
@@ -215,37 +214,6 @@ func writeModel(a Answers, cfg *config.Config, d *config.Draft) bool {
 		{Key: "proxy", Value: proxy},
 	})
 	return true
-}
-
-func (s *Session) channel(platform chat.Platform, title, how say.Phrase, of func(*Answers) (token *string, server string)) step {
-	return step{
-		title: title,
-		current: func(cfg *config.Config) string {
-			if cfg.Channel(platform).On() {
-				return say.InitSaved.In(s.Lang)
-			}
-			return ""
-		},
-		ask: func(i *interview, a *Answers) {
-			i.Tell(how.In(s.Lang))
-			token, _ := of(a)
-			*token = i.hidden(say.InitToken)
-		},
-		write: func(a Answers, _ *config.Config, d *config.Draft) bool {
-			token, server := of(&a)
-			set(d, d.Secret(string(platform)+"_BOT_TOKEN", *token), string(platform), "token")
-			set(d, server, string(platform), "api_url")
-			return *token != ""
-		},
-		check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
-			// A running brolly would be taken for a rival poller.
-			account, err := doctor.Channel(ctx, cfg, platform, true)
-			if err == nil {
-				s.Accounts[platform] = account
-			}
-			return "@" + account.Handle, err
-		},
-	}
 }
 
 func currentPlace(cfg *config.Config) string {

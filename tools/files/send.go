@@ -46,7 +46,7 @@ func (f Family) Keeper(c chat.Caller) media.Keeper { return media.Keeper{Dir: f.
 
 // Hand returns the message that sends a file which brolly has made. For a terminal, it is saved in the workspace.
 func (f Family) Hand(to chat.Caller, name string, data []byte, own bool) (_ queue.Message, err error) {
-	if to.Address.Platform == chat.Terminal {
+	if to.Address.Platform.Traits().LocalFiles {
 		if name, err = f.Of(to).Vouching(own).Save(name, bytes.NewReader(data), int64(len(data))+1); err != nil {
 			return queue.Message{}, err
 		}
@@ -57,7 +57,7 @@ func (f Family) Hand(to chat.Caller, name string, data []byte, own bool) (_ queu
 // Sending returns the message that sends a file as it is now. A terminal is shown its path in the workspace.
 func (f Family) Sending(to chat.Caller, name string, data []byte) (queue.Message, error) {
 	place := f.Of(to)
-	if to.Address.Platform == chat.Terminal {
+	if to.Address.Platform.Traits().LocalFiles {
 		return queue.Text(say.FileAt.In(to.Lang, filepath.Join(place.Marks.Dir, name))), nil
 	}
 	// One file at a time can always go, so that a full workspace can be emptied.

@@ -151,7 +151,7 @@ func (m *Monitor) tell(ctx context.Context, about Condition, all []Condition, wo
 	owners, err := store.Read(m.DB, m.owners)
 	owners = slices.DeleteFunc(owners, func(owner chat.Caller) bool {
 		return !slices.ContainsFunc(all, func(c Condition) bool {
-			return c.Name == string(owner.Address.Platform) && (c.Problem == nil || unstorable)
+			return c.Name == owner.Address.Channel() && (c.Problem == nil || unstorable)
 		})
 	})
 	for _, owner := range owners {
@@ -174,9 +174,9 @@ func (m *Monitor) tell(ctx context.Context, about Condition, all []Condition, wo
 // owners lists the owner's private chats, the latest first.
 func (m *Monitor) owners(tx *store.Tx) []chat.Caller {
 	all := []chat.Caller{m.People.Contact(tx)}
-	for _, a := range m.People.Accounts(tx) {
-		if a.Person == scope.Owner && a.Chat() != all[0].Address {
-			all = append(all, m.People.InPrivate(tx, a))
+	for _, owner := range m.People.Chats(tx, scope.Owner) {
+		if owner.Address != all[0].Address {
+			all = append(all, owner)
 		}
 	}
 	return all

@@ -153,7 +153,7 @@ func (s *Server) inRoom(handle func(*room, *http.Request) (any, *refusal)) handl
 		id := req.PathValue("channel")
 		r := s.rooms[id]
 		if r == nil {
-			r = s.room(chat.Address{Platform: chat.Discord, Chat: id, Group: true})
+			r = s.room(chat.Address{Platform: "discord", Chat: id, Group: true})
 		}
 		if r.deleted {
 			return nil, refuse(http.StatusNotFound, 10003, "Unknown Channel")
@@ -172,7 +172,7 @@ func (s *Server) openDM(req *http.Request) (any, *refusal) {
 	if _, err := strconv.ParseUint(body.User, 10, 64); refused != nil || err != nil {
 		return nil, cmp.Or(refused, invalidForm("recipient_id is not a snowflake"))
 	}
-	return s.room(chat.Address{Platform: chat.Discord, Chat: body.User}).json(), nil
+	return s.room(chat.Address{Platform: "discord", Chat: body.User}).json(), nil
 }
 
 func (s *Server) getChannel(r *room, _ *http.Request) (any, *refusal) { return r.json(), nil }

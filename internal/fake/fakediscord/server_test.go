@@ -12,7 +12,7 @@ import (
 	"brolly/internal/chat"
 )
 
-var channel = chat.Address{Platform: chat.Discord, Chat: "501", Group: true}
+var channel = chat.Address{Platform: "discord", Chat: "501", Group: true}
 
 func post(s *Server, token, path, body string) int {
 	request, response := httptest.NewRequest(http.MethodPost, "/api/v9"+path, strings.NewReader(body)), httptest.NewRecorder()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/internal/chat"
 	"brolly/internal/config"
 )
 
@@ -184,18 +185,14 @@ func (im *Import) planChannel(platform string, c channel) channel {
 		token = secretInFile(im.locate(c.TokenFile, im.Dir), "", true)
 	}
 	token = cmp.Or(token, im.variable(strings.ToUpper(platform)+"_BOT_TOKEN"))
-	has := im.cfg.Telegram.Token
-	rooms := im.cfg.Telegram.Groups
-	roomsKey := "groups"
+	has := im.cfg.Channel(chat.Platform(platform))
+	rooms, roomsKey := has.Groups, "groups"
 	if platform == "discord" {
-		has = im.cfg.Discord.Token
-		rooms = im.cfg.Discord.Guilds
-		roomsKey = "guilds"
-		c.Groups = c.Guilds
+		rooms, roomsKey, c.Groups = has.Guilds, "guilds", c.Guilds
 	}
-	if has == "" && token == "" {
+	if !has.On() && token == "" {
 		im.skip("the "+platform+" token", "none was found; run `brolly init`")
-	} else if has == "" {
+	} else if !has.On() {
 		im.configure(what, func(d *config.Draft) {
 			d.Set(config.Fields{
 				{Key: "token", Value: d.NewSecret(platform+"_BOT_TOKEN", token)},

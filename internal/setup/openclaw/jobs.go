@@ -184,14 +184,12 @@ func (im *Import) address(d *destination, j *Job) {
 	}
 	if platform == "" || platform == "last" {
 		platform = "telegram"
-		if kind == "user" || kind == "channel" || im.cfg.Telegram.Token == "" {
+		if kind == "user" || kind == "channel" || !im.cfg.Channel("telegram").On() {
 			platform = "discord"
 		}
 	}
-	known := map[string][]string{
-		"telegram": append([]string{im.cfg.Telegram.Owner}, im.cfg.Telegram.Allow...),
-		"discord":  append([]string{im.cfg.Discord.Owner}, im.cfg.Discord.Allow...),
-	}[platform]
+	channel := im.cfg.Channel(chat.Platform(platform))
+	known := append([]string{channel.Owner}, channel.Allow...)
 	at := chat.Address{Platform: chat.Platform(platform), Chat: id, Thread: cmp.Or(topic, string(d.ThreadID))}
 	at.Group = strings.HasPrefix(id, "-") || platform == "discord" && kind != "user" && !slices.Contains(known, id)
 	switch _, notNumber := strconv.ParseInt(id, 10, 64); {
@@ -200,7 +198,7 @@ func (im *Import) address(d *destination, j *Job) {
 	case d.Mode == "none" && j.Kind == schedules.Task:
 		j.Remarks = append(j.Remarks, "it ran silently, and now reports in your chat")
 	case id == "":
-	case known == nil || notNumber != nil || !at.Group && !slices.Contains(known, id):
+	case !isServed(platform) || notNumber != nil || !at.Group && !slices.Contains(known, id):
 		j.pause("it spoke to " + string(d.To) + " on " + platform + ", whom brolly cannot reach, and would now speak in your chat")
 	default:
 		j.To = at

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"brolly"
+	"brolly/bot/platforms"
 	"brolly/internal/config"
 )
 
@@ -59,7 +60,7 @@ func Plan(o Options) (*Import, error) {
 		return nil, fmt.Errorf("%s has no openclaw.json, workspace or cron; give OpenClaw's state folder, which is usually ~/.openclaw", o.Dir)
 	}
 	var err error
-	if im.draft, err = config.Edit(o.Home); err != nil {
+	if im.draft, err = config.Edit(o.Home, platforms.All); err != nil {
 		return nil, err
 	}
 	if im.cfg, err = im.draft.Config(); err != nil {
@@ -117,7 +118,7 @@ func (im *Import) configure(what string, change func(*config.Draft)) {
 	switch {
 	case err != nil:
 		im.skip(what, config.Unplaced(err))
-	case trial != *im.draft:
+	case trial.Differs(im.draft):
 		im.draft, im.cfg, im.Added = &trial, cfg, append(im.Added, what)
 	}
 }

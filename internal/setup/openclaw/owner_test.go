@@ -33,7 +33,7 @@ func plan(t *testing.T, o Options, settings, jobs string) (*Import, error) {
 
 // roles words each platform's owner and members, Telegram's first.
 func roles(im *Import) string {
-	t, d := im.cfg.Telegram, im.cfg.Discord
+	t, d := im.cfg.Channel("telegram"), im.cfg.Channel("discord")
 	return fmt.Sprintf("%s%v %s%v", t.Owner, t.Allow, d.Owner, d.Allow)
 }
 

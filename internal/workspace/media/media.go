@@ -37,7 +37,7 @@ const (
 
 // Reader reads attachments.
 type Reader struct {
-	Download func(context.Context, chat.Platform, chat.Attachment) (io.ReadCloser, error)
+	Download func(context.Context, chat.Address, chat.Attachment) (io.ReadCloser, error)
 	// Transcribe is nil where voice is not set up.
 	Transcribe func(ctx context.Context, by chat.Caller, name string, sound []byte) (string, error)
 }
@@ -70,7 +70,7 @@ func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir
 	if a.Size > int64(limit)<<20 {
 		return Content{}, say.MediaTooBig.Err(label, limit)
 	}
-	data, err := r.download(ctx, by.Address.Platform, a, limit<<20+1)
+	data, err := r.download(ctx, by.Address, a, limit<<20+1)
 	if len(data) > limit<<20 {
 		return Content{}, say.MediaTooBig.Err(label, limit)
 	}
@@ -89,7 +89,7 @@ func (r Reader) Read(ctx context.Context, by chat.Caller, a chat.Attachment, dir
 	return content, err
 }
 
-func (r Reader) download(ctx context.Context, from chat.Platform, a chat.Attachment, most int) ([]byte, error) {
+func (r Reader) download(ctx context.Context, from chat.Address, a chat.Attachment, most int) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, downloadTime)
 	defer cancel()
 	body, err := r.Download(ctx, from, a)

@@ -1,0 +1,53 @@
+package bot
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/width"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+)
+
+var numberedChoice = say.New("choice.numbered", "Reply %d: %s")
+
+// needsNumbers reports whether the channel has no way of its own to offer choices.
+func (l *line) needsNumbers() bool {
+	_, buttons := l.Channel.(chat.ButtonHandler)
+	_, screen := l.Channel.(chat.Screen)
+	return !buttons && !screen
+}
+
+// withNumbers returns the message with its choices listed after its text.
+func withNumbers(m queue.Message) queue.Message {
+	var lines []string
+	for _, row := range m.Buttons {
+		for _, button := range row {
+			lines = append(lines, numberedChoice.In(m.Lang, len(lines)+1, button.Label))
+		}
+	}
+	return m.WithText(strings.Join(lines, "\n"))
+}
+
+// bareNumber reads a message that the sender wrote and that holds nothing but a number.
+func bareNumber(e chat.Event) (n int, ok bool) {
+	n, err := strconv.Atoi(width.Narrow.String(strings.TrimSpace(e.Text)))
+	return n, err == nil && e.Kind == chat.Message && e.Own && len(e.Attachments) == 0
+}
+
+// readChoice turns a bare number into the command that makes that choice, if it answers a list of them.
+// Any other number is left for the model.
+func (b *Bot) readChoice(tx *store.Tx, by chat.Caller, e chat.Event) chat.Event {
+	if n, ok := bareNumber(e); ok && b.line(by.Address).needsNumbers() {
+		presser := queue.Presser{Item: queue.Item{Caller: by, Event: e, Queued: time.Now()}, Seat: people.Seat(tx, by)}
+		if queue.Chooses(tx, presser, n) {
+			e.Text = "/" + strconv.Itoa(n)
+		}
+	}
+	return e
+}

@@ -1,0 +1,72 @@
+package setup
+
+import (
+	"context"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/doctor"
+	"brolly/internal/say"
+)
+
+// Flag names the flag that answers a driver's question, as in telegram-api-url.
+func Flag(platform chat.Platform, q chat.Question) string {
+	return string(platform) + "-" + strings.ReplaceAll(q.Key[strings.LastIndex(q.Key, ".")+1:], "_", "-")
+}
+
+// channel is the step that sets up a platform's first account.
+func (s *Session) channel(driver chat.Driver) step {
+	platform := driver.Settings().Platform
+	how, questions := driver.Setup()
+	return step{
+		title: platform.Traits().Title,
+		current: func(cfg *config.Config) string {
+			if cfg.Channel(platform).On() {
+				return say.InitSaved.In(s.Lang)
+			}
+			return ""
+		},
+		ask: func(i *interview, a *Answers) {
+			i.Tell(how.In(s.Lang))
+			a.Flags = map[string]string{}
+			for _, q := range questions {
+				if q.Prompt != (say.Phrase{}) {
+					a.Flags[Flag(platform, q)] = i.read(say.InitPrompt.In(s.Lang, q.Prompt), q.Variable != "")
+				}
+			}
+		},
+		write: func(a Answers, _ *config.Config, d *config.Draft) (answered bool) {
+			for _, q := range questions {
+				answer, path := a.Flags[Flag(platform, q)], strings.Split(string(platform)+"."+q.Key, ".")
+				if q.Variable != "" {
+					set(d, d.Secret(q.Variable, answer), path...)
+				} else {
+					set(d, answer, path...)
+				}
+				answered = answered || answer != "" && q.Prompt != (say.Phrase{})
+			}
+			return answered
+		},
+		check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+			account, err := s.Probe(ctx, cfg, platform)
+			return "@" + account.Handle, err
+		},
+	}
+}
+
+// Probe asks a platform about the bot's first account there, and keeps the answer in Accounts.
+func (s *Session) Probe(ctx context.Context, cfg *config.Config, platform chat.Platform) (chat.Account, error) {
+	c := cfg.Channel(platform)
+	if !c.On() {
+		return chat.Account{}, noCredentials.Err()
+	}
+	// A running brolly would be taken for a rival poller.
+	account, err := doctor.Channel(ctx, cfg, chat.Address{Platform: platform, Account: c.Accounts[0]}, true)
+	if err == nil {
+		s.Accounts[platform] = account
+	}
+	return account, err
+}
+
+var noCredentials = say.New("init.no_credentials", "an answer is missing; give them all")
