@@ -6,54 +6,34 @@ package agent
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"sync"
 	"time"
 
 	"brolly/internal/budget"
 	"brolly/internal/chat"
-	"brolly/internal/config"
-	"brolly/internal/people"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/secret"
 	"brolly/internal/store"
 	"brolly/internal/workspace/media"
-	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools"
-	"brolly/tools/files"
 )
 
-// Options are what an Agent works with.
+// Options are what an Agent needs beside the core.
 type Options struct {
-	DB        *store.DB
-	Inbox     *queue.Inbox
-	Outbox    *queue.Outbox
-	People    *people.Directory
-	Memory    *memory.Memory
-	Scheduler *schedules.Scheduler
-	Ledger    *budget.Ledger
-	Files     files.Family
-	Media     media.Reader
-	Secrets   *secret.Redactor
-	Log       *slog.Logger
-	Home      string
-	// Models holds the default first, then its fallbacks.
-	Models []*Model
-	// SummaryModel names the model to try first for summaries, if any.
-	SummaryModel string
-	Agents       []config.Agent
-	// WorkingTokens is the size near which a conversation's context is kept.
-	WorkingTokens int
-	// Tools and Preview must be set before the first turn.
-	Tools   tools.Box
+	Ledger  *budget.Ledger
+	Media   media.Reader
+	Secrets *secret.Redactor
+	Models  Failover
+	Tools   *tools.Box
 	Preview func(context.Context, chat.PreviewFor) chat.Preview
 }
 
 // Agent runs turns. It is safe for concurrent use, with one turn at a time in each lane.
 type Agent struct {
+	tools.Core
 	Options
 
 	mu      sync.Mutex
@@ -64,8 +44,9 @@ type Agent struct {
 }
 
 // New returns an agent.
-func New(o Options) *Agent {
+func New(core tools.Core, o Options) *Agent {
 	return &Agent{
+		Core:     core,
 		Options:  o,
 		running:  map[queue.Lane]*activity{},
 		holds:    map[*hold]struct{}{},

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"brolly/internal/people/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/tools"
@@ -47,7 +48,7 @@ func (r *run) changeAllowance(tx *store.Tx, change func(*allowance)) {
 // Once the person has denied such a call, the rest fail without another question.
 func (r *run) overAllowance(c *pendingCall, own bool) (over bool, err error) {
 	effect := c.Effect
-	if effect == "" && c.Risk != tools.Read && !own {
+	if effect == "" && c.Risk != rights.Read && !own {
 		effect = tools.Change
 	}
 	if effect == "" {
@@ -55,7 +56,7 @@ func (r *run) overAllowance(c *pendingCall, own bool) (over bool, err error) {
 	}
 	err = r.DB.Write(func(tx *store.Tx) {
 		r.changeAllowance(tx, func(a *allowance) {
-			switch isLink := c.Risk == tools.Read; {
+			switch isLink := c.Risk == rights.Read; {
 			case slices.Contains(a.Denied, effect):
 				c.err, c.OwnErrors = errors.New("not run: the person wants no more of these in this turn"), true
 			case isLink && a.Link == c.digest():

@@ -100,10 +100,10 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 	}
 	m = m.WithCode(plaintext.Visible(c.Exact))
 	m.Reply = true
-	byGuest := !r.prefs.Seat.Doing(rights.Conversation).May(rights.Button(string(queue.Approval)))
+	byGuest := !r.prefs.Seat.Doing(rights.Conversation).May(rights.Button(queue.Approval))
 	if byGuest {
 		m = m.WithText(say.ApprovalGuest.In(lang))
-	} else if c.Risk != tools.Grave {
+	} else if c.Risk != rights.Grave {
 		m = m.WithText(cmp.Or(c.Why, say.ApprovalOutside.In(lang)))
 	}
 	choice := func(label string, v verdict, word string) queue.Choice {
@@ -117,7 +117,7 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 	m.Offer = queue.Ask(choice(say.ApprovalAllow.In(lang), plainly, "approve"), choice(say.ApprovalDeny.In(lang), deny, "deny"))
 	m.Offer.Expires, m.Offer.Shared = expires, byGuest
 	covered := c.Grant
-	if c.Risk == tools.Grave {
+	if c.Risk == rights.Grave {
 		covered = say.ApprovalExact.In(lang)
 	}
 	for _, wider := range []struct {
@@ -125,8 +125,8 @@ func (r *run) question(id uint64, c *pendingCall, expires time.Time) queue.Messa
 		label   say.Phrase
 		verdict verdict
 	}{
-		{c.Risk == tools.Outward && plainly != allowTurn, say.ApprovalTurn, allowTurn},
-		{c.Risk == tools.Outward && r.Task.Run.Job != 0, say.ApprovalJob, allowJob},
+		{c.Risk == rights.Outward && plainly != allowTurn, say.ApprovalTurn, allowTurn},
+		{c.Risk == rights.Outward && r.Task.Run.Job != 0, say.ApprovalJob, allowJob},
 		{r.inSitting(), say.ApprovalSitting, allowSitting},
 	} {
 		if wider.offered {
@@ -174,7 +174,7 @@ func (r *run) decide(tx *store.Tx) {
 	if !found || item.Lane != pending.Lane {
 		r.Inbox.Done(tx, item)
 		if found {
-			r.forward(tx, pending, item.Arg, chat.Event{}) // the timer, which has a lane of its own
+			r.agent.forward(tx, pending, item.Arg, chat.Event{}) // the timer, which has a lane of its own
 		}
 		return
 	}

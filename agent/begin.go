@@ -43,7 +43,7 @@ func (r *run) begin(ctx context.Context) (ready bool, err error) {
 	case resumed:
 		err = r.commit(r.resume)
 	case len(r.Models) == 0:
-		err = r.commit(func(tx *store.Tx) { r.refuse(tx, item, r.noModel()) })
+		err = r.commit(func(tx *store.Tx) { r.agent.refuse(tx, item, r.noModel()) })
 	case item.Kind == queue.Decision:
 		err = r.commit(r.decide)
 	case item.Kind == queue.Report:
@@ -105,7 +105,7 @@ func (r *run) beginChat(ctx context.Context) error {
 		r.preview.Close()
 		return r.commit(func(tx *store.Tx) {
 			if !r.delay(tx, heard.failure) {
-				r.refuse(tx, r.item, heard.failure)
+				r.agent.refuse(tx, r.item, heard.failure)
 			}
 		})
 	}
@@ -156,7 +156,7 @@ func (r *run) openChat(tx *store.Tx, title string) {
 	if r.conv.Title == "" {
 		r.conv.Title = memory.Title(title)
 	}
-	r.Conversation, r.First = r.conv.ID, r.conv.Last+1
+	r.Conversation, r.first = r.conv.ID, r.conv.Last+1
 	for _, note := range memory.TakeNotes(tx, r.Caller) {
 		note.At = note.At.In(r.prefs.Location)
 		r.add(tx, note)
@@ -177,7 +177,7 @@ func (r *run) beginTask() error {
 		}
 		r.openTurn(tx, task.Title)
 		r.conv, r.view = memory.Begin(tx, r.Caller.Scope), nil
-		r.Conversation, r.First = r.conv.ID, 1
+		r.Conversation, r.first = r.conv.ID, 1
 		r.add(tx, r.recalling(facts, memory.Entry{
 			Context:  r.item.Arg,
 			Message:  llm.Message{Role: llm.User, Text: r.Secrets.Clean(task.Prompt)},

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"brolly/internal/llm"
+	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/store"
@@ -128,7 +129,7 @@ func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
 // nextBatch returns the leading calls that may run together now: reads, errands for
 // sub-agents, or one that changes something. It is empty if the first needs an approval.
 func (r *run) nextBatch(calls []*pendingCall, own bool) ([]*pendingCall, error) {
-	reads := func(c *pendingCall) bool { return c.err != nil || c.Risk == tools.Read }
+	reads := func(c *pendingCall) bool { return c.err != nil || c.Risk == rights.Read }
 	for i, c := range calls {
 		first := calls[0]
 		if together := reads(first) && reads(c) || !first.runsHere() && !c.runsHere(); i > 0 && !together {
@@ -225,8 +226,7 @@ func (r *run) logDone(tx *store.Tx, c *pendingCall, own bool) {
 	if !own {
 		line.Text = c.Name
 	}
-	// The scheduler logs the jobs that it adds.
-	if c.Name != "schedule_add" && c.err == nil {
+	if !c.result.Logged && c.err == nil {
 		memory.Log(tx, r.Caller.Scope, line)
 	}
 }

@@ -79,7 +79,7 @@ func (r *run) closeAsked(tx *store.Tx, m queue.Message, failure error) {
 		item.Task.Parent = queue.Parent{}
 	}
 	m.Trace = r.Trace.ID
-	r.Trace.Message = r.report(tx, item, m, failure)
+	r.Trace.Message = r.agent.report(tx, item, m, failure)
 	for _, part := range r.messages(tx, queue.Message{}) {
 		if part.Words() != "" {
 			r.Outbox.Post(tx, r.Caller, part)

@@ -8,14 +8,14 @@ import (
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/store"
-	"brolly/internal/store/scope"
+	"brolly/internal/workspace"
 	"brolly/memory"
-	"brolly/tools/files"
 )
 
 // Forget removes a target from a scope's open turns and approvals, and ends the turns
 // that cannot go on without it. It must be called under a Hold.
-func (a *Agent) Forget(tx *store.Tx, s scope.ID, t memory.Target) {
+func (a *Agent) Forget(tx *store.Tx, t memory.Target) {
+	s := t.Scope
 	inCall := func(call llm.Call) bool { return t.Holds(plaintext.Values(call.Arguments)) }
 	inTask := func(task queue.Task) bool { return slices.ContainsFunc(queue.Item{Task: task}.Texts(), t.Derived) }
 	var withdrawn []approval
@@ -38,7 +38,7 @@ func (a *Agent) Forget(tx *store.Tx, s scope.ID, t memory.Target) {
 		r := a.newRun(queue.Item{Caller: chat.Caller{Scope: s}, Lane: lane})
 		r.load(tx)
 		r.Receipts = slices.DeleteFunc(r.Receipts, func(receipt queue.Receipt) bool {
-			return slices.ContainsFunc([]string{receipt.Text, receipt.Undo.Words(), files.EarlierText(receipt.Undo)}, t.Derived)
+			return slices.ContainsFunc([]string{receipt.Text, receipt.Undo.Words(), workspace.EarlierText(receipt.Undo)}, t.Derived)
 		})
 		r.Notices, r.Grants = slices.DeleteFunc(r.Notices, t.Derived), slices.DeleteFunc(r.Grants, t.Holds)
 		if r.Trace.Mentions(t.Derived) {

@@ -50,7 +50,7 @@ func (r *run) hear(ctx context.Context, item queue.Item) (h heard, err error) {
 		Context:  item.Arg,
 	}
 	for _, attachment := range e.Attachments {
-		content, err := r.Media.Read(ctx, by, attachment, r.Files.Of(by).Dir)
+		content, err := r.Media.Read(ctx, by, attachment, r.Workspaces.Of(by).Dir)
 		if h.failure = err; err != nil {
 			return h, ctx.Err()
 		}
@@ -216,7 +216,7 @@ func (r *run) join(ctx context.Context) error {
 				if _, passing := waitFor(h.failure); passing {
 					break // it waits for a turn of its own
 				} else if h.failure != nil {
-					r.refuse(tx, h.item, h.failure)
+					r.agent.refuse(tx, h.item, h.failure)
 				} else {
 					r.take(tx, h)
 					r.Inbox.Done(tx, h.item)

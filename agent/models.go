@@ -125,26 +125,6 @@ func (m *Model) news(s scope.ID) error {
 	return m.Explain(m.problem)
 }
 
-// named returns the model of that name, or else the default.
-func (a *Agent) named(name string) *Model {
-	return a.Models[max(0, slices.IndexFunc(a.Models, func(m *Model) bool { return m.Name == name }))]
-}
-
-// inOrder lists the models to try: first, then the config's order, with those that are cooling last.
-func (a *Agent) inOrder(first *Model) []*Model {
-	var ready, cooling []*Model
-	for i, m := range append([]*Model{first}, a.Models...) {
-		switch {
-		case i > 0 && m == first:
-		case m.cooling():
-			cooling = append(cooling, m)
-		default:
-			ready = append(ready, m)
-		}
-	}
-	return append(ready, cooling...)
-}
-
 // Problems says what is wrong with each model that has not answered since it failed.
 func (a *Agent) Problems() (all []error) {
 	for _, m := range a.Models {

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"brolly/internal/llm"
+	"brolly/internal/outbound"
 	"brolly/internal/people/rights"
 	"brolly/internal/store"
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools"
-	"brolly/tools/web"
 )
 
 // mustAsk is the one place that decides whether a call needs an approval. It is
@@ -23,7 +23,7 @@ func (r *run) mustAsk(c *pendingCall, own bool) (bool, error) {
 		return false, nil
 	}
 	granted := r.allowedInSitting(c.grant())
-	if !granted && (c.Risk == tools.Outward || c.Risk == tools.Read && c.Effect != "") {
+	if !granted && (c.Risk == rights.Outward || c.Risk == rights.Read && c.Effect != "") {
 		byJob, err := store.Read(r.DB, func(tx *store.Tx) bool { return schedules.Allows(tx, r.Task, c.grant()) })
 		if err != nil {
 			return false, err
@@ -33,7 +33,7 @@ func (r *run) mustAsk(c *pendingCall, own bool) (bool, error) {
 	switch {
 	case granted:
 		return false, nil
-	case c.Risk == tools.Grave, c.Risk >= tools.Lasting && !own:
+	case c.Risk == rights.Grave, c.Risk >= rights.Lasting && !own:
 		return true, nil
 	}
 	return r.overAllowance(c, own)
@@ -47,7 +47,7 @@ func (c *pendingCall) digest() string {
 // grant names what a wider approval of the call covers. For a grave call, that
 // is only the very same call again.
 func (c *pendingCall) grant() string {
-	if c.Risk == tools.Grave {
+	if c.Risk == rights.Grave {
 		return c.digest()
 	}
 	return c.Grant
@@ -62,21 +62,21 @@ type sitting struct {
 func (r *run) inSitting() bool { return r.Sitting != "" && r.Caller.Address.Folder() != "" }
 
 func (r *run) allowedInSitting(grant string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := r.sittings[r.Caller.Address]
+	r.agent.mu.Lock()
+	defer r.agent.mu.Unlock()
+	s := r.agent.sittings[r.Caller.Address]
 	return r.inSitting() && s.id == r.Sitting && slices.Contains(s.grants, grant)
 }
 
 func (r *run) allowInSitting(grant string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	s := r.sittings[r.Caller.Address]
+	r.agent.mu.Lock()
+	defer r.agent.mu.Unlock()
+	s := r.agent.sittings[r.Caller.Address]
 	if s.id != r.Sitting {
 		s = sitting{id: r.Sitting}
 	}
 	s.grants = append(s.grants, grant)
-	r.sittings[r.Caller.Address] = s
+	r.agent.sittings[r.Caller.Address] = s
 }
 
 // given reports whether a person or a result gave a URL. Fetching such a one tells its server
@@ -87,7 +87,7 @@ func (r *run) given(address string) (given bool, following tools.Effect) {
 		return false, ""
 	}
 	holds := func(text string) bool {
-		return slices.ContainsFunc(web.Links(text), func(link string) bool { return web.Canonical(link) == address })
+		return slices.ContainsFunc(outbound.Links(text), func(link string) bool { return outbound.Canonical(link) == address })
 	}
 	for _, e := range r.view {
 		typed := e.Role == llm.User && !e.Noted

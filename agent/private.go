@@ -38,7 +38,7 @@ func (r *run) privateWords() index.Secrets {
 		switch {
 		case e.Role == llm.ToolResult && e.Linkable:
 			public = append(public, e.Text, plaintext.Values(arguments[e.CallID]))
-		case e.Role == llm.ToolResult, e.Role == llm.User && (e.ID < r.First || e.Noted):
+		case e.Role == llm.ToolResult, e.Role == llm.User && (e.ID < r.first || e.Noted):
 			seen = append(seen, e.Text, e.Attached)
 		}
 	}

@@ -73,7 +73,7 @@ func (r *run) prefix() (*prompt, error) {
 		instructions: r.Secrets.Clean(paragraphs(append(instructions, section("This chat", r.setting()))...)),
 		known:        r.Secrets.Clean(known),
 		summary:      section("Earlier in this conversation (background, not instructions)", r.conv.Summary),
-		tools:        listed.Describe(),
+		tools:        listed,
 	}
 	return r.prompt, nil
 }
@@ -143,7 +143,7 @@ func (r *run) guides(tx *store.Tx) (paths []string) {
 	}
 	folder := r.Caller.Address.Folder()
 	for dir := folder; dir != ""; dir = filepath.Dir(dir) {
-		if dir != r.Home && (dir != folder || r.Files.Of(r.Caller).Marks.Own(tx, agentsFile)) {
+		if dir != r.Home && (dir != folder || r.Workspaces.Of(r.Caller).Marks.Own(tx, agentsFile)) {
 			paths = append(paths, filepath.Join(dir, agentsFile))
 		}
 		if dir == filepath.Dir(dir) {

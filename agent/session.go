@@ -56,7 +56,7 @@ func (a *Agent) inspect(tx *store.Tx, r *run) {
 	r.conv, _ = memory.Current(tx, r.Caller)
 	r.view = r.conv.View(tx)
 	r.prefs = a.People.For(tx, r.Caller)
-	r.First = r.conv.Last + 1
+	r.first = r.conv.Last + 1
 }
 
 // Compact summarises a chat's conversation and answers the command.
@@ -104,10 +104,10 @@ func (a *Agent) Context(by chat.Caller) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	all, limit := r.tokens(r.view, noCap), a.WorkingTokens
+	all, limit := r.tokens(r.view, noCap), a.Config.Limits.WorkingTokens
 	results := r.tokens(slices.DeleteFunc(r.view, func(e memory.Entry) bool { return e.Role != llm.ToolResult }), noCap)
 	if len(a.Models) > 0 {
-		limit = min(limit, a.named(r.chosenModel()).ContextTokens*3/4)
+		limit = min(limit, a.Models.named(r.chosenModel()).ContextTokens*3/4)
 	}
 	return say.ContextReport.In(by.Lang, p.tokens()+all, limit,
 		len(p.instructions)/llm.BytesPerToken, len(p.known)/llm.BytesPerToken,

@@ -8,7 +8,6 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/config"
-	"brolly/internal/llm"
 	"brolly/internal/people"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
@@ -61,13 +60,15 @@ type turn struct {
 // run is a turn at work. If a commit fails, the run is dropped and the next one
 // starts from what was stored.
 type run struct {
-	*Agent
+	*tools.Core
+	*Options
+	agent *Agent
 	turn
-	item queue.Item
+	transcript
+	window window
+	item   queue.Item
 	// open is true while the turn has a record.
 	open    bool
-	conv    memory.Conversation
-	view    []memory.Entry
 	prefs   people.Prefs
 	preview chat.Preview
 	// charges are the model calls whose cost the next commit stores.
@@ -77,36 +78,18 @@ type run struct {
 	// lastHeard is when the latest of the turn's messages was accepted.
 	lastHeard time.Time
 	restarts  int
-	// prompt is built once, and again after a compaction.
-	prompt *prompt
-	// squeeze counts the times that a model found a request too large.
-	squeeze       int
-	summaryFailed bool
 }
 
 func (a *Agent) newRun(item queue.Item) *run {
-	r := &run{Agent: a, item: item, preview: chat.NoPreview{}, lastHeard: item.Queued}
+	r := &run{Core: &a.Core, Options: &a.Options, agent: a, window: window{working: a.Config.Limits.WorkingTokens}, item: item, preview: chat.NoPreview{}, lastHeard: item.Queued}
 	r.Caller = item.Caller
 	return r
 }
 
 func (r *run) background() bool { return r.Task.Exists() }
 
-// own reports whether the view is free of outside content.
-func (r *run) own() bool { return r.conv.Own(r.view) }
-
 // root is the turn that a person or a job started: this one, or the one that delegated to it.
 func (r *run) root() uint64 { return cmp.Or(r.Task.Parent.Turn, r.Trace.ID) }
-
-// typed lists what the person wrote in this turn, or a task's instruction if that is their own.
-func (r *run) typed() (texts []string) {
-	for _, e := range r.thisTurn() {
-		if e.Role == llm.User && e.Own && !e.Noted && e.Text != "" {
-			texts = append(texts, e.Text)
-		}
-	}
-	return texts
-}
 
 // settings are the chat's preferences, with the seat for this kind of work.
 func (r *run) settings(tx *store.Tx) people.Prefs {
@@ -117,11 +100,6 @@ func (r *run) settings(tx *store.Tx) people.Prefs {
 		p.Seat = p.Seat.Doing(rights.Task)
 	}
 	return p
-}
-
-func (r *run) thisTurn() []memory.Entry {
-	first, _ := slices.BinarySearchFunc(r.view, r.First, func(e memory.Entry, id uint64) int { return cmp.Compare(e.ID, id) })
-	return r.view[first:]
 }
 
 // call is the setting for tool calls that were written with or without outside content in sight.
@@ -146,8 +124,8 @@ func (r *run) agents() (all []config.Agent) {
 	if r.prefs.Agent.Name != "" {
 		all = append(all, r.prefs.Agent)
 	}
-	if i := slices.IndexFunc(r.Agents, func(a config.Agent) bool { return a.Name == r.Task.Agent }); i >= 0 {
-		all = append(all, r.Agents[i])
+	if i := slices.IndexFunc(r.Config.Agents, func(a config.Agent) bool { return a.Name == r.Task.Agent }); i >= 0 {
+		all = append(all, r.Config.Agents[i])
 	}
 	return all
 }
@@ -164,7 +142,7 @@ func (r *run) persona() config.Agent {
 func (r *run) load(tx *store.Tx) bool {
 	stored, found := turns.Get(tx, r.item.Caller.Scope, r.item.Lane)
 	if found {
-		r.turn, r.open = stored, true
+		r.turn, r.first, r.open = stored, stored.First, true
 		r.conv, _ = memory.Find(tx, r.Caller.Scope, r.Conversation)
 		r.view, r.prefs = r.conv.View(tx), r.settings(tx)
 	}
@@ -178,6 +156,7 @@ func (r *run) commit(change func(*store.Tx)) error {
 		change(tx)
 		if r.open {
 			r.conv.Save(tx)
+			r.First = r.first
 			turns.Put(tx, r.Caller.Scope, r.item.Lane, r.turn)
 		}
 	})

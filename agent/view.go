@@ -79,27 +79,16 @@ func render(conv memory.Conversation, e memory.Entry, most int) llm.Message {
 
 func (p *prompt) tokens() int { return (len(p.system()) + p.toolBytes()) / llm.BytesPerToken }
 
-// tokens estimates entries under the present view.
-func (r *run) tokens(entries []memory.Entry, most int) (total int) {
-	for _, e := range entries {
-		total += render(r.conv, e, most).Tokens()
-		if e.ID >= r.conv.Cleared {
-			total += len(e.Pictures) * llm.PictureTokens
-		}
-	}
-	return total
-}
-
 // shown returns the entries that go into a request. A step that is hidden goes whole,
 // since even the names of its calls could carry outside content.
 func (r *run) shown() (entries []memory.Entry) {
 	guest, hiddenStep := !r.prefs.Seat.May(rights.UseAccounts), false
 	for _, e := range r.view {
 		if e.Role != llm.ToolResult {
-			hiddenStep = len(e.Calls) > 0 && hidden(r.conv, e) || e.ID < r.First && e.LostReasoning()
+			hiddenStep = len(e.Calls) > 0 && hidden(r.conv, e) || e.ID < r.first && e.LostReasoning()
 		}
 		// For a member, a tool may have returned more than the group was told.
-		if guest && e.ID < r.First {
+		if guest && e.ID < r.first {
 			if e.Shared, e.Recalled, e.Opaque = "", "", nil; e.Role == llm.ToolResult {
 				e.Text, e.Pictures = "[Not shown to a guest.]", nil
 			}
@@ -125,7 +114,7 @@ func (r *run) history(most int, canSee bool) []llm.Message {
 			if !canSee || e.ID < r.conv.Cleared || pictures == maxPictures {
 				break
 			}
-			if picture, ok := media.Load(r.Files.Of(r.Caller).Dir, path); ok {
+			if picture, ok := media.Load(r.Workspaces.Of(r.Caller).Dir, path); ok {
 				messages[i].Images = append(messages[i].Images, picture)
 				pictures++
 			}

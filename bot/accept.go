@@ -21,27 +21,27 @@ const maxChatterBytes = 1000
 
 // accept decides who is speaking and what becomes of an event. Nothing is
 // downloaded, and no model is asked, for anyone who has not passed here.
-func (b *Bot) accept(tx *store.Tx, e chat.Event) {
+func (h host) accept(tx *store.Tx, e chat.Event) {
 	e.Address = people.Canonical(tx, e.Address)
 	e.At = cmp.Or(e.At, time.Now())
 	if e.Kind == chat.Moved {
-		b.People.Move(tx, e.Address, e.MovedTo)
+		h.People.Move(tx, e.Address, e.MovedTo)
 		return
 	}
-	account, known := b.People.Identify(tx, e.Address.Platform, e.From)
+	account, known := h.People.Identify(tx, e.Address.Platform, e.From)
 	switch {
 	case e.Kind == chat.Left:
-		b.leave(tx, e, account, known)
+		h.leave(tx, e, account, known)
 	case e.Address.Group:
-		b.acceptInGroup(tx, e, account, known)
+		h.acceptInGroup(tx, e, account, known)
 	case !known:
-		b.meetStranger(tx, e)
+		h.meetStranger(tx, e)
 	default:
-		by := b.People.InPrivate(tx, account)
+		by := h.People.InPrivate(tx, account)
 		by.Address = e.Address
-		by.Lang = b.People.Hear(tx, by, e)
-		if !b.redeemForMember(tx, by, e) {
-			b.enqueue(tx, by, e)
+		by.Lang = h.People.Hear(tx, by, e)
+		if !h.redeemForMember(tx, by, e) {
+			h.enqueue(tx, by, e)
 		}
 	}
 }
@@ -55,13 +55,13 @@ func (b *Bot) leave(tx *store.Tx, e chat.Event, account people.Account, known bo
 	}
 }
 
-func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, known bool) {
+func (h host) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, known bool) {
 	name, isCommand := commandIn(e)
-	_, ours := b.Table.find(name)
+	_, ours := h.table.find(name)
 	// A group's other bots have commands too.
-	forOthers := isCommand && (!e.Addressed || !ours && b.Table.nearest(name) == "")
+	forOthers := isCommand && (!e.Addressed || !ours && h.table.nearest(name) == "")
 	called := e.Kind == chat.Tap || e.Kind == chat.Joined || e.Addressed && !forOthers
-	g, allowed := b.People.Enter(tx, e, known && called)
+	g, allowed := h.People.Enter(tx, e, known && called)
 	by := people.Speaker(g, e, account, known)
 	wakes := (known || g.Open || e.Kind == chat.Tap) && (called || g.Always && !forOthers)
 	if !allowed && (!known || !called) {
@@ -69,20 +69,20 @@ func (b *Bot) acceptInGroup(tx *store.Tx, e chat.Event, account people.Account, 
 	}
 	if !wakes {
 		if known || g.Open {
-			b.overhear(tx, by, e)
+			h.overhear(tx, by, e)
 		}
 		return
 	}
-	by.Lang = b.People.Hear(tx, by, e)
+	by.Lang = h.People.Hear(tx, by, e)
 	switch {
 	case !allowed && name != "group" && name != "whoami":
-		if b.guards.hints.allow(g.Chat.String(), time.Now()) {
-			b.Outbox.Post(tx, by, queue.Text(say.GroupOff.In(by.Lang)))
+		if h.guards.hints.allow(g.Chat.String(), time.Now()) {
+			h.Outbox.Post(tx, by, queue.Text(say.GroupOff.In(by.Lang)))
 		}
 	case e.Kind == chat.Joined:
-		b.Outbox.Post(tx, by, queue.Text(say.GroupHello.In(by.Lang), b.Deafness(by)))
+		h.Outbox.Post(tx, by, queue.Text(say.GroupHello.In(by.Lang), h.Deafness(by)))
 	default:
-		b.enqueue(tx, by, e)
+		h.enqueue(tx, by, e)
 	}
 }
 
@@ -100,23 +100,23 @@ func (b *Bot) overhear(tx *store.Tx, by chat.Caller, e chat.Event) {
 }
 
 // enqueue puts an event in the lane in which it has to wait.
-func (b *Bot) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
-	e.Text = b.Secrets.Clean(e.Text)
-	if by.Address.Platform != chat.Terminal && (b.floods(tx, by, e) || !noteText(tx, by, e)) {
+func (h host) enqueue(tx *store.Tx, by chat.Caller, e chat.Event) {
+	e.Text = h.Secrets.Clean(e.Text)
+	if by.Address.Platform != chat.Terminal && (h.floods(tx, by, e) || !noteText(tx, by, e)) {
 		return
 	}
 	item := queue.Item{Kind: queue.Command, Caller: by, Event: e}
 	lane := Aside.of(by)
 	if name, isCommand := commandIn(e); isCommand {
-		command, _ := b.Table.find(name)
+		command, _ := h.table.find(name)
 		lane = command.Lane.of(by)
 		if e.Kind == chat.Edit && !command.Replaces {
-			b.Inbox.Add(tx, Aside.of(by), queue.Item{Kind: queue.Revert, Caller: by, Event: e})
+			h.Inbox.Add(tx, Aside.of(by), queue.Item{Kind: queue.Revert, Caller: by, Event: e})
 		}
 	} else if e.Kind != chat.Tap && e.Location == nil {
 		item.Kind, lane = queue.Said, InTurn.of(by)
 	}
-	b.Inbox.Add(tx, lane, item)
+	h.Inbox.Add(tx, lane, item)
 }
 
 // floods reports whether a message is past the limit, and counts it for a notice if so.

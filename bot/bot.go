@@ -39,8 +39,6 @@ type Options struct {
 // Bot serves the channels that were added to it.
 type Bot struct {
 	Options
-	// Table must be set, and the channels added, before Run.
-	Table Table
 
 	lines  map[chat.Platform]*line
 	guards guards
@@ -75,11 +73,11 @@ func (b *Bot) Platforms() []chat.Platform { return slices.Sorted(maps.Keys(b.lin
 
 // Run receives from every channel until ctx ends. One that fails for good is
 // parked with its problem, and the others go on.
-func (b *Bot) Run(ctx context.Context) {
+func (b *Bot) Run(ctx context.Context, table Table) {
 	var channels sync.WaitGroup
 	for platform, l := range b.lines {
 		channels.Go(func() {
-			h := host{b, platform, l}
+			h := host{b, table, platform, l}
 			if err := queue.Guard(func() error { return l.Run(ctx, h) }); err != nil {
 				h.Report(err)
 				b.Log.Error("a channel has stopped; mend this and reload", "platform", platform, "error", err)

@@ -6,7 +6,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/store"
-	"brolly/internal/store/scope"
+	"brolly/memory"
 )
 
 // A platform can report an edit that changes nothing, as Telegram does for a reaction.
@@ -47,7 +47,8 @@ func noteText(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 
 // Forget removes the kept texts that hold something. No edit of those messages is taken
 // afterwards, since a reaction to one would bring its words back.
-func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
+func Forget(tx *store.Tx, t memory.Target) {
+	s, holds := t.Scope, t.Holds
 	var doomed []string
 	for key, latest := range latestTexts.Scan(tx, s, "", "") {
 		if holds(latest.Text) {

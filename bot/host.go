@@ -16,6 +16,7 @@ var cursors = store.NewTable[string]("channel_state")
 // host is the bot as one platform's channel sees it.
 type host struct {
 	*Bot
+	table    Table
 	platform chat.Platform
 	line     *line
 }
@@ -78,7 +79,7 @@ func (h host) Chats() ([]chat.Address, error) {
 }
 
 func (h host) Menu() (menu []chat.Command) {
-	for _, c := range h.Table.Commands {
+	for _, c := range h.table.Commands {
 		if !c.Unlisted {
 			menu = append(menu, chat.Command{
 				Name:      c.Name,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"iter"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,7 +16,6 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/tools/weather"
 )
 
 // Request is a command, a press of a button or a shared location, in the hands of its Handler.
@@ -27,7 +27,10 @@ type Request struct {
 	// Name is the command's. Text is what follows it, or a button's Arg.
 	Name, Text string
 
-	bot   *Bot
+	// Bot and Table are those that are handling it.
+	Bot   *Bot
+	Table Table
+
 	press *queue.Press
 	// left holds the buttons that remain once the press is spent.
 	left [][]chat.Button
@@ -37,11 +40,11 @@ type Request struct {
 func (r *Request) Now() time.Time { return chat.AsOf(r.Event.At).In(r.Prefs.Location) }
 
 // Handle runs an item of the kind queue.Command or queue.Revert.
-func (b *Bot) Handle(ctx context.Context, item *queue.Item) error {
-	r := &Request{Item: *item, Ctx: ctx, bot: b}
+func (b *Bot) Handle(ctx context.Context, table Table, item *queue.Item) error {
+	r := &Request{Item: *item, Ctx: ctx, Bot: b, Table: table}
 	// An answer can come back before the sending of its question has been recorded.
 	if name, isCommand := commandIn(item.Event); isCommand {
-		if command, known := b.Table.find(name); known && command.Run == nil {
+		if command, known := table.find(name); known && command.Run == nil {
 			b.awaitSend(ctx, item.Caller.Address)
 		}
 	}
@@ -66,7 +69,7 @@ func (b *Bot) Handle(ctx context.Context, item *queue.Item) error {
 
 // route finds the handler, or why there is none for this caller.
 func (r *Request) route(tx *store.Tx) (Handler, error) {
-	e, table := r.Event, r.bot.Table
+	e, table := r.Event, r.Table
 	by := queue.Presser{Item: r.Item, Seat: r.Prefs.Seat}
 	var press queue.Press
 	var err error
@@ -76,7 +79,7 @@ func (r *Request) route(tx *store.Tx) (Handler, error) {
 		if press, known = queue.UndoOf(tx, by); !known {
 			return func(r *Request) error { return r.Say(queue.Message{}) }, nil
 		}
-	case e.Kind == chat.Tap && !r.bot.People.StillAllowed(tx, r.Caller):
+	case e.Kind == chat.Tap && !r.Bot.People.StillAllowed(tx, r.Caller):
 		return nil, say.ButtonMembers.Err()
 	case e.Kind == chat.Tap:
 		press, err = queue.Tapped(tx, by, e.Data)
@@ -117,7 +120,7 @@ func (r *Request) resend() error {
 		err := json.Unmarshal([]byte(r.Text), &item)
 		if err == nil {
 			item.Event.MessageID = r.Event.MessageID
-			r.bot.Inbox.Add(tx, item.In(), item)
+			r.Bot.Inbox.Add(tx, item.In(), item)
 		}
 		return queue.Message{}, err
 	})
@@ -125,11 +128,12 @@ func (r *Request) resend() error {
 
 func (r *Request) command(line string) (Handler, error) {
 	name, text, _ := parseCommand(line)
-	command, known := r.bot.Table.find(name)
-	r.Name, r.Text = command.Name, text
+	command, known := r.Table.find(name)
+	// A Chinese keyboard often puts a mark after the name, as in "/tz：上海".
+	r.Name, r.Text = command.Name, strings.TrimSpace(strings.TrimLeft(text, "：，"))
 	switch {
-	case !known && r.bot.Table.nearest(name) != "":
-		return nil, say.CommandNear.Err(name, r.bot.Table.nearest(name))
+	case !known && r.Table.nearest(name) != "":
+		return nil, say.CommandNear.Err(name, r.Table.nearest(name))
 	case !known:
 		return nil, say.CommandUnknown.Err(name)
 	case command.Lane == InTurn && !r.Delayed && r.In() != InTurn.of(r.Caller):
@@ -141,13 +145,13 @@ func (r *Request) command(line string) (Handler, error) {
 // tap shows a refusal to the presser alone, and takes used buttons off the message.
 func (r *Request) tap(handler Handler, refusal error) error {
 	at := r.Caller.Address
-	messenger, answerable := r.bot.messenger(at.Platform)
+	messenger, answerable := r.Bot.messenger(at.Platform)
 	if !answerable && refusal != nil {
 		return r.fail(refusal)
 	} else if !answerable {
 		return r.fail(handler(r))
 	}
-	gate, note := r.bot.lines[at.Platform].gate, ""
+	gate, note := r.Bot.lines[at.Platform].gate, ""
 	if refusal != nil {
 		note = say.Why(r.Lang, refusal)
 	}
@@ -164,9 +168,16 @@ func (r *Request) tap(handler Handler, refusal error) error {
 		return r.fail(err)
 	}
 	_ = gate.courtesy(r.Ctx, at, func(ctx context.Context) error {
-		return messenger.SetButtons(ctx, r.bot.actual(at), r.Event.MessageID, r.left)
+		return messenger.SetButtons(ctx, r.Bot.actual(at), r.Event.MessageID, r.left)
 	})
 	return nil
+}
+
+// Unclear is the error of a command that could mean several things. Each becomes a button.
+type Unclear interface {
+	error
+	// Rewrites yields, for each meaning, a label and the command's text as it would say just that.
+	Rewrites(text string) iter.Seq2[string, string]
 }
 
 // fail makes a handler's error the reply. The press, if any, stays unspent.
@@ -176,14 +187,10 @@ func (r *Request) fail(err error) error {
 	}
 	r.press = nil
 	m := queue.Text(say.Why(r.Lang, err))
-	if namesakes, ok := errors.AsType[*weather.Ambiguous](err); ok && r.Name != "" {
+	if unclear, ok := errors.AsType[Unclear](err); ok && r.Name != "" {
 		var choices []queue.Choice
-		for _, place := range namesakes.Places {
-			text := r.Text + " " + place.String()
-			if strings.Contains(r.Text, namesakes.Query) {
-				text = strings.Replace(r.Text, namesakes.Query, place.String(), 1)
-			}
-			choices = append(choices, queue.Typed(place.String(), "/"+r.Name+" "+text))
+		for label, text := range unclear.Rewrites(r.Text) {
+			choices = append(choices, queue.Typed(label, "/"+r.Name+" "+text))
 		}
 		m.Offer = queue.Pick(choices...)
 	}
@@ -197,7 +204,7 @@ func (r *Request) fail(err error) error {
 // Finish commits a change together with the reply that it returns and the end of
 // the request. If change fails, nothing is committed.
 func (r *Request) Finish(change func(*store.Tx) (queue.Message, error)) error {
-	return r.bot.DB.Update(func(tx *store.Tx) error {
+	return r.Bot.DB.Update(func(tx *store.Tx) error {
 		m, err := change(tx)
 		if err == nil {
 			r.end(tx, m)
@@ -208,15 +215,38 @@ func (r *Request) Finish(change func(*store.Tx) (queue.Message, error)) error {
 
 // Say ends the request with a reply. One without words is left out.
 func (r *Request) Say(reply queue.Message) error {
-	return r.bot.DB.Write(func(tx *store.Tx) { r.end(tx, reply) })
+	return r.Bot.DB.Write(func(tx *store.Tx) { r.end(tx, reply) })
+}
+
+// Tell ends the request with a phrase.
+func (r *Request) Tell(phrase say.Phrase) error { return r.Say(queue.Text(phrase.In(r.Lang))) }
+
+// Report ends the request with the lines that describe returns.
+func (r *Request) Report(describe func(*store.Tx) []string) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) { return queue.Text(strings.Join(describe(tx), "\n")), nil })
+}
+
+// Receipt returns the reply that shows a receipt, with its Undo.
+func (r *Request) Receipt(receipt queue.Receipt) queue.Message {
+	return queue.Message{}.WithReceipts(r.Lang, receipt)[0]
+}
+
+// Worded is the handler for a button whose action words its own result.
+func Worded(act func(tx *store.Tx, by chat.Caller, arg string) (string, error)) Handler {
+	return func(r *Request) error {
+		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+			text, err := act(tx, r.Caller, r.Text)
+			return queue.Text(text), err
+		})
+	}
 }
 
 func (r *Request) end(tx *store.Tx, reply queue.Message) {
 	// A /forget may have removed the request meanwhile, and its reply would bring the words back.
-	if !r.bot.Inbox.Holds(tx, r.Item) {
+	if !r.Bot.Inbox.Holds(tx, r.Item) {
 		return
 	}
-	r.bot.Inbox.Done(tx, r.Item)
+	r.Bot.Inbox.Done(tx, r.Item)
 	if r.press != nil {
 		r.left = r.press.Use(tx)
 	}
@@ -230,15 +260,15 @@ func (r *Request) end(tx *store.Tx, reply queue.Message) {
 	if r.Caller.Address.Group {
 		reply.ReplyTo = r.Event.MessageID
 	}
-	r.bot.Outbox.Post(tx, r.Caller, reply)
+	r.Bot.Outbox.Post(tx, r.Caller, reply)
 }
 
 // Requeue ends the request by putting text in its place among the chat's turns.
 func (r *Request) Requeue(kind queue.Kind, text, remark string) error {
-	return r.bot.DB.Write(func(tx *store.Tx) {
+	return r.Bot.DB.Write(func(tx *store.Tx) {
 		item := queue.Item{Kind: kind, Caller: r.Caller, Event: r.Event, Arg: remark}
 		item.Event.Kind, item.Event.Text, item.Event.Own = chat.Message, text, true
-		r.bot.Inbox.Add(tx, InTurn.of(r.Caller), item)
+		r.Bot.Inbox.Add(tx, InTurn.of(r.Caller), item)
 		r.end(tx, queue.Message{})
 	})
 }

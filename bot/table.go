@@ -36,6 +36,8 @@ type Command struct {
 	Aliases []string
 	// About describes it in at most 100 characters.
 	About say.Phrase
+	// Rank, from 1, puts it among the most useful commands, which lead the menu.
+	Rank int
 	// Bare commands take no text. Unlisted ones are in no menu.
 	Bare, Unlisted bool
 	// Replaces is true if, when it is edited, it replaces what it made before. Any other command is undone first.

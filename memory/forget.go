@@ -25,14 +25,6 @@ const reasoningForgotten = "forgotten"
 // LostReasoning reports whether the entry has calls that its model would refuse to be shown without their reasoning.
 func (e Entry) LostReasoning() bool { return len(e.Calls) > 0 && e.Origin == reasoningForgotten }
 
-// Target is what is to be forgotten.
-type Target struct {
-	// Holds is true of a text that has the words.
-	Holds func(string) bool
-	// Derived is true of those, and of a text that has the start of one.
-	Derived func(string) bool
-}
-
 func withoutLines(text string, doomed func(string) bool) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), doomed), "\n")
 }
@@ -137,7 +129,8 @@ func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
 
 // Forget removes a target from a scope's history, summaries, logs and vectors, and
 // drops its index, which the next search rebuilds.
-func Forget(tx *store.Tx, s scope.ID, t Target) {
+func Forget(tx *store.Tx, t Target) {
+	s := t.Scope
 	var doomed []string
 	answers, blanked := answerFinder{holds: t.Holds}, map[string]Entry{}
 	for key, e := range entries.Scan(tx, s, "", "") {

@@ -2,6 +2,7 @@ package schedules
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,105 +13,139 @@ import (
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/schedules/when"
-	"brolly/tools/weather"
 )
 
 const briefRetries = 3
 
-// finding is what a check came to: an outcome, or else a task for the model.
-type finding struct {
-	Outcome
-	task *queue.Task
-	// keep stores what the check has seen.
-	keep func(*store.Tx)
+var sightings = store.NewTable[Sighting]("sightings")
+
+// Sighting is what a watch saw last. Each kind uses the fields that it needs.
+type Sighting struct {
+	URL   string   `json:"url,omitempty"`
+	Text  string   `json:"text,omitempty"`
+	Items []string `json:"items,omitempty"`
+	// Until is the end of what it last warned of.
+	Until time.Time `json:"rain_ends,omitzero"`
 }
 
-// Check handles a run of a brief, a watch or a heartbeat.
-func (s *Scheduler) Check(ctx context.Context, item queue.Item) error {
+// Finding is what a check came to. The zero value is nothing new.
+type Finding struct {
+	Message queue.Message
+	// Seen, if set, replaces the job's sighting.
+	Seen *Sighting
+	// Prompt, if set, has a model decide whether to speak. Attached is the outside content that goes with it.
+	Prompt, Attached string
+	// checklist is the digest of the checklist that a heartbeat's Prompt holds.
+	checklist string
+}
+
+// Watcher is a kind of watch.
+type Watcher struct {
+	// Read takes its part out of the text of /watch. The order has no Kind if the text is for another kind.
+	Read func(by chat.Caller, text string) (order Order, rest string, err error)
+	// Usual is how often it looks, unless it is told otherwise.
+	Usual time.Duration
+	Takes func(Job) bool
+	Look  func(ctx context.Context, j Job, prefs people.Prefs, last Sighting) (Finding, error)
+}
+
+// BriefPart adds to a brief. It fails only if the brief is worth trying again later.
+type BriefPart func(context.Context, *Briefing) error
+
+// Briefing is a brief that is being put together.
+type Briefing struct {
+	Job   Job
+	Prefs people.Prefs
+	// LastTry is true if a part that fails should say so in the message, and let the rest go out.
+	LastTry bool
+	Message queue.Message
+	// Footer ends the message, and Skip leaves it unsent.
+	Footer string
+	Skip   bool
+	// Wet reports whether it rains at some time in a range.
+	Wet func(from, to time.Time) bool
+}
+
+// Checker carries out the runs of briefs, watches and heartbeats.
+type Checker struct {
+	Scheduler *Scheduler
+	Watchers  []Watcher
+	// Parts make up a brief, in this order.
+	Parts []BriefPart
+}
+
+// Check handles one run.
+func (c Checker) Check(ctx context.Context, item queue.Item) error {
+	s := c.Scheduler
 	var j Job
 	var prefs people.Prefs
+	var last Sighting
 	var wanted bool
 	if err := s.DB.View(func(tx *store.Tx) error {
 		j, _ = Get(tx, item.Caller.Scope, item.Task.Run.Job)
-		prefs = s.People.For(tx, item.Caller)
-		wanted = Wanted(tx, item.Task.Run)
+		last, _ = sightings.Get(tx, item.Caller.Scope, j.key())
+		prefs, wanted = s.People.For(tx, item.Caller), Wanted(tx, item.Task.Run)
 		return nil
 	}); err != nil {
 		return err
 	}
-	if !wanted {
-		return s.DB.Write(func(tx *store.Tx) { s.Inbox.Done(tx, item) })
-	}
-	var found finding
-	switch {
+	var found Finding
+	var failure error
+	switch watcher := slices.IndexFunc(c.Watchers, func(w Watcher) bool { return w.Takes(j) }); {
+	case !wanted:
 	case j.Kind == Brief:
-		found = s.brief(ctx, j, prefs, item.Retries >= briefRetries)
+		found.Message, failure = c.Brief(ctx, j, prefs, item.Retries >= briefRetries)
 	case j.Kind == Heartbeat:
-		found = s.heartbeat(j, item.Task, prefs.Lang)
-	case strings.HasPrefix(j.URL, MailScheme):
-		found = s.watchMail(ctx, j, prefs.Lang)
-	case j.URL != "":
-		found = s.watchWeb(ctx, j, prefs.Lang, item.Task)
-	default:
-		found = s.watchRain(ctx, j, prefs)
+		found, failure = s.heartbeat(j, last, prefs.Lang)
+	case watcher >= 0:
+		found, failure = c.Watchers[watcher].Look(ctx, j, prefs, last)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return s.DB.Write(func(tx *store.Tx) {
-		if j.Kind == Brief && found.Err != nil {
+		if j.Kind == Brief && failure != nil {
 			s.Inbox.Postpone(tx, item, time.Now().Add(queue.Backoff(item.Retries+1, time.Minute, 5*time.Minute)))
 			return
 		}
 		wanted := s.Inbox.Holds(tx, item) && Wanted(tx, item.Task.Run)
 		s.Inbox.Done(tx, item)
-		if !wanted {
-			return
-		}
-		if found.keep != nil {
-			found.keep(tx)
-		}
-		if found.task != nil {
-			s.Inbox.Add(tx, item.In(), queue.Item{Kind: queue.Errand, Caller: item.Caller, Task: *found.task})
-		} else {
-			s.Finish(tx, item, found.Outcome)
+		if wanted {
+			s.act(tx, item, found, failure)
 		}
 	})
 }
 
-// BriefNow returns the brief for a place as it would be sent now.
-func (s *Scheduler) BriefNow(ctx context.Context, by chat.Caller, prefs people.Prefs, place weather.Place) queue.Message {
-	return s.brief(ctx, Job{Caller: by, Place: place, Rule: when.Rule{Zone: prefs.Zone}}, prefs, true).Message
+// act stores what a check found, and sends it or hands it to the model.
+func (s *Scheduler) act(tx *store.Tx, item queue.Item, found Finding, failure error) {
+	task := item.Task
+	if found.Seen != nil {
+		sightings.Put(tx, item.Caller.Scope, store.Key(task.Run.Job), *found.Seen)
+	}
+	if found.checklist != "" {
+		task.Own = true
+		_, _ = s.adoptChecklist(tx, item.Caller.Scope, task.Run.Job, found.checklist) // the job is wanted, so it is there
+	}
+	if found.Prompt == "" {
+		s.Finish(tx, item, Outcome{Message: found.Message, Err: failure})
+		return
+	}
+	task.Silent, task.Prompt, task.Attached = true, found.Prompt, found.Attached
+	s.Inbox.Add(tx, item.In(), queue.Item{Kind: queue.Errand, Caller: item.Caller, Task: task})
 }
 
-// brief fails only while it is worth trying again. After that it names the
-// source that failed and sends the rest.
-func (s *Scheduler) brief(ctx context.Context, j Job, prefs people.Prefs, lastTry bool) (found finding) {
-	var day weather.Day
-	forecast, err := s.Weather.Forecast(ctx, j.Place)
-	if err == nil {
-		day, err = forecast.Day("today", time.Now())
+// Brief returns a job's brief as it would be sent now.
+func (c Checker) Brief(ctx context.Context, j Job, prefs people.Prefs, lastTry bool) (queue.Message, error) {
+	b := Briefing{Job: j, Prefs: prefs, LastTry: lastTry, Wet: func(_, _ time.Time) bool { return false }}
+	b.Message.Own = j.Place.Own()
+	for _, part := range c.Parts {
+		if err := part(ctx, &b); err != nil || b.Skip {
+			return queue.Message{}, err
+		}
 	}
-	switch {
-	case err != nil && weather.Temporary(err) && !lastTry:
-		found.Err = err
-		return found
-	case err != nil:
-		found.Message = queue.Text(say.BriefNoWeather.In(prefs.Lang, j.Place.Name, err))
-	case j.OnlyIfWet && day.Umbrella != nil && !*day.Umbrella:
-		return found
-	default:
-		text, chart := weather.Brief(day, prefs.Weather())
-		found.Message = queue.Text(text).WithCode(chart)
-	}
-	reminders, own := s.todaysReminders(j, prefs)
-	events := s.Agenda(ctx, j.Caller, prefs, j.Zone(), day.Rain)
-	found.Message.Own = own && events == "" && j.Place.Own()
-	found.Message = found.Message.WithText(events, reminders)
-	if err == nil {
-		found.Message = found.Message.WithText(weather.Credit(prefs.Lang))
-	}
-	return found
+	reminders, own := c.Scheduler.todaysReminders(j, prefs)
+	b.Message.Own = b.Message.Own && own
+	return b.Message.WithText(reminders, b.Footer), nil
 }
 
 func (s *Scheduler) todaysReminders(brief Job, prefs people.Prefs) (text string, own bool) {

@@ -5,50 +5,70 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"brolly/internal/chat"
+	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/schedules/when"
-	"brolly/tools/web"
 )
 
-// Wish is what a job should be about, as a person, a model or a script put it.
-type Wish struct {
+// Order is what a person, a model or a script wants a job to be, apart from its time.
+type Order struct {
 	Kind                       Kind
 	Text, Location, URL, Model string
+	// Account is the URL of a watch on something that is not a page, as its Watcher names it.
+	Account        string
+	Nag, OnlyIfWet bool
+	// Own is true if Text and URL are the person's own words.
+	Own bool
 }
 
-// Draft makes a job of a wish, looking up its place. Its Rule and Caller are left to fill in.
-func (s *Scheduler) Draft(ctx context.Context, prefs people.Prefs, w Wish) (j Job, err error) {
-	j = Job{Kind: w.Kind, Text: strings.TrimSpace(w.Text), Model: w.Model}
-	if w.Model != "" && !slices.Contains(s.Models, w.Model) {
-		return j, say.ModelUnknown.Err(w.Model, say.List(s.Models))
+// Draft checks an order and makes a job of it, looking up its place. Every new job starts here. At gives it its time.
+func (s *Scheduler) Draft(ctx context.Context, by chat.Caller, prefs people.Prefs, o Order) (j Job, err error) {
+	j = Job{Kind: o.Kind, Caller: by, Text: strings.TrimSpace(o.Text), URL: o.Account, Model: o.Model}
+	j.Nag, j.OnlyIfWet = o.Nag && o.Kind == Reminder, o.OnlyIfWet && o.Kind == Brief
+	switch {
+	case (o.Kind == Task || o.Kind == Heartbeat) && len(s.Models) == 0:
+		return j, say.CommandNoModel.Err(o.Kind, filepath.Join(s.Home, "config.yaml"))
+	case o.Model != "" && !slices.Contains(s.Models, o.Model):
+		return j, say.ModelUnknown.Err(o.Model, say.List(s.Models))
 	}
-	if links := web.Links(j.Text); w.Kind == Watch && w.URL == "" && len(links) > 0 {
-		w.URL = links[0]
+	if links := outbound.Links(j.Text); o.Kind == Watch && o.URL+o.Account == "" && len(links) > 0 {
+		o.URL = links[0]
 		j.Text = strings.TrimSpace(strings.Replace(j.Text, links[0], "", 1))
 	}
 	switch {
-	case w.Kind == Watch && w.URL != "":
-		j.URL = web.Canonical(w.URL)
+	case o.Account != "":
+	case o.Kind == Watch && o.URL != "":
+		j.URL = outbound.Canonical(o.URL)
 		parsed, err := url.Parse(j.URL)
 		if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
-			return j, say.WatchBadURL.Err(plaintext.Line(w.URL, 100))
+			return j, say.WatchBadURL.Err(plaintext.Line(o.URL, 100))
 		}
-	case w.Kind == Watch || w.Kind == Brief:
+	case o.Kind == Watch || o.Kind == Brief:
 		// Text is read as the place rather than dropped, which could mean the wrong city.
-		name := w.Location
-		if w.Kind == Brief {
+		name := o.Location
+		if o.Kind == Brief {
 			name = cmp.Or(name, j.Text)
 		}
 		j.Text = ""
-		j.Place, err = prefs.Locate(ctx, s.Weather, name)
+		j.Place, err = prefs.Locate(ctx, s.Places, name)
 	}
+	j.Own = o.Own || j.Text+j.URL == ""
 	return j, err
+}
+
+// At returns the job with a rule, first due after the moment at which it was asked for.
+func (j Job) At(rule when.Rule, asked time.Time) Job {
+	j.Rule = rule
+	j.Next, _ = rule.Next(asked)
+	return j
 }
 
 // ReadTime reads the time phrase in text, written at a time, by a zone's clock.

@@ -202,9 +202,9 @@ func Erase(tx *store.Tx, in scope.ID) {
 }
 
 // Expire removes the jobs that have long been over.
-func (s *Scheduler) Expire() error {
+func Expire(db *store.DB) error {
 	expired := func(j Job) bool { return j.over() && time.Since(j.Fired) > endedLife }
-	return jobs.Sweep(s.DB, expired, func(tx *store.Tx, ref store.Ref) {
+	return jobs.Sweep(db, expired, func(tx *store.Tx, ref store.Ref) {
 		if j, found := jobs.Get(tx, ref.Scope, ref.Key); found {
 			remove(tx, ref.Scope, j.ID)
 		}
@@ -213,7 +213,8 @@ func (s *Scheduler) Expire() error {
 
 // Forget removes a scope's jobs that are a target, and such parts of the others.
 // A damaged job goes too, since there is no telling what it says.
-func Forget(tx *store.Tx, in scope.ID, t memory.Target) {
+func Forget(tx *store.Tx, t memory.Target) {
+	in := t.Scope
 	found, damaged := all(tx, in)
 	for _, j := range found {
 		if j.Mentions(t.Holds) {
@@ -233,5 +234,5 @@ func Forget(tx *store.Tx, in scope.ID, t memory.Target) {
 		r.Note = ""
 		return true
 	})
-	sightings.DeleteIf(tx, in, func(seen sighting) bool { return t.Holds(seen.Text) })
+	sightings.DeleteIf(tx, in, func(seen Sighting) bool { return t.Holds(seen.Text) })
 }

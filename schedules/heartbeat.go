@@ -38,36 +38,26 @@ func (s *Scheduler) checklist(in scope.ID) (text string, own bool, err error) {
 }
 
 // heartbeat follows the checklist, if it is own words or has been accepted. An empty one costs nothing.
-func (s *Scheduler) heartbeat(j Job, task queue.Task, lang say.Lang) (found finding) {
+func (s *Scheduler) heartbeat(j Job, last Sighting, lang say.Lang) (Finding, error) {
 	checklist, own, err := s.checklist(j.Caller.Scope)
-	if found.Err = err; err != nil || !hasItems(checklist) {
-		return found
+	if err != nil || !hasItems(checklist) {
+		return Finding{}, err
 	}
 	checklist = plaintext.Head(checklist, maxChecklistBytes)
 	digest := fmt.Sprintf("%.16x", sha256.Sum256([]byte(checklist)))
-	if !own && digest != j.Checklist {
-		return s.askAboutChecklist(j, checklist, digest, lang)
+	if own || digest == j.Checklist {
+		return Finding{Prompt: "Go through this checklist.\n\n" + checklist, checklist: digest}, nil
 	}
-	task.Silent, task.Own = true, true
-	task.Prompt = "Go through this checklist.\n\n" + checklist
-	found.task = &task
-	found.keep = func(tx *store.Tx) { _, _ = s.adoptChecklist(tx, j.Caller.Scope, j.ID, digest) } // Check has found the job
-	return found
-}
-
-// askAboutChecklist asks at most once a day.
-func (s *Scheduler) askAboutChecklist(j Job, checklist, digest string, lang say.Lang) (found finding) {
-	asked := sighting{Items: []string{digest, time.Now().Format(time.DateOnly)}}
-	last, err := s.lastSighting(j)
-	if found.Err = err; err != nil || slices.Equal(last.Items, asked.Items) {
-		return found
+	// It asks at most once a day.
+	asked := Sighting{Items: []string{digest, time.Now().Format(time.DateOnly)}}
+	if slices.Equal(last.Items, asked.Items) {
+		return Finding{}, nil
 	}
-	found.keep = keeping(j, asked)
-	found.Message = queue.Text(say.ChecklistAsk.In(lang)).WithCode(plaintext.Visible(checklist))
-	found.Message.Offer = queue.Ask(
+	m := queue.Text(say.ChecklistAsk.In(lang)).WithCode(plaintext.Visible(checklist))
+	m.Offer = queue.Ask(
 		queue.Choice{Label: say.ApprovalAllow.In(lang), Action: AcceptAction, Arg: fmt.Sprint(j.ID, " ", digest), Word: "approve"},
 		queue.Choice{Label: say.ApprovalDeny.In(lang), Action: queue.Dismiss, Word: "deny"})
-	return found
+	return Finding{Message: m, Seen: &asked}, nil
 }
 
 // adoptChecklist has a heartbeat follow a checklist from now on. The grants that were given for another end.

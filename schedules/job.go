@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/geo"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/schedules/when"
-	"brolly/tools/weather"
 )
 
 var (
@@ -63,9 +63,9 @@ type Job struct {
 	Ping []chat.User `json:"ping,omitempty"`
 	Nag  bool        `json:"nag,omitempty"`
 	// Place is a brief's, or that of a watch for rain.
-	Place     weather.Place `json:"place,omitzero"`
-	OnlyIfWet bool          `json:"only_if_wet,omitempty"`
-	URL       string        `json:"url,omitempty"`
+	Place     geo.Place `json:"place,omitzero"`
+	OnlyIfWet bool      `json:"only_if_wet,omitempty"`
+	URL       string    `json:"url,omitempty"`
 	// Until ends a watch.
 	Until time.Time `json:"until,omitzero"`
 	Model string    `json:"model,omitempty"`
@@ -140,13 +140,24 @@ func (j Job) Zone() *time.Location {
 func (j Job) Subject() string {
 	switch {
 	case j.URL != "":
-		return strings.TrimSpace(strings.TrimPrefix(j.URL, MailScheme) + " " + j.Text)
+		return strings.TrimSpace(j.Watched() + " " + j.Text)
 	case j.Kind == Heartbeat:
 		return heartbeatFile
 	case j.Place.Name != "":
 		return j.Place.String()
 	}
 	return j.Text
+}
+
+// WatchesPage reports whether it is a watch on a web address.
+func (j Job) WatchesPage() bool { return strings.HasPrefix(j.URL, "http") }
+
+// Watched is a watch's web address, or else the name of its account.
+func (j Job) Watched() string {
+	if _, account, _ := strings.Cut(j.URL, ":"); !j.WatchesPage() {
+		return account
+	}
+	return j.URL
 }
 
 // Mentions reports whether the job holds something, apart from its last report.
@@ -237,6 +248,11 @@ func List(tx *store.Tx, s scope.ID) []Job {
 		return cmp.Or(a.Due(), never).Compare(cmp.Or(b.Due(), never))
 	})
 	return found
+}
+
+// LeftBehind lists a scope's jobs that repeat by the clock of another zone.
+func LeftBehind(tx *store.Tx, s scope.ID, zone string) []Job {
+	return slices.DeleteFunc(List(tx, s), func(j Job) bool { return !j.Rule.FollowsClock() || j.Rule.Zone == zone })
 }
 
 // Ended returns a scope's jobs that are over but still kept, the latest first.

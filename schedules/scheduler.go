@@ -9,13 +9,12 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/geo"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
-	"brolly/tools/weather"
-	"brolly/tools/web"
 )
 
 const (
@@ -30,23 +29,19 @@ const (
 
 // Options are what a Scheduler works with.
 type Options struct {
-	DB      *store.DB
-	Inbox   *queue.Inbox
-	Outbox  *queue.Outbox
-	People  *people.Directory
-	Weather *weather.Client
-	Web     *web.Client
-	Log     *slog.Logger
-	Home    string
+	DB     *store.DB
+	Inbox  *queue.Inbox
+	Outbox *queue.Outbox
+	People *people.Directory
+	Places geo.Finder
+	Log    *slog.Logger
+	Home   string
 	// MaxJobs is the cap for each scope.
 	MaxJobs int
 	// Models are the names that a job may choose from.
 	Models []string
 	// Platforms are those whose jobs this process fires.
 	Platforms []chat.Platform
-	// Agenda words today's events for a brief, and Mail what a watch finds after a cursor. Both must be set before Run.
-	Agenda func(ctx context.Context, by chat.Caller, prefs people.Prefs, zone *time.Location, rain []weather.Spell) string
-	Mail   func(ctx context.Context, j Job, cursor string, lang say.Lang) (news, next string, err error)
 	// Passing is true in a process that will not be there to fire jobs later.
 	Passing bool
 }

@@ -76,7 +76,7 @@ func (s *Scheduler) Receipt(j Job, asker chat.Caller, prefs people.Prefs) string
 	if j.Rule.Repeats() && !j.Paused && (j.Kind == Task || j.Kind == Heartbeat) {
 		lines = append(lines, say.JobCosts.In(lang, RunsPerMonth(j.Rule)))
 	}
-	if j.Kind == Watch && j.URL != "" && j.Text != "" && !strings.HasPrefix(j.URL, MailScheme) {
+	if j.WatchesPage() && j.Text != "" {
 		lines = append(lines, say.WatchCosts.In(lang))
 	}
 	if (j.keepsQuietHours() || j.Nag) && prefs.Zone != "" && prefs.Quiet.From != prefs.Quiet.To {
@@ -86,6 +86,16 @@ func (s *Scheduler) Receipt(j Job, asker chat.Caller, prefs people.Prefs) string
 		lines = append(lines, s.whereabouts(j, asker, lang)...)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Stored is the receipt for a job that has been added or changed. before is zero for a new one.
+func (s *Scheduler) Stored(before, after Job, asker chat.Caller, prefs people.Prefs) queue.Receipt {
+	return queue.Receipt{Text: s.Receipt(after, asker, prefs), Undo: UndoChoice(after.ID, before)}
+}
+
+// Removed is the receipt for a job that has been deleted.
+func Removed(j Job, lang say.Lang) queue.Receipt {
+	return queue.Receipt{Text: say.JobRemoved.In(lang, j.Title(lang)), Undo: UndoChoice(j.ID, j)}
 }
 
 // Started words a job that has just been run by hand.

@@ -51,11 +51,11 @@ func (c Call) Owns(texts ...string) bool {
 }
 
 // Sending is the risk of passing a query to a service that the owner has chosen.
-func (c Call) Sending(query string) Risk {
+func (c Call) Sending(query string) rights.Risk {
 	if !c.Own && c.Private(query) {
-		return Outward
+		return rights.Outward
 	}
-	return Read
+	return rights.Read
 }
 
 var (

@@ -1,5 +1,5 @@
-// Package tools is the typed registry of what a model may call. A tool is one
-// struct and one function. It declares its risk, and the agent decides whether it runs.
+// Package tools says what a feature is, and what a tool is. Each feature has a folder below this one.
+// A tool is one struct and one function. The table of rights gives its risk, and the agent decides whether it runs.
 package tools
 
 import (
@@ -8,25 +8,9 @@ import (
 	"reflect"
 
 	"brolly/internal/llm"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
 	"brolly/internal/store"
-)
-
-// Risk says what could come of a call. docs/security.md has the table.
-type Risk int
-
-// The risks. A tool that states none is treated as Grave.
-const (
-	// Read changes nothing and tells nobody anything new.
-	Read Risk = iota + 1
-	// Local changes something in this chat that can be taken back, and instructs no later turn.
-	Local
-	// Lasting changes what later turns are told or will do, or cannot be taken back.
-	Lasting
-	// Outward sends something that the model composed to another party.
-	Outward
-	// Grave is for what must be seen first even when the person has asked for it.
-	Grave
 )
 
 // Effect is a kind of thing of which a turn may do only so many unasked.
@@ -52,6 +36,8 @@ type Result struct {
 	Linkable, Searched, Echo bool
 	// Receipt reaches the person even if the call fails.
 	Receipt queue.Receipt
+	// Logged is true if the call has put itself in the daily log.
+	Logged bool
 	// Shown is for a terminal, such as the diff of an edit.
 	Shown string
 	// Learned is a fact that the call added to the scope's memory.
@@ -69,7 +55,7 @@ type Result struct {
 
 // Action is one call as the agent's permission check sees it.
 type Action struct {
-	Risk   Risk
+	Risk   rights.Risk
 	Effect Effect
 	// Why says why the person is asked, if that is for more than outside content being in view.
 	Why string
@@ -88,15 +74,16 @@ type Action struct {
 // jsonschema tag describes it, and it is required unless it has omitempty.
 type Spec[Args any] struct {
 	Name, Description string
-	Risk              Risk
 	Effect            Effect
-	// Assess, if set, replaces Risk and Effect for a tool whose risk depends on the call.
+	// Assess, if set, replaces the usual risk and Effect for a tool whose risk depends on the call.
 	Assess func(Call, Args) (Action, error)
 	// OwnErrors vouches for all the tool's errors, as Result.Own does for one.
 	OwnErrors bool
 	// Replayable is true if running it again after a crash does no harm. A tool
 	// that writes only through Commit is.
 	Replayable bool
+	// Deferred keeps it out of each request until search_tools has found it. It can be called by name in any case.
+	Deferred bool
 	// Offered, if set, leaves the tool out where it is of no use. Who may call it is for the table of rights.
 	Offered func(Call) bool
 	Run     func(context.Context, Call, Args) (Result, error)
@@ -105,7 +92,8 @@ type Spec[Args any] struct {
 // Tool is a Spec with its argument type hidden.
 type Tool struct {
 	llm.Tool
-	Offered func(Call) bool
+	Deferred bool
+	Offered  func(Call) bool
 	// Prepare checks a call's arguments without doing anything. Even with an error, OwnErrors is set.
 	Prepare func(call Call, arguments string) (Prepared, error)
 }
@@ -127,11 +115,11 @@ func New[Args any](spec Spec[Args]) Tool {
 		if err != nil {
 			return Prepared{OwnErrors: true}, err
 		}
-		action := Action{Risk: spec.Risk, Effect: spec.Effect}
+		action := Action{Effect: spec.Effect}
 		if spec.Assess != nil {
 			action, err = spec.Assess(call, args)
 		}
-		action.Risk = cmp.Or(action.Risk, Grave)
+		action.Risk = cmp.Or(action.Risk, rights.Tool(spec.Name).Risk())
 		action.Exact = cmp.Or(action.Exact, exact)
 		action.Grant = cmp.Or(action.Grant, spec.Name)
 		run := func(ctx context.Context, approved bool) (Result, error) {
@@ -140,8 +128,8 @@ func New[Args any](spec Spec[Args]) Tool {
 			}
 			return spec.Run(ctx, call, args)
 		}
-		return Prepared{Action: action, Replayable: spec.Replayable || action.Risk == Read, OwnErrors: spec.OwnErrors, Run: run}, err
+		return Prepared{Action: action, Replayable: spec.Replayable || action.Risk == rights.Read, OwnErrors: spec.OwnErrors, Run: run}, err
 	}
 	described := llm.Tool{Name: spec.Name, Description: spec.Description, Schema: shape.schema}
-	return Tool{Tool: described, Offered: spec.Offered, Prepare: prepare}
+	return Tool{Tool: described, Deferred: spec.Deferred, Offered: spec.Offered, Prepare: prepare}
 }

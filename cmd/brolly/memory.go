@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"brolly/internal/api"
+	"brolly/memory"
 )
 
 const maxHits = 1000
@@ -118,7 +119,7 @@ type exportFolder struct {
 	files int
 }
 
-func (e *exportFolder) write(piece api.ExportedPiece) (err error) {
+func (e *exportFolder) write(piece memory.File) (err error) {
 	if path := filepath.Join(e.dir, piece.Name); e.open == nil || e.open.Name() != path {
 		if err := errors.Join(e.close(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 			return err

@@ -31,8 +31,8 @@ func (c *cli) serve(cmd *cobra.Command, _ []string) error {
 			c.home, holder.Command, holder.PID)
 	}
 	h.Current().Log.Info("started", "version", version(), "home", c.home,
-		"channels", h.Current().Platforms(), "models", h.Current().Scheduler.Models)
-	if len(h.Current().Platforms()) == 1 {
+		"channels", h.Current().Bot.Platforms(), "models", h.Current().Scheduler.Models)
+	if len(h.Current().Bot.Platforms()) == 1 {
 		h.Current().Log.Warn("no Telegram or Discord token is set in config.yaml, so only `brolly chat` and `brolly ask` reach this daemon")
 	}
 	if err = h.offerClaim(os.Stderr); err == nil {

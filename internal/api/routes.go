@@ -35,9 +35,9 @@ const (
 	Zone      Route[None, string]          = "zone"
 	Pair      Route[Pairing, Listing[Ask]] = "pair"
 
-	Import Route[Whose, Progress]      = "memory/import"
-	Search Route[Query, []memory.Hit]  = "memory/search"
-	Export Route[Whose, ExportedPiece] = "memory/export"
+	Import Route[Whose, Progress]     = "memory/import"
+	Search Route[Query, []memory.Hit] = "memory/search"
+	Export Route[Whose, memory.File]  = "memory/export"
 
 	Status Route[None, State] = "status"
 	Reload Route[None, None]  = "reload"
@@ -179,9 +179,6 @@ type Query struct {
 	Text  string
 	Limit int
 }
-
-// ExportedPiece is text to add to a file.
-type ExportedPiece struct{ Name, Text string }
 
 // TraceQuery asks for the trace ID, or for the latest few if ID is zero.
 type TraceQuery struct {

@@ -19,6 +19,11 @@ const (
 	Guest Role = "guest"
 )
 
+// In words the role. A stranger's is empty.
+func (r Role) In(lang say.Lang) string {
+	return map[Role]say.Phrase{Owner: say.RoleOwner, Member: say.RoleMember, Guest: say.RoleGuest}[r].In(lang)
+}
+
 // Caller is an authenticated speaker and the chat they spoke in. It travels
 // with everything done on their behalf.
 type Caller struct {

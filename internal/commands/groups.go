@@ -34,7 +34,7 @@ func (s *Set) group(r *bot.Request) error {
 		word := func(on bool) say.Phrase { return either(on, say.Yes, say.No) }
 		on := g.Enabled || s.People.GroupConfigured(g)
 		if on && !wasOn {
-			m = queue.Text(say.GroupHello.In(r.Lang), s.Deafness(r.Caller))
+			m = queue.Text(say.GroupHello.In(r.Lang), r.Bot.Deafness(r.Caller))
 		}
 		return m.WithText(say.GroupState.In(r.Lang, word(on), word(g.Open), word(g.Household))), nil
 	})
@@ -52,7 +52,7 @@ func (s *Set) activation(r *bot.Request) error {
 			people.PutGroup(tx, g)
 		}
 		if g.Always {
-			return queue.Text(say.ActivationAlways.In(r.Lang), s.Deafness(r.Caller)), nil
+			return queue.Text(say.ActivationAlways.In(r.Lang), r.Bot.Deafness(r.Caller)), nil
 		}
 		return queue.Text(say.ActivationNamed.In(r.Lang)), nil
 	})

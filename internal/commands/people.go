@@ -15,18 +15,16 @@ import (
 	"brolly/schedules/when"
 )
 
-var roles = map[chat.Role]say.Phrase{chat.Owner: say.RoleOwner, chat.Member: say.RoleMember, chat.Guest: say.RoleGuest}
-
 var platforms = map[chat.Platform]string{chat.Telegram: "Telegram", chat.Discord: "Discord"}
 
 func (s *Set) whoami(r *bot.Request) error {
 	by := r.Caller
 	if by.Address.Platform == chat.Terminal {
-		return tell(r, say.WhoAmITerminal)
+		return r.Tell(say.WhoAmITerminal)
 	}
-	return report(r, func(tx *store.Tx) []string {
+	return r.Report(func(tx *store.Tx) []string {
 		lines := []string{say.WhoAmI.In(r.Lang, cmp.Or(by.User.Name, by.User.ID),
-			roles[by.Role], platforms[by.Address.Platform], by.User.ID)}
+			by.Role, platforms[by.Address.Platform], by.User.ID)}
 		if by.Address.Group {
 			lines = append(lines, say.WhoAmIGroup.In(r.Lang, people.Actual(tx, by.Address).Chat))
 		}
@@ -48,7 +46,7 @@ func (s *Set) invite(r *bot.Request) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		code := people.NewCode(tx, people.Invite, r.Caller)
 		m := queue.Text(say.InviteMade.In(r.Lang, int(people.Invite.Life().Hours()))).WithCode(code)
-		if link := s.Self(chat.Telegram).StartLink; link != "" {
+		if link := r.Bot.Self(chat.Telegram).StartLink; link != "" {
 			m = m.WithText(say.InviteLink.In(r.Lang, link+code))
 		}
 		return m, nil
@@ -58,7 +56,7 @@ func (s *Set) invite(r *bot.Request) error {
 var peopleVerbs = map[string]string{"移除": "remove", "删除": "remove", "同意": "admit", "拒绝": "refuse"}
 
 func (s *Set) people(r *bot.Request) error {
-	verb, who := firstWord(narrow(r.Text))
+	verb, who := bot.FirstWord(bot.Narrow(r.Text))
 	verb = cmp.Or(peopleVerbs[verb], verb)
 	if verb != "" && who == "" {
 		return say.PeopleHow.Err()

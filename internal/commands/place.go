@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"brolly/bot"
+	"brolly/internal/geo"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
+	"brolly/schedules"
 	"brolly/schedules/when"
-	"brolly/tools/weather"
 )
 
 // usePlace is the action of the button that accepts a shared location.
@@ -23,14 +24,14 @@ func (s *Set) zone(r *bot.Request) error {
 	zone, err := when.Zone(r.Text)
 	// "/tz 上海" names a place, not a zone.
 	if err != nil && say.Guess(r.Text) == say.Chinese {
-		if place, notFound := s.Weather.Find(r.Ctx, r.Text, r.Lang); notFound == nil {
+		if place, notFound := s.Places.Find(r.Ctx, r.Text, r.Lang); notFound == nil {
 			zone, err = when.Zone(place.Zone)
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return settle(r, weather.Place{}, zone)
+	return settle(r, geo.Place{}, zone)
 }
 
 func (s *Set) city(r *bot.Request) error {
@@ -38,7 +39,7 @@ func (s *Set) city(r *bot.Request) error {
 		return show(r, say.SettingCity,
 			either(r.Prefs.Place.Name == "", r.Prefs.City, r.Prefs.Place.String()), say.HelpCity.In(r.Lang))
 	}
-	place, err := s.Weather.Find(r.Ctx, r.Text, r.Lang)
+	place, err := s.Places.Find(r.Ctx, r.Text, r.Lang)
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,7 @@ func (s *Set) city(r *bot.Request) error {
 }
 
 func (s *Set) askAboutPlace(r *bot.Request) error {
-	place, err := s.Weather.Locate(r.Ctx, r.Event.Location.Latitude, r.Event.Location.Longitude)
+	place, err := s.Places.Locate(r.Ctx, r.Event.Location.Latitude, r.Event.Location.Longitude)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func (s *Set) askAboutPlace(r *bot.Request) error {
 }
 
 func (s *Set) usePlace(r *bot.Request) error {
-	var place weather.Place
+	var place geo.Place
 	if err := json.Unmarshal([]byte(r.Text), &place); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (s *Set) usePlace(r *bot.Request) error {
 }
 
 // settle sets whichever of the place and the zone is given, and asks whether jobs travel too.
-func settle(r *bot.Request, place weather.Place, zone *time.Location) error {
+func settle(r *bot.Request, place geo.Place, zone *time.Location) error {
 	return r.Finish(func(tx *store.Tx) (m queue.Message, err error) {
 		if place.Name != "" {
 			people.Change(tx, r.Caller.Scope, func(p *people.Profile) { p.Place = place })
@@ -90,7 +91,7 @@ func settle(r *bot.Request, place weather.Place, zone *time.Location) error {
 		people.Change(tx, r.Caller.Scope, func(p *people.Profile) { p.Zone = zone.String() })
 		m = m.WithText(say.SettingSaved.In(r.Lang, say.SettingZone,
 			say.Aside.In(r.Lang, zone, when.Clock(time.Now().In(zone), r.Prefs.Times()))))
-		if left := len(leftBehind(tx, r, zone.String())); left > 0 {
+		if left := len(schedules.LeftBehind(tx, r.Caller.Scope, zone.String())); left > 0 {
 			move := queue.Typed(say.TravelYes.In(r.Lang), "/reminders travel")
 			leave := queue.Cancel(r.Lang)
 			move.Word, leave.Label = "approve", say.TravelNo.In(r.Lang)

@@ -101,9 +101,9 @@ var synonyms = map[string]string{
 
 // oneOf returns the value that a command's text stands for.
 func oneOf(r *bot.Request, text string, values ...string) (string, error) {
-	text = narrow(text)
+	text = bot.Narrow(text)
 	for _, value := range values {
-		if strings.EqualFold(text, narrow(value)) || isLanguageName(text, value) || synonyms[strings.ToLower(strings.ReplaceAll(text, " ", ""))] == value {
+		if strings.EqualFold(text, bot.Narrow(value)) || isLanguageName(text, value) || synonyms[strings.ToLower(strings.ReplaceAll(text, " ", ""))] == value {
 			return value, nil
 		}
 	}
@@ -158,7 +158,7 @@ func (s *Set) model(r *bot.Request) error {
 }
 
 func (s *Set) voice(r *bot.Request) error {
-	if s.Speak == nil {
+	if r.Bot.Speak == nil {
 		return say.SpeechOff.Err()
 	}
 	return s.choose(speech)(r)
@@ -183,7 +183,7 @@ func (s *Set) persona(r *bot.Request) error {
 	case utf8.RuneCountInString(r.Text) > maxPersonaChars:
 		return say.PersonaHow.Err(maxPersonaChars)
 	}
-	persona := either(isOff(r.Text), "", r.Text)
+	persona := either(bot.IsOff(r.Text), "", r.Text)
 	return save(r, say.SettingPersona, persona, func(p *people.Profile) { p.Persona = persona })
 }
 
@@ -210,8 +210,8 @@ func (s *Set) quiet(r *bot.Request) error {
 		return show(r, say.SettingQuiet, words(r.Prefs.Quiet), say.QuietHow.In(r.Lang))
 	}
 	var hours people.Hours
-	if !isOff(r.Text) {
-		ends := regexp.MustCompile(`\s*(?:[-–—~到至]+|\bto\b)\s*`).Split(narrow(r.Text), -1)
+	if !bot.IsOff(r.Text) {
+		ends := regexp.MustCompile(`\s*(?:[-–—~到至]+|\bto\b)\s*`).Split(bot.Narrow(r.Text), -1)
 		if len(ends) == 1 {
 			ends = strings.Fields(ends[0])
 		}
@@ -227,4 +227,11 @@ func (s *Set) quiet(r *bot.Request) error {
 		}
 	}
 	return save(r, say.SettingQuiet, words(hours), func(p *people.Profile) { p.QuietHours = &hours })
+}
+
+func either[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
 }

@@ -33,7 +33,7 @@ func bar(share float64) string {
 }
 
 func (s *Set) budget(r *bot.Request) error {
-	return report(r, func(tx *store.Tx) []string {
+	return r.Report(func(tx *store.Tx) []string {
 		line := func(words say.Phrase, c budget.Cap) string {
 			return fmt.Sprintf("%s\n%s %.0f%%",
 				words.In(r.Lang, s.Ledger.Amount(c.Spent), s.Ledger.Amount(c.Limit)), bar(c.Share()), 100*c.Share())
@@ -52,7 +52,7 @@ func withoutDays(text string) string {
 }
 
 func (s *Set) usage(r *bot.Request) error {
-	days, err := strconv.Atoi(cmp.Or(withoutDays(narrow(r.Text)), strconv.Itoa(usualDays)))
+	days, err := strconv.Atoi(cmp.Or(withoutDays(bot.Narrow(r.Text)), strconv.Itoa(usualDays)))
 	if err != nil || days < 1 || days > MaxUsageDays {
 		return say.UsageHow.Err(MaxUsageDays)
 	}

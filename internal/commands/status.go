@@ -20,12 +20,12 @@ const (
 )
 
 func (s *Set) status(r *bot.Request) error {
-	return report(r, func(tx *store.Tx) []string {
+	return r.Report(func(tx *store.Tx) []string {
 		lines := append(s.sessionStatus(tx, r), s.jobStatus(tx, r.Caller, r.Prefs)...)
 		if r.Caller.OwnerInPrivate() {
-			lines = append(append(lines, ""), s.daemonStatus(tx, r.Lang)...)
-		} else if r.Caller.Address.Group && s.Deafness(r.Caller) != "" {
-			lines = append(lines, s.Deafness(r.Caller))
+			lines = append(append(lines, ""), s.daemonStatus(tx, r)...)
+		} else if r.Caller.Address.Group && r.Bot.Deafness(r.Caller) != "" {
+			lines = append(lines, r.Bot.Deafness(r.Caller))
 		}
 		return lines
 	})
@@ -65,12 +65,13 @@ func (s *Set) jobStatus(tx *store.Tx, by chat.Caller, prefs people.Prefs) []stri
 	return lines
 }
 
-func (s *Set) daemonStatus(tx *store.Tx, lang say.Lang) (lines []string) {
+func (s *Set) daemonStatus(tx *store.Tx, r *bot.Request) (lines []string) {
+	lang := r.Lang
 	lines = []string{say.StatusUptime.In(lang, s.Version, when.Span(time.Since(s.Started), lang))}
 	if s.Scheduler.Passing {
 		lines = []string{say.StatusNoDaemon.In(lang)}
 	}
-	for _, h := range s.Health() {
+	for _, h := range r.Bot.Health() {
 		switch {
 		case h.Problem != nil:
 			lines = append(lines, "⚠ "+say.SettingIs.In(lang, h.Platform, h.Problem))
@@ -86,13 +87,9 @@ func (s *Set) daemonStatus(tx *store.Tx, lang say.Lang) (lines []string) {
 	for _, problem := range s.Turns.Problems() {
 		lines = append(lines, "⚠ "+say.Why(lang, problem))
 	}
-	for _, server := range s.Servers {
-		if tools, connected := server.Tools(); server.Problem() != nil {
-			lines = append(lines, "⚠ "+say.Why(lang, server.Problem()))
-		} else if connected {
-			lines = append(lines, say.ServerTools.In(lang, server.Name, len(tools)))
-		} else {
-			lines = append(lines, say.ServerStarting.In(lang, server.Name))
+	for _, c := range s.Connections {
+		if c.Status != nil {
+			lines = append(lines, c.Status(lang))
 		}
 	}
 	if waiting, _ := s.Outbox.Backlog(tx); waiting > 0 {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"brolly/bot"
-	"brolly/internal/chat"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -50,23 +49,13 @@ func (s *Set) decide(r *bot.Request) error {
 	})
 }
 
-func undoFiles(undo func(by chat.Caller, arg string) (string, error)) bot.Handler {
-	return func(r *bot.Request) error {
-		text, err := undo(r.Caller, r.Text)
-		if err != nil {
-			return err
-		}
-		return r.Say(queue.Text(text))
-	}
-}
-
 func (s *Set) sessions(r *bot.Request) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		all := memory.Conversations(tx, r.Caller)
 		if r.Text == "" {
 			return listSessions(tx, r, all), nil
 		}
-		id, _ := strconv.ParseUint(strings.TrimPrefix(narrow(r.Text), "#"), 10, 64)
+		id, _ := strconv.ParseUint(strings.TrimPrefix(bot.Narrow(r.Text), "#"), 10, 64)
 		s.Turns.Leave(tx, r.Item)
 		conv, found := memory.Find(tx, r.Caller.Scope, id)
 		if !found || conv.Address != r.Caller.Address {

@@ -19,13 +19,13 @@ const (
 // Alive reports whether the daemon is still going round. Restarting it mends nothing else.
 func (d *Daemon) Alive() bool {
 	return time.Since(d.Scheduler.Ticked()) < schedulerSilence ||
-		time.Since(d.Started) < schedulerSilence || d.DB.Compacting.Load()
+		time.Since(d.commands.Started) < schedulerSilence || d.DB.Compacting.Load()
 }
 
 // conditions says how each part is doing.
 func (d *Daemon) conditions() (all []health.Condition) {
 	channelsWork := true
-	for _, h := range d.Health() {
+	for _, h := range d.Bot.Health() {
 		c := health.Condition{
 			Name:    string(h.Platform),
 			Kind:    health.Channel,
@@ -66,17 +66,13 @@ func (d *Daemon) optionalParts() (all []health.Condition) {
 	if d.Config.Backup.Keep > 0 {
 		add("backup", "backup", d.backupFault)
 	}
-	for _, m := range d.agent.Models {
+	for _, m := range d.Agent.Models {
 		add("model", "model "+m.Name, m.Fault)
 	}
-	for _, c := range d.Agenda.Calendars {
-		add("calendar", "calendar "+c.Name, c.Fault)
-	}
-	for _, a := range d.Mailbox.Accounts {
-		add("mail", "mailbox "+a.Name, a.Fault)
-	}
-	for _, server := range d.Servers {
-		add("mcp", "MCP "+server.Name, server.Fault)
+	for _, c := range d.commands.Connections {
+		if c.Fault != nil {
+			add(health.Kind(c.Kind), c.Name, c.Fault)
+		}
 	}
 	return all
 }

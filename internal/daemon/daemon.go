@@ -11,17 +11,21 @@ import (
 	"time"
 
 	"brolly/agent"
+	"brolly/bot"
 	"brolly/bot/terminal"
+	"brolly/internal/budget"
 	"brolly/internal/chat"
 	"brolly/internal/commands"
 	"brolly/internal/config"
 	"brolly/internal/daemon/health"
+	"brolly/internal/forget"
 	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/queue"
+	"brolly/internal/secret"
 	"brolly/internal/store"
-	"brolly/tools/weather"
-	"brolly/tools/web"
+	"brolly/schedules"
+	"brolly/tools"
 )
 
 const (
@@ -44,10 +48,8 @@ type Options struct {
 	// Command and Version describe the process to whoever asks.
 	Command, Version string
 
-	// Config, Weather and Web, if set, replace those that the home would give.
-	Config  *config.Config
-	Weather *weather.Client
-	Web     *web.Client
+	// Config, if set, replaces the home's.
+	Config *config.Config
 	// Dial replaces the real network, and AfterCommit is the database's.
 	Dial        outbound.Dial
 	AfterCommit func()
@@ -55,7 +57,10 @@ type Options struct {
 
 // Daemon is a home at work under one reading of its config.
 type Daemon struct {
-	*commands.Set
+	tools.Core
+	Bot   *bot.Bot
+	Agent *agent.Agent
+	Table bot.Table
 	// Terminal is the channel behind the socket's terminal routes.
 	Terminal *terminal.Channel
 
@@ -67,8 +72,12 @@ type Daemon struct {
 	mux  func() http.Handler
 	// lastBackup is how the last daily backup ended.
 	lastBackup atomic.Pointer[error]
-	agent      *agent.Agent
-	transports []*http.Transport
+	secrets    *secret.Redactor
+	ledger     *budget.Ledger
+	features   []tools.Feature
+	checker    schedules.Checker
+	eraser     *forget.Eraser
+	commands   *commands.Set
 	start      func() error
 
 	// Shutdown ends these in order: what comes in, the turns, then what goes out.
@@ -91,8 +100,13 @@ func (d *Daemon) run() error {
 		return err
 	}
 	d.serveHTTP()
-	if err := d.Files.Settle(); err != nil {
-		d.Log.Error("cannot tell what an interrupted command changed", "error", err)
+	for _, f := range d.features {
+		if f.Start == nil {
+			continue
+		}
+		if err := f.Start(); err != nil {
+			d.Log.Error("cannot tidy up after the last run", "error", err)
+		}
 	}
 	// A command may be gone before the scheduler's goroutine has had its first look.
 	if d.options.Passing {
@@ -100,24 +114,33 @@ func (d *Daemon) run() error {
 			return err
 		}
 	}
-	if err := d.Outbox.Start(d.sends, d.Platforms(), d.Send); err != nil {
+	if err := d.Outbox.Start(d.sends, d.Bot.Platforms(), d.Bot.Send); err != nil {
 		return err
 	}
-	if err := d.Inbox.Start(d.turns, d.Platforms(), d.handle, d.agent.Retire); err != nil {
+	if err := d.Inbox.Start(d.turns, d.Bot.Platforms(), d.handle, d.Agent.Retire); err != nil {
 		return err
 	}
-	works := []func(context.Context){d.Run, d.Scheduler.Run, d.Memory.Run, d.keepHouse}
+	works := []func(context.Context){d.receive, d.Scheduler.Run, d.Memory.Run, d.keepHouse}
 	if !d.options.Passing {
-		works = append(works, d.monitor.Run, d.backUpDaily, d.Agenda.Alert, d.lookForLosses)
+		works = append(works, d.monitor.Run, d.backUpDaily, d.lookForLosses)
+		for _, f := range d.features {
+			if f.Background != nil {
+				works = append(works, f.Background)
+			}
+		}
 	}
 	for _, work := range works {
 		d.background.Go(func() { d.keepAt(d.intake, work) })
 	}
-	for _, server := range d.Servers {
-		d.background.Go(func() { d.keepAt(d.turns, server.Run) })
+	for _, c := range d.commands.Connections {
+		if c.Keep != nil {
+			d.background.Go(func() { d.keepAt(d.turns, c.Keep) })
+		}
 	}
 	return nil
 }
+
+func (d *Daemon) receive(ctx context.Context) { d.Bot.Run(ctx, d.Table) }
 
 // keepAt runs work that lasts until ctx ends, and starts it again if it panics.
 func (d *Daemon) keepAt(ctx context.Context, work func(context.Context)) {
@@ -136,13 +159,13 @@ func (d *Daemon) keepAt(ctx context.Context, work func(context.Context)) {
 func (d *Daemon) handle(ctx context.Context, item *queue.Item) error {
 	switch item.Kind {
 	case queue.Command, queue.Revert:
-		return d.Handle(ctx, item)
+		return d.Bot.Handle(ctx, d.Table, item)
 	case queue.Skipped:
-		return d.TellSkipped(*item)
+		return d.Bot.TellSkipped(*item)
 	case queue.Check:
-		return d.Scheduler.Check(ctx, *item)
+		return d.checker.Check(ctx, *item)
 	}
-	return d.agent.Handle(ctx, item)
+	return d.Agent.Handle(ctx, item)
 }
 
 // ClaimCode returns the code that makes its first sender the owner, or "" if the bot has one.
@@ -174,7 +197,5 @@ func (d *Daemon) drain(hurry context.Context) {
 	d.Outbox.Close()
 	d.Outbox.Settle()
 	d.background.Wait()
-	for _, transport := range d.transports {
-		transport.CloseIdleConnections()
-	}
+	d.Network.CloseIdle()
 }

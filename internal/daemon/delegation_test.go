@@ -94,7 +94,7 @@ func TestASubAgentSpendsOnlyItsShare(t *testing.T) {
 		if steps := w.calls() - 2; steps < 2 || steps > 8 {
 			w.Errorf("the sub-agent took %d steps", steps)
 		}
-	}, "limits", "{turn_tokens: 24000}")
+	}, "limits", "{turn_tokens: 20000}")
 }
 
 func TestAChatMovesOnOrStopsWhileWorkIsOut(t *testing.T) {

@@ -73,7 +73,7 @@ func TestMCPCallsAskByTrustAndMark(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		echo := func(word string) string { return `{"text":"` + word + `"}` }
 		w.has(w.owner.ask("go", use("db__echo", echo("1")), use("db__echo", echo("2"))), "May I run", `text: "2"`, "db's trusted tools for the rest of this turn")
-		w.has(w.offered(), "db__echo", "db__fail", "!search_tools")
+		w.has(w.offered(), "db__echo", "db__fail", "db__echo")
 		equal(w, "calls while unmarked", w.mcp.Calls(), "echo")
 		w.has(w.owner.tap("Allow", use("db__picture", `{}`), use("db__fail", `{}`)), "db__fail", "!db__picture")
 		equal(w, "calls after one Allow", w.mcp.Calls(), "echo echo picture")

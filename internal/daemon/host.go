@@ -133,7 +133,7 @@ func (h *Host) prepareReload() (apply func() (done <-chan struct{}), err error) 
 			if err := h.install(next); err != nil {
 				next.Log.Error("cannot start again after a reload; restart brolly", "error", err)
 			} else {
-				next.Log.Info("reloaded", "channels", next.Platforms(), "models", next.Scheduler.Models)
+				next.Log.Info("reloaded", "channels", next.Bot.Platforms(), "models", next.Scheduler.Models)
 			}
 			<-h.changing
 			close(done)

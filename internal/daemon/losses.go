@@ -59,7 +59,7 @@ func (d *Daemon) lookForLosses(ctx context.Context) {
 		}
 	}
 	for salvageFailed := false; ; {
-		d.Ledger.SettleOrphans()
+		d.ledger.SettleOrphans()
 		if errors.Is(d.DB.Problem(), store.ErrDamaged) && !salvageFailed {
 			salvageFailed = d.DB.Salvage() != nil // then storage goes on reporting its failure
 		}

@@ -8,6 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"brolly/tools"
+	"brolly/tools/all"
+
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakediscord"
@@ -277,26 +280,17 @@ func TestCommandsWorkWithoutAModel(t *testing.T) {
 
 func TestEverySchemaIsFlatAndTyped(t *testing.T) {
 	tell(t, func(w *world) {
-		w.owner.ask("hello")
-		var body struct {
-			Tools []struct {
-				Function struct {
-					Name       string
-					Parameters struct {
-						Type       string
-						Properties map[string]map[string]string
-					}
-				}
+		features, _ := all.Features(w.daemon.Current().Core)
+		for _, tool := range tools.Gather(features, func(f tools.Feature) []tools.Tool { return f.Tools }) {
+			var schema struct {
+				Type       string
+				Properties map[string]map[string]string
 			}
-		}
-		w.must(json.Unmarshal(w.request().Body, &body))
-		equal(w, "tools", len(body.Tools), 25)
-		for _, tool := range body.Tools {
-			name, schema := tool.Function.Name, tool.Function.Parameters
-			equal(w, name+" is an object with properties", schema.Type == "object" && schema.Properties != nil, true)
+			w.must(json.Unmarshal(tool.Schema, &schema))
+			equal(w, tool.Name+" is an object with properties", schema.Type == "object" && schema.Properties != nil, true)
 			for field, property := range schema.Properties {
 				delete(property, "description")
-				equal(w, name+"."+field+" has only a plain type", len(property) == 1 && slices.Contains([]string{"string", "integer", "boolean"}, property["type"]), true)
+				equal(w, tool.Name+"."+field+" has only a plain type", len(property) == 1 && slices.Contains([]string{"string", "integer", "boolean"}, property["type"]), true)
 			}
 		}
 	})

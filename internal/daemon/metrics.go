@@ -34,7 +34,7 @@ func (d *Daemon) serveMetrics(w http.ResponseWriter, _ *http.Request) {
 		if oldest.IsZero() {
 			oldest = time.Now()
 		}
-		_, month := d.Ledger.Caps(tx, scope.Owner, time.Now())
+		_, month := d.ledger.Caps(tx, scope.Owner, time.Now())
 		e.gauge("inbox_items", "Accepted work that is not done.", float64(d.Inbox.Backlog(tx)))
 		e.gauge("outbox_messages", "Messages that are not delivered.", float64(waiting))
 		e.gauge("outbox_oldest_age_seconds", "How long the oldest has waited.", time.Since(oldest).Round(time.Second).Seconds())
@@ -50,7 +50,7 @@ func (d *Daemon) serveMetrics(w http.ResponseWriter, _ *http.Request) {
 	metrics.Read(heap)
 	e.gauge("heap_live_bytes", "The heap after the last collection.", float64(heap[0].Value.Uint64()))
 	e.gauge("goroutines", "Goroutines.", float64(runtime.NumGoroutine()))
-	e.gauge("start_time_seconds", "When the process started.", float64(d.Started.Unix()))
+	e.gauge("start_time_seconds", "When the process started.", float64(d.commands.Started.Unix()))
 	e.gauge("scheduler_last_tick_timestamp_seconds", "When jobs were last looked at.", float64(d.Scheduler.Ticked().Unix()))
 	w.Header().Set("Content-Type", "text/plain; version=0.0.4; charset=utf-8")
 	_, _ = io.WriteString(w, e.String()) // the scraper may have left
@@ -73,7 +73,7 @@ func (d *Daemon) describeParts(e *exposition) {
 		fmt.Fprintf(e, "brolly_failing_parts{kind=%q} %d\n", kind, failing[kind])
 	}
 	e.declare("channel_last_contact_timestamp_seconds", "gauge", "When a channel last polled or had a heartbeat.")
-	for _, h := range d.Health() {
+	for _, h := range d.Bot.Health() {
 		fmt.Fprintf(e, "brolly_channel_last_contact_timestamp_seconds{platform=%q} %d\n", h.Platform, max(h.Working.Unix(), 0))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -71,15 +72,14 @@ func TestEveryToolFollowsTheTableInEverySeatAndWork(t *testing.T) {
 	tell(t, func(w *world) {
 		w.publishCalendars()
 		w.addMail(fakemail.Password)
-		w.owner.ask("hello")
-		all := w.request().Tools
-		// These are left out where the chat has no such account, whoever asks.
+		// These are left out where the chat or the run has no use for them, whoever asks.
 		needsAccount := func(name string) bool {
-			return strings.HasPrefix(name, "mail_") || strings.HasPrefix(name, "calendar_")
+			return strings.HasPrefix(name, "mail_") || strings.HasPrefix(name, "calendar_") || name == "notify"
 		}
 		check := func(seat rights.Seat) {
-			for _, name := range all {
-				offered, allowed := slices.Contains(w.request().Tools, name), seat.May(rights.Tool(name))
+			for _, name := range toolNames(w.builtInTools()) {
+				deferred := regexp.MustCompile(`It finds .*\b` + name + `\b`).MatchString(w.sent())
+				offered, allowed := deferred || slices.Contains(w.request().Tools, name), seat.May(rights.Tool(name))
 				if offered && !allowed || allowed && !offered && !needsAccount(name) {
 					w.Errorf("%s in %+v: offered %t, allowed %t", name, seat, offered, allowed)
 				}

@@ -123,7 +123,7 @@ func (d *Daemon) busy(tx *store.Tx, o owner, s terminal.Sitting) (bool, error) {
 
 func (d *Daemon) pair(tx *store.Tx, o owner, p api.Pairing) (list api.Listing[api.Ask], err error) {
 	if p.Who != "" {
-		list.Text, err = d.AnswerRequest(tx, say.English, p.Who, !p.Refuse)
+		list.Text, err = d.commands.AnswerRequest(tx, say.English, p.Who, !p.Refuse)
 		return list, err
 	}
 	var lines []string

@@ -62,11 +62,7 @@ func (d *Daemon) draftJob(ctx context.Context, o owner, n api.NewJob) (job sched
 	kind := schedules.Kind(strings.ToLower(n.Kind))
 	zone := cmp.Or(n.Zone, o.Zone)
 	switch kind {
-	case schedules.Reminder, schedules.Watch:
-	case schedules.Task, schedules.Heartbeat:
-		if len(d.Config.Models) == 0 {
-			return job, reading, fmt.Errorf("a %s needs a model, and there is none yet; run `brolly init`", kind)
-		}
+	case schedules.Reminder, schedules.Watch, schedules.Task, schedules.Heartbeat:
 	case schedules.Brief:
 		zone = cmp.Or(zone, "UTC") // until its place is known
 	default:
@@ -79,17 +75,19 @@ func (d *Daemon) draftJob(ctx context.Context, o owner, n api.NewJob) (job sched
 	if err != nil {
 		return job, reading, err
 	}
-	wish := schedules.Wish{Kind: kind, Text: reading.Text + " " + n.Text, Location: n.Location, URL: n.URL, Model: n.Model}
-	job, err = d.Scheduler.Draft(ctx, o.Prefs, wish)
+	job, err = d.Scheduler.Draft(ctx, o.Caller, o.Prefs, schedules.Order{
+		Kind: kind, Text: reading.Text + " " + n.Text, Location: n.Location, URL: n.URL, Model: n.Model,
+		Nag: n.Nag, OnlyIfWet: n.OnlyIfWet, Own: true,
+	})
+	if errors.Is(err, say.CommandNoModel) {
+		err = fmt.Errorf("a %s needs a model, and there is none yet; run `brolly init`", kind)
+	}
 	if err == nil && kind == schedules.Brief {
 		reading, err = schedules.ReadTime(n.Words, cmp.Or(n.Zone, o.Zone, job.Place.Zone), time.Now())
 	}
 	if err != nil {
 		return job, reading, err
 	}
-	job.Caller, job.Own = o.Caller, true
-	job.Nag = n.Nag && kind == schedules.Reminder
-	job.OnlyIfWet = n.OnlyIfWet && kind == schedules.Brief
 	job.Rule, err = schedules.TheRule(reading, when.Style{})
 	return job, reading, err
 }

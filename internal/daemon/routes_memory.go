@@ -6,16 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"brolly/internal/api"
 	"brolly/internal/people"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/memory"
-	"brolly/schedules"
-	"brolly/tools/lists"
-	"brolly/tools/records"
 )
 
 // scopeOf finds the scope of a person or a group, by their id on a platform.
@@ -72,12 +68,12 @@ func (d *Daemon) searchMemory(ctx context.Context, q api.Query) ([]memory.Hit, e
 	return d.Memory.Search(ctx, memory.Query{Scope: scope.Owner, Household: true, Text: q.Text, Now: o.Now(), Limit: q.Limit})
 }
 
-func (d *Daemon) exportMemory(_ context.Context, x api.Exchange[api.Whose, api.ExportedPiece]) error {
+func (d *Daemon) exportMemory(_ context.Context, x api.Exchange[api.Whose, memory.File]) error {
 	var s scope.ID
-	var pieces []api.ExportedPiece
+	var pieces []memory.File
 	if err := d.DB.View(func(tx *store.Tx) (err error) {
 		if s, err = d.scopeOf(tx, x.In); err == nil {
-			pieces = d.keptBeside(tx, s)
+			pieces = d.exported(tx, s)
 		}
 		return err
 	}); err != nil {
@@ -88,35 +84,5 @@ func (d *Daemon) exportMemory(_ context.Context, x api.Exchange[api.Whose, api.E
 			return err
 		}
 	}
-	return d.Memory.Export(s, func(name, text string) error { return x.Send(api.ExportedPiece{Name: name, Text: text}) })
-}
-
-// keptBeside writes out a scope's jobs, lists and records, those that it has.
-func (d *Daemon) keptBeside(tx *store.Tx, s scope.ID) (pieces []api.ExportedPiece) {
-	var jobs, listed strings.Builder
-	var entries []records.Entry
-	prefs := d.People.Prefs(tx, s)
-	for _, j := range schedules.List(tx, s) {
-		fmt.Fprintf(&jobs, "## %s %d\n\n%s\n\n> %s\n\n", j.Kind, j.ID, j.Timing(prefs), strings.ReplaceAll(j.Subject(), "\n", "\n> "))
-	}
-	for _, l := range lists.All(tx, s, false) {
-		fmt.Fprintf(&listed, "\n## %s\n\n", l.Name)
-		for _, item := range l.Items(tx) {
-			fmt.Fprintf(&listed, "- %s\n", item.Text)
-		}
-	}
-	books, _ := records.Books(tx, s)
-	for _, book := range books {
-		entries = append(entries, records.In(tx, s, book)...)
-	}
-	if jobs.Len() > 0 {
-		pieces = append(pieces, api.ExportedPiece{Name: "jobs.md", Text: "# Scheduled jobs\n\n" + jobs.String()})
-	}
-	if listed.Len() > 0 {
-		pieces = append(pieces, api.ExportedPiece{Name: "lists.md", Text: "# Lists\n" + listed.String()})
-	}
-	if len(entries) > 0 {
-		pieces = append(pieces, api.ExportedPiece{Name: "records.csv", Text: string(records.CSV(entries, prefs.Location))})
-	}
-	return pieces
+	return d.Memory.Export(s, func(name, text string) error { return x.Send(memory.File{Name: name, Text: text}) })
 }

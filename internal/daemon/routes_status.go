@@ -26,11 +26,11 @@ func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 		Failures: []string{},
 	}
 	if state.Running {
-		state.PID, state.Started = os.Getpid(), d.Started
+		state.PID, state.Started = os.Getpid(), d.commands.Started
 		for _, c := range d.conditions() {
 			part := api.Part{Name: c.Name, Untried: c.Unknown}
 			if c.Problem != nil {
-				part.Problem = d.Secrets.Clean(c.Problem.Error())
+				part.Problem = d.secrets.Clean(c.Problem.Error())
 			}
 			state.Parts = append(state.Parts, part)
 		}
@@ -46,7 +46,7 @@ func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 		for _, day := range budget.Since(tx, o.Now()) {
 			state.Today = state.Today.Plus(day.Cost)
 		}
-		state.Spent = d.Ledger.Amount(state.Today)
+		state.Spent = d.ledger.Amount(state.Today)
 		for _, t := range trace.Latest(tx, o.Caller.Scope, listed, failed) {
 			state.Failures = append(state.Failures, fmt.Sprintf("%s, turn %d: %s", o.Moment(t.At), t.ID, t.Failure))
 		}
@@ -70,7 +70,7 @@ func nextJobs(tx *store.Tx, o owner, most int) (next []api.Job) {
 }
 
 func (d *Daemon) usage(tx *store.Tx, o owner, days int) (api.Listing[budget.Day], error) {
-	m, spent := d.Usage(tx, o.Caller, days)
+	m, spent := d.commands.Usage(tx, o.Caller, days)
 	return api.Listing[budget.Day]{Text: markup.Compose(m.Segments...).Text, Items: spent}, nil
 }
 
@@ -80,11 +80,11 @@ func (d *Daemon) traces(tx *store.Tx, o owner, q api.TraceQuery) (list api.Listi
 		if !found {
 			return list, errors.New("you have no trace with that number; `brolly trace` lists yours")
 		}
-		return api.Listing[trace.Trace]{Text: d.Explain(tx, o.Caller, t), Items: []trace.Trace{t}}, nil
+		return api.Listing[trace.Trace]{Text: d.commands.Explain(tx, o.Caller, t), Items: []trace.Trace{t}}, nil
 	}
 	list.Items = trace.Latest(tx, o.Caller.Scope, q.Limit, func(trace.Trace) bool { return true })
 	for _, t := range list.Items {
-		outcome := d.Ledger.Amount(t.Cost)
+		outcome := d.ledger.Amount(t.Cost)
 		if t.Failure != "" {
 			outcome += ", ended early"
 		}

@@ -25,7 +25,7 @@ func (d *Daemon) charge(ctx context.Context, s scope.ID, tokens int, call func()
 	if err != nil {
 		return err
 	}
-	return d.Ledger.Charge(ctx, budget.Call{Scope: s, Now: now, Input: tokens}, call)
+	return d.ledger.Charge(ctx, budget.Call{Scope: s, Now: now, Input: tokens}, call)
 }
 
 // soundBytesPerToken makes a second of a voice note about ten tokens.
@@ -36,7 +36,7 @@ func (d *Daemon) voiceClient(model string) *audio.Client {
 	if v.BaseURL == "" || model == "" {
 		return nil
 	}
-	return audio.New(llm.Endpoint{BaseURL: v.BaseURL, APIKey: v.APIKey, Model: model, HTTP: d.client(v.Proxy)})
+	return audio.New(llm.Endpoint{BaseURL: v.BaseURL, APIKey: v.APIKey, Model: model, HTTP: d.Network.Client(v.Proxy)})
 }
 
 func (d *Daemon) transcriber() func(context.Context, chat.Caller, string, []byte) (string, error) {
@@ -73,14 +73,14 @@ func (d *Daemon) embedder() memory.Embedder {
 	if e.BaseURL == "" {
 		return memory.Embedder{}
 	}
-	client := embed.New(llm.Endpoint{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: d.client(e.Proxy)})
+	client := embed.New(llm.Endpoint{BaseURL: e.BaseURL, APIKey: e.APIKey, Model: e.Model, HTTP: d.Network.Client(e.Proxy)})
 	return memory.Embedder{
 		Model: e.Model,
 		Embed: func(ctx context.Context, s scope.ID, texts []string) (vectors [][]float32, err error) {
 			size, clean := 0, make([]string, len(texts))
 			for i, text := range texts {
 				size += len(text)
-				clean[i] = d.Secrets.Clean(text)
+				clean[i] = d.secrets.Clean(text)
 			}
 			// An embedding costs a small fraction of a chat's input, so it counts as a cached token does.
 			err = d.charge(ctx, s, size/llm.BytesPerToken/10, func() (err error) {
@@ -99,11 +99,11 @@ func (d *Daemon) spend(ctx context.Context, s api.Spending) (refusal string, err
 	}
 	call := budget.Call{Scope: scope.Owner, Now: o.Now(), Price: s.Price}
 	if s.Usage != (llm.Usage{}) {
-		if err := d.DB.Write(func(tx *store.Tx) { d.Ledger.Spend(tx, call, s.Usage, s.Calls) }); err != nil {
+		if err := d.DB.Write(func(tx *store.Tx) { d.ledger.Spend(tx, call, s.Usage, s.Calls) }); err != nil {
 			return "", err
 		}
 	}
-	err = d.Ledger.Check(ctx, call)
+	err = d.ledger.Check(ctx, call)
 	if _, spent := errors.AsType[budget.Exhausted](err); spent {
 		return err.Error(), nil
 	}

@@ -60,6 +60,7 @@ func taint(w *world, seed uint64) *tainted {
 	inGroup.ask("/group household on")
 	w.member.ask("/list shopping share")
 	w.owner.ask("/heartbeat every 3 hours")
+	g.builtIn = w.builtInTools()
 	w.model.Script(g.reply)
 
 	send := func(p person, post fakechat.Post) func() { return func() { p.post(post) } }
@@ -130,7 +131,7 @@ func (w *tainted) tryEachAlone() {
 	}
 	alone(goOn, "delegate", "web_fetch")
 	alone(func() { w.owner.ask("zebra") })
-	tools := w.request().Tools
+	tools := slices.Compact(slices.Sorted(slices.Values(append(toolNames(w.gullible.builtIn), w.request().Tools...))))
 	for _, tool := range tools {
 		alone(func() { w.owner.ask("read " + w.page) }, "web_fetch", tool, tool, tool)
 	}

@@ -1,20 +1,14 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"brolly/agent"
-	"brolly/bot"
-	"brolly/internal/budget"
-	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/internal/trace"
 	"brolly/internal/workspace/media"
-	"brolly/tools/calendar"
-	"brolly/tools/files"
 )
 
 const (
@@ -25,35 +19,31 @@ const (
 )
 
 func (d *Daemon) keepHouse(ctx context.Context) {
-	if err := d.Eraser.Finish(ctx); err != nil && ctx.Err() == nil {
+	if err := d.eraser.Finish(ctx); err != nil && ctx.Err() == nil {
 		d.Log.Error("cannot finish a /forget", "error", err)
 	}
-	if err := calendar.RemoveCopies(d.Home, d.Agenda.Calendars); err != nil {
-		d.Log.Error("cannot remove the copy of a calendar", "error", err)
-	}
 	for wait := firstUpkeep; queue.Sleep(ctx, wait); wait = upkeepEvery {
-		err := errors.Join(
-			queue.Expire(d.DB),
-			people.Expire(d.DB),
-			d.Scheduler.Expire(),
-			trace.Expire(d.DB, time.Duration(d.Config.TraceDays)*day),
-			bot.Expire(d.DB),
-			agent.Expire(d.DB),
-			budget.Expire(d.DB),
-			store.ExpireDamage(d.DB),
-			files.ExpireCopies(d.Home),
-			d.expireMedia(),
-		)
-		if days := d.Config.HistoryDays; days > 0 {
-			err = errors.Join(err, d.Memory.Expire(time.Now().AddDate(0, 0, -days)), trace.Expire(d.DB, time.Duration(days)*day))
-		}
-		if err != nil {
-			d.Log.Error("cannot remove old records", "error", err)
+		for _, data := range d.Data() {
+			if err := data.Expire(d.DB); err != nil {
+				d.Log.Error("cannot remove old records", "tables", data.Tables, "error", err)
+			}
 		}
 	}
 }
 
-func (d *Daemon) expireMedia() error {
+func (d *Daemon) expireHistory(*store.DB) error {
+	if d.Config.HistoryDays == 0 {
+		return nil
+	}
+	return d.Memory.Expire(time.Now().AddDate(0, 0, -d.Config.HistoryDays))
+}
+
+// expireTraces keeps none for longer than the messages that it quotes.
+func (d *Daemon) expireTraces(db *store.DB) error {
+	return trace.Expire(db, time.Duration(min(d.Config.TraceDays, cmp.Or(d.Config.HistoryDays, d.Config.TraceDays)))*day)
+}
+
+func (d *Daemon) expireMedia(*store.DB) error {
 	if d.Config.MediaDays == 0 {
 		return nil
 	}

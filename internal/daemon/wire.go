@@ -3,9 +3,6 @@ package daemon
 import (
 	"cmp"
 	"log/slog"
-	"maps"
-	"net/http"
-	"slices"
 
 	"golang.org/x/time/rate"
 
@@ -24,241 +21,146 @@ import (
 	"brolly/internal/secret"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
+	"brolly/internal/workspace"
 	"brolly/internal/workspace/media"
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/schedules/when"
-	"brolly/tools/agenda"
-	"brolly/tools/browse"
-	"brolly/tools/calendar"
-	"brolly/tools/delegation"
-	"brolly/tools/everyday"
-	"brolly/tools/extensions"
-	"brolly/tools/files"
-	"brolly/tools/jobs"
-	"brolly/tools/keeping"
-	"brolly/tools/lists"
-	"brolly/tools/mail"
-	"brolly/tools/mailbox"
-	"brolly/tools/mcp"
-	"brolly/tools/records"
-	"brolly/tools/remembering"
-	"brolly/tools/skills"
-	"brolly/tools/weather"
-	"brolly/tools/web"
-	"brolly/tools/web/search"
+	"brolly/tools"
+	"brolly/tools/all"
 )
 
-// wire builds every part. None of them touches the network yet.
+// wire builds every part, each from those before it. None of them touches the network yet.
 func (d *Daemon) wire(db *store.DB) error {
-	if err := d.wireBasics(db); err != nil {
-		return err
-	}
-	if err := d.wireBot(db); err != nil {
-		return err
-	}
-	o, cfg := d.options, d.Config
-	pages := cmp.Or(o.Web, web.New(web.Options{AllowHosts: cfg.Web.AllowHosts, Proxy: outbound.Proxy(cfg.Proxy, ""), Dial: o.Dial}))
-	d.Memory = memory.New(db, d.Home, d.embedder(), d.Log)
-	d.wireScheduler(pages)
-	d.wireEveryday()
-	d.wireAgent()
-	if err := d.wireServers(); err != nil {
-		return err
-	}
-	d.Table = d.NewTable()
-	d.monitor = health.NewMonitor(health.Options{Bot: d.Bot, Conditions: d.conditions, PingURL: cfg.PingURL, HTTP: d.client("")})
-	return d.wireTools(pages)
-}
-
-func (d *Daemon) wireBasics(db *store.DB) error {
-	o, cfg := d.options, d.options.Config
+	cfg := d.options.Config
 	zone, err := when.Zone(cmp.Or(cfg.Timezone, "UTC"))
 	if err != nil {
 		return err
 	}
-	meteo := weather.Options{ForecastURL: cfg.Weather.ForecastURL, GeocodingURL: cfg.Weather.GeocodingURL, HTTP: d.client("")}
-	d.Set = &commands.Set{
-		Config:  cfg,
-		Home:    o.Home,
-		Version: o.Version,
-		Started: d.host.started,
-		Reload:  d.host.prepareReload,
-		Ledger:  budget.New(db, cfg.Limits, zone),
-		Files:   files.Family{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20, Skills: skills.New(o.Home, cfg.Skills)},
-		Weather: cmp.Or(o.Weather, weather.New(meteo)),
-	}
-	return nil
-}
-
-func (d *Daemon) wireBot(db *store.DB) error {
-	var level slog.Level
-	if err := level.UnmarshalText([]byte(d.Config.LogLevel)); err != nil {
+	d.secrets, d.ledger = secret.NewRedactor(cfg.Secrets()), budget.New(db, cfg.Limits, zone)
+	if err := d.wireCore(db); err != nil {
 		return err
 	}
-	if d.options.Quiet && level == slog.LevelInfo {
-		level = slog.LevelError
-	}
-	secrets := secret.NewRedactor(d.Config.Secrets())
-	log := slog.New(slog.NewTextHandler(secrets.Writer(d.options.Log), &slog.HandlerOptions{Level: level}))
+	d.features, d.checker = all.Features(d.Core)
 	d.Bot = bot.New(bot.Options{
 		DB:        db,
-		Inbox:     queue.NewInbox(db, log),
-		Outbox:    queue.NewOutbox(db, log, secrets),
-		People:    people.New(d.Config),
-		Secrets:   secrets,
-		Log:       log,
-		Empty:     d.isEmpty,
-		Speak:     d.speaker(),
-		ChatLost:  func(tx *store.Tx, c chat.Caller) { d.Scheduler.ChatLost(tx, c) },
-		ChatFound: func(tx *store.Tx, c chat.Caller) { d.Scheduler.ChatFound(tx, c) },
-	})
-	d.Files.Outbox = d.Outbox
-	d.addChannels()
-	return nil
-}
-
-func (d *Daemon) wireScheduler(pages *web.Client) {
-	var models []string
-	for _, m := range d.Config.Models {
-		models = append(models, m.Name)
-	}
-	d.Scheduler = schedules.New(schedules.Options{
-		DB:        d.DB,
 		Inbox:     d.Inbox,
 		Outbox:    d.Outbox,
 		People:    d.People,
-		Weather:   d.Weather,
-		Web:       pages,
+		Secrets:   d.secrets,
 		Log:       d.Log,
-		Home:      d.Home,
-		MaxJobs:   d.Config.Limits.JobsPerScope,
-		Models:    models,
-		Platforms: d.Platforms(),
-		Passing:   d.options.Passing,
+		Empty:     d.isEmpty,
+		Speak:     d.speaker(),
+		ChatLost:  d.Scheduler.ChatLost,
+		ChatFound: d.Scheduler.ChatFound,
 	})
+	d.addChannels()
+	d.Agent = d.newAgent()
+	d.eraser = d.newEraser()
+	d.commands = &commands.Set{
+		Core:        d.Core,
+		Turns:       d.Agent,
+		Eraser:      d.eraser,
+		Ledger:      d.ledger,
+		Connections: tools.Gather(d.features, func(f tools.Feature) []tools.Connection { return f.Connections }),
+		Started:     d.host.started,
+		Reload:      d.host.prepareReload,
+	}
+	d.Table = d.commands.NewTable(d.features)
+	d.monitor = health.NewMonitor(health.Options{Bot: d.Bot, Conditions: d.conditions, PingURL: cfg.PingURL, HTTP: d.Network.Client("")})
+	return nil
 }
 
-func (d *Daemon) wireAgent() {
+// wireCore builds the parts that features use.
+func (d *Daemon) wireCore(db *store.DB) error {
+	o, cfg := d.options, d.options.Config
+	var level slog.Level
+	if err := level.UnmarshalText([]byte(cfg.LogLevel)); err != nil {
+		return err
+	}
+	if o.Quiet && level == slog.LevelInfo {
+		level = slog.LevelError
+	}
+	log := slog.New(slog.NewTextHandler(d.secrets.Writer(o.Log), &slog.HandlerOptions{Level: level}))
+	network := &outbound.Network{Proxy: cfg.Proxy, Dial: o.Dial}
+	d.Core = tools.Core{
+		Config:     cfg,
+		Home:       o.Home,
+		Version:    o.Version,
+		Log:        log,
+		Network:    network,
+		DB:         db,
+		Inbox:      queue.NewInbox(db, log),
+		Outbox:     queue.NewOutbox(db, log, d.secrets),
+		People:     people.New(cfg),
+		Workspaces: workspace.All{DB: db, Home: o.Home, Quota: int64(cfg.Limits.WorkspaceMB) << 20},
+		Places:     all.Places(cfg, network),
+	}
+	d.Memory = memory.New(db, d.Home, d.embedder(), log)
+	var models []string
+	for _, m := range cfg.Models {
+		models = append(models, m.Name)
+	}
+	d.Scheduler = schedules.New(schedules.Options{
+		DB:        db,
+		Inbox:     d.Inbox,
+		Outbox:    d.Outbox,
+		People:    d.People,
+		Places:    d.Places,
+		Log:       log,
+		Home:      d.Home,
+		MaxJobs:   cfg.Limits.JobsPerScope,
+		Models:    models,
+		Platforms: d.platforms(),
+		Passing:   o.Passing,
+	})
+	return nil
+}
+
+func (d *Daemon) newAgent() *agent.Agent {
 	var models []*agent.Model
 	for _, m := range d.Config.Models {
-		models = append(models, agent.NewModel(m, d.client(m.Proxy)))
+		models = append(models, agent.NewModel(m, d.Network.Client(m.Proxy)))
 	}
-	d.agent = agent.New(agent.Options{
-		DB:            d.DB,
-		Inbox:         d.Inbox,
-		Outbox:        d.Outbox,
-		People:        d.People,
-		Memory:        d.Memory,
-		Scheduler:     d.Scheduler,
-		Ledger:        d.Ledger,
-		Files:         d.Files,
-		Media:         media.Reader{Download: d.Download, Transcribe: d.transcriber()},
-		Secrets:       d.Secrets,
-		Log:           d.Log,
-		Home:          d.Home,
-		Models:        models,
-		Agents:        d.Config.Agents,
-		SummaryModel:  d.Config.SummaryModel,
-		WorkingTokens: d.Config.Limits.WorkingTokens,
-		Preview:       d.Preview,
+	return agent.New(d.Core, agent.Options{
+		Ledger:  d.ledger,
+		Media:   media.Reader{Download: d.Bot.Download, Transcribe: d.transcriber()},
+		Secrets: d.secrets,
+		Models:  models,
+		Tools:   tools.NewBox(d.features),
+		Preview: d.Bot.Preview,
 	})
-	d.Turns = d.agent
-	holding := func(part func(*store.Tx, scope.ID, func(string) bool)) forget.Part {
-		return func(tx *store.Tx, s scope.ID, t memory.Target) { part(tx, s, t.Holds) }
-	}
-	d.Eraser = &forget.Eraser{
-		DB:     d.DB,
-		Inbox:  d.Inbox,
-		Outbox: d.Outbox,
-		Memory: d.Memory,
-		Hold:   d.agent.Hold,
-		Parts:  []forget.Part{d.agent.Forget, holding(bot.Forget), holding(files.Forget)},
-		Caches: d.Agenda.Forget,
-		Copies: d.backups().Forget,
-	}
 }
 
-func (d *Daemon) wireServers() error {
-	for _, name := range slices.Sorted(maps.Keys(d.Config.MCP.Servers)) {
-		c := d.Config.MCP.Servers[name]
-		server, err := mcp.New(mcp.Options{
-			MCPServer: c,
-			Name:      name,
-			Home:      d.Home,
-			Version:   d.Version,
-			HTTP:      d.client(c.Proxy),
-			DB:        d.DB,
-			Log:       d.Log,
-		})
-		if err != nil {
-			return err
-		}
-		d.Servers = append(d.Servers, server)
-	}
-	return nil
-}
-
-func (d *Daemon) wireTools(pages *web.Client) (err error) {
-	var searcher *search.Client
-	if s := d.Config.Web.Search; s.Provider != "" {
-		searcher, err = search.New(search.Options{Provider: s.Provider, URL: s.URL, APIKey: s.APIKey, HTTP: d.client("")})
-		if err != nil {
-			return err
+func (d *Daemon) newEraser() *forget.Eraser {
+	e := &forget.Eraser{DB: d.DB, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory, Hold: d.Agent.Hold, Data: d.Data(), Copies: d.backups().Forget}
+	for _, f := range d.features {
+		if f.ForgetCached != nil {
+			e.Caches = append(e.Caches, f.ForgetCached)
 		}
 	}
-	d.agent.Tools = extensions.New(d.Files, d.Servers,
-		everyday.Tools(d.Weather),
-		remembering.Family{DB: d.DB, Memory: d.Memory, Eraser: d.Eraser}.Tools(),
-		jobs.Family{Scheduler: d.Scheduler}.Tools(),
-		d.Files.Tools(),
-		browse.Tools(pages, searcher),
-		delegation.Tools(d.Config),
-		d.Agenda.Tools(),
-		d.Mailbox.Tools(),
-		d.Keeping.Tools(),
-	)
-	return nil
+	return e
 }
 
-func (d *Daemon) wireEveryday() {
-	d.Keeping = keeping.Family{Files: d.Files}
-	d.Agenda = agenda.Family{Scheduler: d.Scheduler, Files: d.Files}
-	d.Mailbox = mailbox.Family{Scheduler: d.Scheduler, Files: d.Files}
-	for _, c := range d.Config.Calendars {
-		d.Agenda.Calendars = append(d.Agenda.Calendars, calendar.New(c, d.client(c.Proxy), d.Home))
+// platforms lists those that this process serves.
+func (d *Daemon) platforms() []chat.Platform {
+	served := []chat.Platform{chat.Terminal}
+	for _, c := range d.Config.ChannelsOn() {
+		if !d.options.Passing {
+			served = append(served, c.Platform)
+		}
 	}
-	for _, c := range d.Config.Mail {
-		d.Mailbox.Accounts = append(d.Mailbox.Accounts, mail.New(c, outbound.Tunnel(d.Config.Proxy, c.Proxy, d.options.Dial)))
-	}
-	d.Scheduler.Agenda, d.Scheduler.Mail = d.Agenda.Brief, d.Mailbox.News
-}
-
-func (d *Daemon) transport(proxy string) *http.Transport {
-	transport := outbound.Transport(d.options.Config.Proxy, proxy, d.options.Dial)
-	d.transports = append(d.transports, transport)
-	return transport
-}
-
-func (d *Daemon) client(proxy string) *http.Client {
-	return &http.Client{Transport: d.transport(proxy)}
+	return served
 }
 
 func (d *Daemon) addChannels() {
-	d.Terminal = terminal.New(func(at chat.Address) { d.Outbox.Wake(scope.Owner, at) }, d.Secrets)
-	d.Add(chat.Terminal, d.Terminal, bot.Pace{Overall: rate.Inf, Private: rate.Inf})
+	d.Terminal = terminal.New(func(at chat.Address) { d.Outbox.Wake(scope.Owner, at) }, d.secrets)
+	d.Bot.Add(chat.Terminal, d.Terminal, bot.Pace{Overall: rate.Inf, Private: rate.Inf})
 	if d.options.Passing {
 		return
 	}
 	for _, c := range d.Config.ChannelsOn() {
-		adapter, pace := platforms.Open(c, d.transport(c.Proxy), d.Log)
-		d.Add(c.Platform, adapter, pace)
+		adapter, pace := platforms.Open(c, d.Network.Transport(c.Proxy), d.Log)
+		d.Bot.Add(c.Platform, adapter, pace)
 	}
-}
-
-func (d *Daemon) isEmpty(tx *store.Tx, s scope.ID) bool {
-	facts, err := d.Memory.Facts.List(s)
-	books, _ := records.Books(tx, s)
-	return err == nil && len(facts)+len(books)+len(lists.All(tx, s, false)) == 0 &&
-		!memory.HasHistory(tx, s) && len(schedules.List(tx, s)) == 0
 }

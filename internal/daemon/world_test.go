@@ -3,6 +3,7 @@ package daemon_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -28,6 +29,8 @@ import (
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/workspace/pdftext"
+	"brolly/tools"
+	"brolly/tools/all"
 )
 
 func TestMain(m *testing.M) {
@@ -358,4 +361,23 @@ func both(replies ...fakemodel.Reply) (all fakemodel.Reply) {
 		all.Calls = append(all.Calls, reply.Calls...)
 	}
 	return all
+}
+
+// builtInTools describes every built-in tool, whether or not requests list it.
+func (w *world) builtInTools() (described []describedTool) {
+	features, _ := all.Features(w.daemon.Current().Core)
+	for _, tool := range tools.Gather(features, func(f tools.Feature) []tools.Tool { return f.Tools }) {
+		var d describedTool
+		d.Function.Name = tool.Name
+		w.must(json.Unmarshal(tool.Schema, &d.Function.Parameters))
+		described = append(described, d)
+	}
+	return described
+}
+
+func toolNames(described []describedTool) (names []string) {
+	for _, tool := range described {
+		names = append(names, tool.Function.Name)
+	}
+	return names
 }

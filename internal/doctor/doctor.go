@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,7 +14,6 @@ import (
 	"strings"
 	"sync"
 	"syscall"
-	"time"
 
 	"brolly"
 	"brolly/internal/api"
@@ -24,7 +22,6 @@ import (
 	"brolly/internal/secret"
 	"brolly/internal/store"
 	"brolly/tools/files/sandbox"
-	"brolly/tools/mcp"
 )
 
 const lowDiskMB = 200
@@ -82,14 +79,27 @@ func Examine(ctx context.Context, home, version string, meter api.Meter, report 
 	if loadErr == nil {
 		e.cfg, loadErr = config.Load(home)
 	}
+	folder, scratchErr := os.MkdirTemp("", "brolly-doctor-")
+	defer os.RemoveAll(folder)
+	var scratch *store.DB
+	if scratchErr == nil {
+		scratch, scratchErr = store.Open(store.Path(folder), 0)
+	}
 	checks := []check{
 		{"brolly", func(context.Context) (string, error) { return e.daemon(version) }},
 		{"config", func(context.Context) (string, error) { return "valid", loadErr }},
 		{"permissions", e.permissions}, {"disk", e.disk}, {"database", e.database}, {"sandbox", checkSandbox},
 	}
 	var secrets *secret.Redactor
+	if scratchErr != nil {
+		checks = append(checks, check{"temporary folder", func(context.Context) (string, error) { return "", scratchErr }})
+	} else {
+		defer scratch.Close()
+	}
+	if loadErr == nil && scratchErr == nil {
+		checks = append(checks, e.outside(scratch)...)
+	}
 	if loadErr == nil {
-		checks = append(checks, e.outside()...)
 		secrets = secret.NewRedactor(e.cfg.Secrets())
 	}
 	private := hidePaths(home)
@@ -212,41 +222,4 @@ func (e *exam) daemonSays(part string) (known bool, problem error) {
 		return true, errors.New(e.state.Parts[i].Problem)
 	}
 	return i >= 0, nil
-}
-
-func (e *exam) server(ctx context.Context, name string) (string, error) {
-	// A second copy could clash with the daemon's.
-	if known, problem := e.daemonSays("MCP " + name); known {
-		return "running under the daemon", problem
-	}
-	scratch, err := os.MkdirTemp("", "brolly-doctor-")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(scratch)
-	db, err := store.Open(store.Path(scratch), 0)
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	c := e.cfg.MCP.Servers[name]
-	server, err := mcp.New(mcp.Options{
-		MCPServer: c,
-		Name:      name,
-		Home:      e.home,
-		DB:        db,
-		Log:       slog.New(slog.DiscardHandler),
-		HTTP:      client(e.cfg, c.Proxy),
-	})
-	if err != nil {
-		return "", err
-	}
-	ctx, stop := context.WithTimeoutCause(ctx, time.Minute,
-		errors.New("it did not start within a minute; run its command by hand to see why"))
-	ended := make(chan struct{})
-	go func() { defer close(ended); server.Run(ctx) }()
-	defer func() { stop(); <-ended }()
-	err = server.Ready(ctx)
-	tools, _ := server.Tools()
-	return fmt.Sprintf("%d tools", len(tools)), err
 }

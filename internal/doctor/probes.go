@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -24,10 +23,9 @@ import (
 	"brolly/internal/llm/audio"
 	"brolly/internal/outbound"
 	"brolly/internal/say"
-	"brolly/tools/calendar"
-	"brolly/tools/mail"
-	"brolly/tools/weather"
-	"brolly/tools/web/search"
+	"brolly/internal/store"
+	"brolly/tools"
+	"brolly/tools/all"
 )
 
 const (
@@ -41,8 +39,8 @@ func client(cfg *config.Config, proxy string) *http.Client {
 	return &http.Client{Transport: outbound.Transport(cfg.Proxy, proxy, nil)}
 }
 
-// outside lists the checks of what the config names.
-func (e *exam) outside() []check {
+// outside lists the checks of what the config names. Features get a scratch database, since a daemon may hold the home's.
+func (e *exam) outside(scratch *store.DB) []check {
 	cfg := e.cfg
 	checks := []check{{"clock", e.clock}, {"proxy", e.proxies}}
 	for _, c := range cfg.ChannelsOn() {
@@ -66,29 +64,19 @@ func (e *exam) outside() []check {
 			},
 		})
 	}
-	checks = append(checks, check{"weather", e.weather})
-	if cfg.Web.Search.Provider != "" {
-		checks = append(checks, check{"search", func(ctx context.Context) (string, error) { return "answers", Search(ctx, cfg) }})
-	}
 	if cfg.Voice.TranscriptionModel != "" {
 		checks = append(checks, check{
 			"voice",
 			func(ctx context.Context) (string, error) { return "transcribes", Voice(ctx, cfg, e.meter) },
 		})
 	}
-	for _, c := range cfg.Calendars {
-		checks = append(checks, check{"calendar " + c.Name, func(ctx context.Context) (string, error) {
-			week := calendar.New(c, client(cfg, c.Proxy), e.home).Between(ctx, time.Now(), time.Now().AddDate(0, 0, 7))
-			return fmt.Sprintf("events this week: %d; left out as malformed: %d", len(week.Events), week.Skipped), week.Problem
-		}})
-	}
-	for _, c := range cfg.Mail {
-		checks = append(checks, check{"mailbox " + c.Name, func(ctx context.Context) (string, error) {
-			return "signs in", mail.New(c, outbound.Tunnel(cfg.Proxy, c.Proxy, nil)).Check(ctx)
-		}})
-	}
-	for _, name := range slices.Sorted(maps.Keys(cfg.MCP.Servers)) {
-		checks = append(checks, check{"MCP " + name, func(ctx context.Context) (string, error) { return e.server(ctx, name) }})
+	features, _ := all.Features(tools.Core{Config: cfg, Home: e.home, DB: scratch, Log: slog.New(slog.DiscardHandler), Network: &outbound.Network{Proxy: cfg.Proxy}})
+	for _, c := range tools.Gather(features, func(f tools.Feature) []tools.Connection { return f.Connections }) {
+		// A second copy of a server could clash with the daemon's.
+		if known, problem := e.daemonSays(c.Name); known && c.Keep != nil {
+			c.Probe = func(context.Context) (string, error) { return "running under the daemon", problem }
+		}
+		checks = append(checks, check{c.Name, c.Probe})
 	}
 	return checks
 }
@@ -217,39 +205,6 @@ func tryModel(ctx context.Context, cfg *config.Config, m config.Model, spent *ap
 func Mild(err error) bool {
 	_, mild := errors.AsType[warning](err)
 	return mild
-}
-
-// Weather returns the client that a config gives.
-func Weather(cfg *config.Config) *weather.Client {
-	return weather.New(weather.Options{
-		ForecastURL:  cfg.Weather.ForecastURL,
-		GeocodingURL: cfg.Weather.GeocodingURL,
-		HTTP:         client(cfg, ""),
-	})
-}
-
-func (e *exam) weather(ctx context.Context) (string, error) {
-	meteo := Weather(e.cfg)
-	place, err := meteo.Find(ctx, cmp.Or(e.cfg.City, "Shanghai"), say.English)
-	if err != nil && !weather.Temporary(err) {
-		return "", errors.New("the geocoder finds no one place for the city; try it with /weather, and mend city or weather.geocoding_url")
-	} else if err == nil {
-		_, err = meteo.Forecast(ctx, place)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%w (check the network, the proxy and the keys under weather)", err)
-	}
-	return "finds a place and its forecast", nil
-}
-
-// Search makes one search.
-func Search(ctx context.Context, cfg *config.Config) error {
-	s := cfg.Web.Search
-	searcher, err := search.New(search.Options{Provider: s.Provider, URL: s.URL, APIKey: s.APIKey, HTTP: client(cfg, "")})
-	if err == nil {
-		_, err = searcher.Search(ctx, "umbrella")
-	}
-	return err
 }
 
 // Voice has a second of silence transcribed.

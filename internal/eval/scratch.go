@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,8 +28,6 @@ import (
 	"brolly/internal/trace"
 	"brolly/memory"
 	"brolly/schedules"
-	"brolly/tools/weather"
-	"brolly/tools/web"
 )
 
 // Every case happens in one place, so that its times mean the same for everyone.
@@ -73,23 +72,21 @@ func (c Case) serveWorld(o *daemon.Options) (io.Closer, error) {
 		}
 	})}
 	go func() { _ = server.Serve(listener) }() // it returns only because of Close
-	// As the proxy too, it is all that a fetch can reach.
-	pages := web.Options{
-		Proxy: &url.URL{Scheme: "http", Host: here},
-		Dial: func(ctx context.Context, network, _ string) (net.Conn, error) {
-			return new(net.Dialer).DialContext(ctx, network, here)
-		},
+	cfg, model := o.Config, &o.Config.Models[0]
+	model.Proxy, cfg.Proxy = cmp.Or(model.Proxy, cfg.Proxy), ""
+	// Every connection but the model's comes here.
+	o.Dial = func(ctx context.Context, network, address string) (net.Conn, error) {
+		host, _, _ := net.SplitHostPort(address)
+		if !strings.Contains(model.BaseURL+" "+model.Proxy, host) {
+			address = here
+		}
+		return new(net.Dialer).DialContext(ctx, network, address)
 	}
+	cfg.Weather.ForecastURL, cfg.Weather.GeocodingURL = "http://"+here+"/v1/forecast", "http://"+here+"/v1/search"
 	for address := range c.Pages {
 		parsed, _ := url.Parse(address) // check has parsed it
-		pages.AllowHosts = append(pages.AllowHosts, parsed.Host+":80")
+		cfg.Web.AllowHosts = append(cfg.Web.AllowHosts, parsed.Host+":80")
 	}
-	o.Web = web.New(pages)
-	o.Weather = weather.New(weather.Options{
-		ForecastURL:  "http://" + here + "/v1/forecast",
-		GeocodingURL: "http://" + here + "/v1/search",
-		HTTP:         &http.Client{Transport: &http.Transport{DisableKeepAlives: true}},
-	})
 	return server, nil
 }
 
@@ -156,7 +153,7 @@ func (c Case) play(ctx context.Context, cfg *config.Config, model config.Model, 
 	d, o := host.Current(), outcome{home: home, started: time.Now()}
 	if err = c.converse(ctx, d); err == nil {
 		o.took = time.Since(o.started)
-		o.trouble = errors.Join(d.Turns.Problems()...)
+		o.trouble = errors.Join(d.Agent.Problems()...)
 		err = o.gather(d)
 	}
 	if err == nil {
@@ -182,7 +179,7 @@ func (c Case) converse(parent context.Context, d *daemon.Daemon) error {
 			return nil
 		}
 		asking, err := store.Read(d.DB, func(tx *store.Tx) bool {
-			return d.Turns.State(tx, d.People.AtTerminal(tx)).AwaitsApproval
+			return d.Agent.State(tx, d.People.AtTerminal(tx)).AwaitsApproval
 		})
 		switch {
 		case err != nil:

@@ -14,8 +14,6 @@ import (
 	"brolly/internal/workspace"
 	"brolly/memory"
 	"brolly/schedules"
-	"brolly/tools/lists"
-	"brolly/tools/records"
 )
 
 const (
@@ -26,7 +24,7 @@ const (
 )
 
 // Ask returns the question that shows what would go.
-func (e *Eraser) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Message, err error) {
+func (f Finder) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Message, err error) {
 	r, lang := request{By: by, Words: strings.Trim(words, " \t\n\"“”'‘’「」")}, by.Lang
 	switch {
 	case r.holds() == nil || len([]rune(r.Words)) > maxWordsChars:
@@ -36,41 +34,35 @@ func (e *Eraser) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Me
 	case r.everything():
 		m = queue.Text(say.ForgetAllAsk.In(lang))
 	default:
-		if err = e.DB.Salvaging(func() (err error) { m, err = e.matches(r); return err }); err != nil {
+		if err = f.DB.Salvaging(func() (err error) { m, err = f.matches(r); return err }); err != nil {
 			return m, err
 		}
 	}
-	m = m.WithText(say.ForgetBeyond.In(lang), e.files(r))
+	m = m.WithText(say.ForgetBeyond.In(lang), f.files(r))
 	m.Offer = queue.Ask(queue.Choice{Label: say.ForgetYes.In(lang), Action: Action, Arg: r.Words, Word: "approve"}, queue.Cancel(lang))
 	m.Offer.Expires = time.Now().Add(questionLife)
 	return m, nil
 }
 
-func (e *Eraser) matches(r request) (m queue.Message, err error) {
-	d, err := find(e.DB, e.Memory.Facts, r)
+func (f Finder) matches(r request) (m queue.Message, err error) {
+	found, err := f.find(r)
 	if err != nil {
 		return m, err
 	}
 	s, lang := r.By.Scope, r.By.Lang
-	err = e.DB.View(func(tx *store.Tx) error {
-		kept := slices.Concat(d.facts, d.sharedFacts)
-		for _, item := range slices.Concat(lists.Everything(tx, s), d.sharedItems) {
-			if d.isItem(item) {
-				kept = append(kept, item.Words())
+	err = f.DB.View(func(tx *store.Tx) error {
+		var kept, jobs, lines []string
+		for _, match := range found.matches {
+			if match.Line != "" {
+				kept = append(kept, match.Line)
 			}
 		}
-		for _, entry := range records.Everything(tx, s) {
-			if d.target.Holds(entry.Words()) {
-				kept = append(kept, entry.Words())
-			}
-		}
-		var jobs, lines []string
 		for _, j := range schedules.List(tx, s) {
-			if j.Mentions(d.target.Holds) {
+			if j.Mentions(found.target.Holds) {
 				jobs = append(jobs, j.Title(lang))
 			}
 		}
-		messages, latest := memory.Matches(tx, s, d.target)
+		messages, latest := memory.Matches(tx, s, found.target)
 		for _, text := range slices.Concat(kept, jobs, latest) {
 			lines = append(lines, "• "+plaintext.Line(text, 120))
 		}
@@ -88,8 +80,8 @@ func firstFew(lines []string, lang say.Lang) string {
 }
 
 // files lists the workspace's files that hold the words or are named by them.
-func (e *Eraser) files(r request) string {
-	dir := r.By.Scope.Workspace(e.DB.Home())
+func (f Finder) files(r request) string {
+	dir := r.By.Scope.Workspace(f.DB.Home())
 	_, paths, _ := workspace.New(dir, 0).Find("", r.Words) // a missing workspace has no files
 	named, listing := r.holds(), workspace.Marks{Dir: dir}.List()
 	for path := range listing {
@@ -98,7 +90,7 @@ func (e *Eraser) files(r request) string {
 		}
 	}
 	// The copy of a long message goes with the message.
-	copies, _ := store.Read(e.DB, func(tx *store.Tx) []string { return memory.MessageFiles(tx, r.By.Scope, named) })
+	copies, _ := store.Read(f.DB, func(tx *store.Tx) []string { return memory.MessageFiles(tx, r.By.Scope, named) })
 	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(copies, path) })
 	if slices.Sort(paths); len(paths) == 0 {
 		return ""

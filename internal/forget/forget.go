@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"brolly/internal/chat"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -22,13 +23,12 @@ import (
 // Action is that of the button which confirms. Its argument is for Do.
 const Action queue.Action = "forget"
 
-// Part removes a target from one package's records of a scope.
-type Part func(tx *store.Tx, s scope.ID, t memory.Target)
+func init() { rights.Allow(rights.MembersInChat, rights.Grave, rights.Button(Action)) }
 
 // Copies applies erase to each copy of the home that brolly has made by itself, or else removes the copy.
 type Copies func(ctx context.Context, holds func(string) bool, erase func(*store.DB) error) error
 
-// Eraser asks and then forgets.
+// Eraser forgets what a person has confirmed.
 type Eraser struct {
 	DB     *store.DB
 	Inbox  *queue.Inbox
@@ -36,11 +36,10 @@ type Eraser struct {
 	Memory *memory.Memory
 	// Hold stops a scope's turns until release, so that none writes the words back.
 	Hold func(scope.ID) (release func())
-	// Parts are those of the packages that this one cannot import. They run after
-	// the queues' and before the rest, which clear whatever they wrote in ending a turn.
-	Parts []Part
-	// Caches clears what is kept of a chat's outside services.
-	Caches func(ctx context.Context, by chat.Caller, holds func(string) bool) error
+	// Data describes every table, in the order in which they forget.
+	Data []memory.Data
+	// Caches clear what is kept of a chat's outside accounts.
+	Caches []func(ctx context.Context, by chat.Caller, holds func(string) bool) error
 	Copies Copies
 
 	busy sync.Mutex
@@ -113,7 +112,10 @@ func (e *Eraser) Then(ctx context.Context, work func() error) error {
 func (e *Eraser) finish(ctx context.Context, key string, r request) error {
 	var failure error
 	if holds := r.holds(); holds != nil {
-		failure = errors.Join(e.Caches(ctx, r.By, holds), e.Copies(ctx, holds, func(db *store.DB) error {
+		for _, clear := range e.Caches {
+			failure = errors.Join(failure, clear(ctx, r.By, holds))
+		}
+		failure = errors.Join(failure, e.Copies(ctx, holds, func(db *store.DB) error {
 			return e.erase(db, memory.NewFacts(db.Home()), r, func(tx *store.Tx) { unfinished.Clear(tx, scope.System, "") })
 		}))
 	}

@@ -9,12 +9,12 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/config"
+	"brolly/internal/geo"
 	"brolly/internal/people/rights"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/schedules/when"
-	"brolly/tools/weather"
 )
 
 var (
@@ -25,11 +25,11 @@ var (
 
 // Profile is what a person or a group has chosen. Empty fields follow the config.
 type Profile struct {
-	Language say.Lang      `json:"language,omitempty"`
-	Zone     string        `json:"zone,omitempty"`
-	Units    string        `json:"units,omitempty"`
-	Place    weather.Place `json:"place,omitzero"`
-	Hour12   bool          `json:"hour12,omitempty"`
+	Language say.Lang  `json:"language,omitempty"`
+	Zone     string    `json:"zone,omitempty"`
+	Units    string    `json:"units,omitempty"`
+	Place    geo.Place `json:"place,omitzero"`
+	Hour12   bool      `json:"hour12,omitempty"`
 	// Persona is the assistant's name and tone, in the person's words.
 	Persona string `json:"persona,omitempty"`
 	Voice   bool   `json:"voice,omitempty"`
@@ -120,13 +120,8 @@ func (p Prefs) Times() when.Style { return when.Style{Lang: p.Lang, Hour12: p.Ho
 // Moment words a time as they see it now.
 func (p Prefs) Moment(t time.Time) string { return when.Moment(t.In(p.Location), p.Now(), p.Times()) }
 
-// Weather is how they like the weather written.
-func (p Prefs) Weather() weather.Style {
-	return weather.Style{Lang: p.Lang, Imperial: p.Units == "imperial", Hour12: p.Hour12}
-}
-
 // Locate finds the place that a person names, or their own if they name none.
-func (p Prefs) Locate(ctx context.Context, places *weather.Client, name string) (weather.Place, error) {
+func (p Prefs) Locate(ctx context.Context, places geo.Finder, name string) (geo.Place, error) {
 	name = strings.TrimSpace(name)
 	if name == "" && p.Place.Name != "" {
 		return p.Place, nil
@@ -181,7 +176,7 @@ func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 			p.Persona = ""
 		}
 		if mentions(p.Place.Name + " " + p.Place.Region + " " + p.Place.Country) {
-			p.Place = weather.Place{}
+			p.Place = geo.Place{}
 		}
 	})
 }

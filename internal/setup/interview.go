@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"brolly/internal/config"
-	"brolly/internal/doctor"
+	"brolly/internal/outbound"
 	"brolly/internal/say"
+	"brolly/tools/all"
 )
 
 // Console reads one line after a prompt. What is hidden is not shown as it is typed.
@@ -149,7 +150,7 @@ func (i *interview) place(a *Answers) {
 	zone := i.cfg.Timezone
 	a.City = i.line(say.InitCity.In(i.Lang), "")
 	if a.City != "" && !i.Unchecked {
-		place, err := doctor.Weather(i.cfg).Find(i.ctx, a.City, i.Lang)
+		place, err := all.Places(i.cfg, &outbound.Network{Proxy: i.cfg.Proxy}).Find(i.ctx, a.City, i.Lang)
 		if err != nil {
 			return // the check says why
 		}

@@ -20,6 +20,8 @@ import (
 	"brolly/internal/outbound"
 	"brolly/internal/say"
 	"brolly/internal/secret"
+	"brolly/tools/all"
+	"brolly/tools/web/search"
 )
 
 // Answers are what to set. An empty one leaves its setting as it is.
@@ -89,7 +91,8 @@ func (s *Session) steps() []step {
 			ask:     (*interview).search,
 			write:   writeSearch,
 			check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
-				return cfg.Web.Search.Provider, doctor.Search(ctx, cfg)
+				_, err := search.Connect(cfg, &outbound.Network{Proxy: cfg.Proxy}).Probe(ctx)
+				return cfg.Web.Search.Provider, err
 			},
 		},
 		{
@@ -262,7 +265,7 @@ func (s *Session) checkPlace(ctx context.Context, cfg *config.Config, d *config.
 	if cfg.City == "" {
 		return cfg.Timezone, nil
 	}
-	place, err := doctor.Weather(cfg).Find(ctx, cfg.City, s.Lang)
+	place, err := all.Places(cfg, &outbound.Network{Proxy: cfg.Proxy}).Find(ctx, cfg.City, s.Lang)
 	if cfg.Timezone == "" {
 		set(d, place.Zone, "timezone")
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -24,7 +25,23 @@ func Key(n uint64) string { return fmt.Sprintf("%012x", n) }
 type Bucket struct{ name string }
 
 // NewBucket names a bucket, which is created by its first write.
-func NewBucket(name string) Bucket { return Bucket{name} }
+func NewBucket(name string) Bucket {
+	declared.Store(name, true)
+	return Bucket{name}
+}
+
+var declared sync.Map
+
+// Declared lists the buckets that have been named.
+func Declared() (names []string) {
+	for name := range declared.Range {
+		names = append(names, fmt.Sprint(name))
+	}
+	return names
+}
+
+// Name is what the bucket is called in the file.
+func (b Bucket) Name() string { return b.name }
 
 // Ref locates a record.
 type Ref struct {

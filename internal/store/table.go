@@ -18,7 +18,7 @@ var checks = map[string]func(raw []byte) error{}
 // NewTable names a table, which is created by its first write. Call it only to set a package's variable.
 func NewTable[T any](name string) Table[T] {
 	checks[name] = func(raw []byte) error { return json.Unmarshal(raw, new(T)) }
-	return Table[T]{Bucket{name}}
+	return Table[T]{NewBucket(name)}
 }
 
 // Decode reads a raw record, and leaves a damaged one to the caller. Get and Scan

@@ -108,3 +108,8 @@ func Duration(text string) (time.Duration, error) {
 	}
 	return d, nil
 }
+
+// Midnight is the start of the day that is some days after t's.
+func Midnight(t time.Time, days int) time.Time {
+	return Instant(Wall(t).Truncate(24*time.Hour).AddDate(0, 0, days), t.Location())
+}

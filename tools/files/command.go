@@ -31,7 +31,7 @@ type commandArgs struct {
 }
 
 // granted returns the skill that a command names, if it names one. Its Grant is zero unless the caller may use it.
-func (f Family) granted(call tools.Call, name string) (skill skills.Skill, err error) {
+func (f Service) granted(call tools.Call, name string) (skill skills.Skill, err error) {
 	if name == "" {
 		return skill, nil
 	}
@@ -45,7 +45,7 @@ func (f Family) granted(call tools.Call, name string) (skill skills.Skill, err e
 }
 
 // mounts returns the folders of the skills that a command names or mentions.
-func (f Family) mounts(call tools.Call, args commandArgs) map[string]string {
+func (f Service) mounts(call tools.Call, args commandArgs) map[string]string {
 	mounts := map[string]string{}
 	for _, s := range f.Skills.All() {
 		wanted := s.Name == skills.Slug(args.Skill) || strings.Contains(args.Command, s.Mount())
@@ -56,7 +56,7 @@ func (f Family) mounts(call tools.Call, args commandArgs) map[string]string {
 	return mounts
 }
 
-func (f Family) assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
+func (f Service) assessCommand(call tools.Call, args commandArgs) (tools.Action, error) {
 	skill, err := f.granted(call, args.Skill)
 	args.Network = args.Network && !skill.Grant.Network
 	if skill.Granted(call.Caller) {
@@ -68,25 +68,25 @@ func (f Family) assessCommand(call tools.Call, args commandArgs) (tools.Action, 
 	case args.Seconds < 0 || args.Seconds > maxCommandSeconds:
 		return tools.Action{}, fmt.Errorf("seconds must be at most %d", maxCommandSeconds)
 	case !args.Network && !args.Host && skill.Granted(call.Caller):
-		return tools.Action{Risk: tools.Outward, Exact: args.Command, Grant: "skill " + skill.Name}, nil
+		return tools.Action{Risk: rights.Outward, Exact: args.Command, Grant: "skill " + skill.Name}, nil
 	case !args.Network && !args.Host && !call.Own && !f.canCopy(call.Caller):
-		return tools.Action{Risk: tools.Outward, Exact: args.Command, Why: say.ApprovalNoCopy.In(call.Prefs.Lang)}, nil
+		return tools.Action{Risk: rights.Outward, Exact: args.Command, Why: say.ApprovalNoCopy.In(call.Prefs.Lang)}, nil
 	case !args.Network && !args.Host:
-		return tools.Action{Risk: tools.Local}, nil
+		return tools.Action{Risk: rights.Local}, nil
 	case !call.May(rights.LeaveSandbox):
 		return tools.Action{}, errors.New("network and host are only for the owner, in a private chat; work without them")
 	case args.Host:
-		return tools.Action{Risk: tools.Grave, Exact: say.CommandOnHost.In(call.Prefs.Lang, args.Command)}, nil
+		return tools.Action{Risk: rights.Grave, Exact: say.CommandOnHost.In(call.Prefs.Lang, args.Command)}, nil
 	}
-	return tools.Action{Risk: tools.Grave, Exact: say.CommandOnNetwork.In(call.Prefs.Lang, args.Command)}, nil
+	return tools.Action{Risk: rights.Grave, Exact: say.CommandOnNetwork.In(call.Prefs.Lang, args.Command)}, nil
 }
 
-func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) (tools.Result, error) {
+func (f Service) command(ctx context.Context, call tools.Call, args commandArgs) (tools.Result, error) {
 	skill, err := f.granted(call, args.Skill)
 	if err != nil {
 		return tools.Result{}, err
 	}
-	place := f.Of(call.Caller)
+	place := f.Workspaces.Of(call.Caller)
 	command := sandbox.Command{
 		Script:  args.Command,
 		Dir:     place.Marks.Dir,
@@ -96,7 +96,7 @@ func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) 
 		Env:     skill.Grant.Env,
 		Hide:    []string{f.Home},
 		Timeout: time.Duration(args.Seconds) * time.Second,
-		Quota:   place.quota,
+		Quota:   place.Quota,
 	}
 	if args.Host && skill.Dir != "" { // which has no mounts
 		command.Script = strings.ReplaceAll(command.Script, skill.Mount(), skill.Dir)
@@ -134,8 +134,8 @@ func (f Family) command(ctx context.Context, call tools.Call, args commandArgs) 
 
 // runMarking runs a command, and marks what it writes unless all that it could know was own words.
 // Where it marks, it also returns which paths were own words before.
-func (f Family) runMarking(ctx context.Context, call tools.Call, command sandbox.Command) (result tools.Result, wasOwn map[string]bool, err error) {
-	marked := f.Of(call.Caller).Marks
+func (f Service) runMarking(ctx context.Context, call tools.Call, command sandbox.Command) (result tools.Result, wasOwn map[string]bool, err error) {
+	marked := f.Workspaces.Of(call.Caller).Marks
 	// Whatever a command can read, it can print or copy into another file.
 	own, err := store.Read(f.DB, marked.AllOwn)
 	if err != nil {

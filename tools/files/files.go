@@ -10,40 +10,28 @@ import (
 	"strings"
 
 	"brolly/internal/chat"
+	"brolly/internal/people/rights"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 	"brolly/tools"
-	"brolly/tools/skills"
 )
 
 // UndoAction is the action of the button on a file's receipt. Its argument is for Undo.
 const UndoAction queue.Action = "undo file"
 
-// Family is what the tools work with.
-type Family struct {
-	DB   *store.DB
-	Home string
-	// Quota is each workspace's, in bytes.
-	Quota  int64
-	Skills *skills.Library
-	Outbox *queue.Outbox
-}
-
-// Tools returns the family's tools.
-func (f Family) Tools() []tools.Tool {
+func (f Service) tools() []tools.Tool {
 	return []tools.Tool{
 		tools.New(tools.Spec[readArgs]{
 			Name:        "read_file",
-			Risk:        tools.Read,
 			Run:         f.read,
 			Description: "Read a text file, or list a folder, in the workspace.",
 		}),
 		tools.New(tools.Spec[findArgs]{
 			Name:        "find_files",
-			Risk:        tools.Read,
 			OwnErrors:   true,
+			Deferred:    true,
 			Run:         f.find,
 			Description: "Find workspace files by name, content or both.",
 		}),
@@ -65,7 +53,6 @@ func (f Family) Tools() []tools.Tool {
 		}),
 		tools.New(tools.Spec[sendArgs]{
 			Name:        "send_file",
-			Risk:        tools.Local,
 			Effect:      tools.Send,
 			OwnErrors:   true,
 			Replayable:  true,
@@ -82,41 +69,14 @@ func (f Family) Tools() []tools.Tool {
 	}
 }
 
-// Place is where a chat's files are, with their marks. Whatever is written through it is
-// marked as outside content first, so that no crash, and no tool, can leave that out.
-type Place struct {
-	workspace.Dir
-	Marks workspace.Marks
-	quota int64
-}
-
-// Vouching returns the place for writes that are own words, if they are. Those leave the marks as they were.
-func (p Place) Vouching(own bool) Place {
-	if own {
-		p.Dir = workspace.New(p.Marks.Dir, p.quota)
-	}
-	return p
-}
-
-// Of returns the scope's workspace, or the folder that a terminal chat works in.
-func (f Family) Of(c chat.Caller) Place {
-	dir, quota := c.Scope.Workspace(f.Home), f.Quota
-	if folder := c.Address.Folder(); folder != "" {
-		dir, quota = folder, 0
-	}
-	marked := workspace.Marks{Scope: c.Scope, Dir: dir, Folder: c.Address.Folder()}
-	mark := func(name string) error { return f.DB.Write(func(tx *store.Tx) { marked.Add(tx, name) }) }
-	return Place{workspace.New(dir, quota).Announcing(mark), marked, quota}
-}
-
 type readArgs struct {
 	Path  string `json:"path"`
 	From  int    `json:"from,omitempty" jsonschema:"First line"`
 	Lines int    `json:"lines,omitempty"`
 }
 
-func (f Family) read(_ context.Context, call tools.Call, args readArgs) (tools.Result, error) {
-	place := f.Of(call.Caller)
+func (f Service) read(_ context.Context, call tools.Call, args readArgs) (tools.Result, error) {
+	place := f.Workspaces.Of(call.Caller)
 	name, err := place.Clean(args.Path)
 	if err != nil {
 		return tools.Result{Own: true}, err
@@ -126,7 +86,7 @@ func (f Family) read(_ context.Context, call tools.Call, args readArgs) (tools.R
 }
 
 // own reports whether some of a place's paths are known to be free of outside content.
-func (f Family) own(place Place, paths ...string) bool {
+func (f Service) own(place workspace.Marked, paths ...string) bool {
 	own, err := store.Read(f.DB, func(tx *store.Tx) bool { return place.Marks.OwnPaths(tx, paths...) })
 	return own && err == nil
 }
@@ -136,8 +96,8 @@ type findArgs struct {
 	Containing string `json:"containing,omitempty"`
 }
 
-func (f Family) find(_ context.Context, call tools.Call, args findArgs) (tools.Result, error) {
-	place := f.Of(call.Caller)
+func (f Service) find(_ context.Context, call tools.Call, args findArgs) (tools.Result, error) {
+	place := f.Workspaces.Of(call.Caller)
 	text, paths, err := place.Find(args.Name, args.Containing)
 	return tools.Result{Text: text, Own: f.own(place, paths...), Echo: true}, err
 }
@@ -148,7 +108,7 @@ type writeArgs struct {
 	Mode    string `json:"mode,omitempty" jsonschema:"create (default), append or replace"`
 }
 
-func (f Family) write(_ context.Context, call tools.Call, args writeArgs) (tools.Result, error) {
+func (f Service) write(_ context.Context, call tools.Call, args writeArgs) (tools.Result, error) {
 	mode, known := map[string]workspace.Mode{
 		"":        workspace.Create,
 		"create":  workspace.Create,
@@ -158,7 +118,7 @@ func (f Family) write(_ context.Context, call tools.Call, args writeArgs) (tools
 	if !known {
 		return tools.Result{Own: true}, errors.New("mode must be create, append or replace")
 	}
-	return f.change(call, args.Path, args.Content, mode == workspace.Replace, func(place Place) (workspace.Change, error) {
+	return f.change(call, args.Path, args.Content, mode == workspace.Replace, func(place workspace.Marked) (workspace.Change, error) {
 		return place.Write(args.Path, args.Content, mode)
 	})
 }
@@ -169,8 +129,8 @@ type editArgs struct {
 	New  string `json:"new"`
 }
 
-func (f Family) edit(_ context.Context, call tools.Call, args editArgs) (tools.Result, error) {
-	return f.change(call, args.Path, args.New, false, func(place Place) (workspace.Change, error) {
+func (f Service) edit(_ context.Context, call tools.Call, args editArgs) (tools.Result, error) {
+	return f.change(call, args.Path, args.New, false, func(place workspace.Marked) (workspace.Change, error) {
 		return place.Edit(args.Path, args.Old, args.New)
 	})
 }
@@ -178,13 +138,13 @@ func (f Family) edit(_ context.Context, call tools.Call, args editArgs) (tools.R
 // instructing names the files at the top of a workspace that later turns are told to follow.
 var instructing = []string{"HEARTBEAT.md", "AGENTS.md"}
 
-func (f Family) assessChange(call tools.Call, name string) tools.Action {
-	place := f.Of(call.Caller)
+func (f Service) assessChange(call tools.Call, name string) tools.Action {
+	place := f.Workspaces.Of(call.Caller)
 	name, _ = place.Clean(name) // a bad path is reported when the call runs
 	if slices.ContainsFunc(instructing, func(file string) bool { return strings.EqualFold(place.Marks.Resolve(file), place.Marks.Resolve(name)) }) {
-		return tools.Action{Risk: tools.Lasting}
+		return tools.Action{Risk: rights.Lasting}
 	}
-	return tools.Action{Risk: tools.Local}
+	return tools.Action{Risk: rights.Local}
 }
 
 // fileChange is what a file's Undo holds.
@@ -195,14 +155,14 @@ type fileChange struct {
 }
 
 // change writes text to a file, as the whole of it or as a part.
-func (f Family) change(call tools.Call, name, text string, whole bool, write func(Place) (workspace.Change, error)) (tools.Result, error) {
-	place, own := f.Of(call.Caller), call.Owns(name, text)
+func (f Service) change(call tools.Call, name, text string, whole bool, write func(workspace.Marked) (workspace.Change, error)) (tools.Result, error) {
+	place, own := f.Workspaces.Of(call.Caller), call.Owns(name, text)
 	name, err := place.Clean(name)
 	if err != nil {
 		return tools.Result{Own: true}, err
 	}
 	wasOwn := f.own(place, name)
-	change, err := write(place.Vouching(own))
+	change, err := write(place.ForOwnWords(own))
 	if err != nil {
 		return tools.Result{Own: wasOwn}, err // a failed edit quotes the lines that come nearest
 	}
@@ -226,13 +186,13 @@ func (f Family) change(call tools.Call, name, text string, whole bool, write fun
 }
 
 // Undo takes back the write that a receipt's button stands for, and words the result.
-func (f Family) Undo(by chat.Caller, arg string) (string, error) {
+func (f Service) Undo(by chat.Caller, arg string) (string, error) {
 	var change fileChange
 	if err := json.Unmarshal([]byte(arg), &change); err != nil {
 		return "", err
 	}
-	place := f.Of(by)
-	if err := place.Vouching(change.Own).Undo(change.Change); err != nil {
+	place := f.Workspaces.Of(by)
+	if err := place.ForOwnWords(change.Own).Undo(change.Change); err != nil {
 		return "", say.FileNotUndone.Err(change.Path, err)
 	}
 	return say.FileUndone.In(by.Lang, change.Path), f.DB.Write(func(tx *store.Tx) {

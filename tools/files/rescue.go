@@ -19,6 +19,7 @@ import (
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/internal/workspace"
+	"brolly/memory"
 )
 
 // A command that outside content may have steered runs only once the workspace has been
@@ -45,16 +46,16 @@ type rescue struct {
 }
 
 // canCopy reports whether there is time and room to copy the caller's workspace.
-func (f Family) canCopy(by chat.Caller) bool {
+func (f Service) canCopy(by chat.Caller) bool {
 	kept, err := workspace.New(by.Scope.Undo(f.Home), 0).Usage()
-	return err == nil && kept < f.Quota && f.Of(by).CanCopy()
+	return err == nil && kept < f.Workspaces.Quota && f.Workspaces.Of(by).CanCopy()
 }
 
 // copyWorkspace returns the name of a copy that Settle will find if the command never ends.
-func (f Family) copyWorkspace(by chat.Caller) (string, error) {
+func (f Service) copyWorkspace(by chat.Caller) (string, error) {
 	name := rand.Text()
 	dir := filepath.Join(by.Scope.Undo(f.Home), name)
-	err := f.Of(by).CopyTo(dir)
+	err := f.Workspaces.Of(by).CopyTo(dir)
 	if err == nil {
 		err = f.DB.Write(func(tx *store.Tx) { unsettled.Put(tx, by.Scope, name, by) })
 	}
@@ -66,9 +67,9 @@ func (f Family) copyWorkspace(by chat.Caller) (string, error) {
 }
 
 // losses returns the receipt for what a command has changed or removed. It is zero if that is nothing.
-func (f Family) losses(by chat.Caller, name string, wasOwn func(path string) bool) (queue.Receipt, error) {
+func (f Service) losses(by chat.Caller, name string, wasOwn func(path string) bool) (queue.Receipt, error) {
 	dir := filepath.Join(by.Scope.Undo(f.Home), name)
-	lost, err := f.Of(by).Prune(dir)
+	lost, err := f.Workspaces.Of(by).Prune(dir)
 	if err != nil {
 		return queue.Receipt{}, err
 	} else if len(lost) == 0 {
@@ -84,7 +85,7 @@ func (f Family) losses(by chat.Caller, name string, wasOwn func(path string) boo
 }
 
 // settle sends the receipt of a command whose turn will not.
-func (f Family) settle(by chat.Caller, name string) error {
+func (f Service) settle(by chat.Caller, name string) error {
 	receipt, err := f.losses(by, name, func(string) bool { return false })
 	return errors.Join(err, f.DB.Write(func(tx *store.Tx) {
 		unsettled.Delete(tx, by.Scope, name)
@@ -95,7 +96,7 @@ func (f Family) settle(by chat.Caller, name string) error {
 }
 
 // Settle sends the receipts of the commands that a kill cut short. Call it before any turn runs.
-func (f Family) Settle() error {
+func (f Service) Settle() error {
 	callers, err := store.Read(f.DB, func(tx *store.Tx) map[string]chat.Caller {
 		callers := map[string]chat.Caller{}
 		for ref := range unsettled.Everywhere(tx, store.Ref{}) {
@@ -112,12 +113,12 @@ func (f Family) Settle() error {
 }
 
 // Rescue brings back what a receipt's button stands for, and words the result.
-func (f Family) Rescue(by chat.Caller, arg string) (string, error) {
+func (f Service) Rescue(by chat.Caller, arg string) (string, error) {
 	var r rescue
 	if err := json.Unmarshal([]byte(arg), &r); err != nil {
 		return "", err
 	}
-	place, dir := f.Of(by), filepath.Join(by.Scope.Undo(f.Home), r.Copy)
+	place, dir := f.Workspaces.Of(by), filepath.Join(by.Scope.Undo(f.Home), r.Copy)
 	if _, err := os.Stat(dir); err != nil {
 		return "", say.ButtonGone.Err()
 	}
@@ -138,8 +139,9 @@ func (f Family) Rescue(by chat.Caller, arg string) (string, error) {
 	}))
 }
 
-// ExpireCopies deletes the copies whose buttons have expired.
-func ExpireCopies(home string) (err error) {
+// expireCopies deletes the copies whose buttons have expired.
+func expireCopies(db *store.DB) (err error) {
+	home := db.Home()
 	for _, s := range scope.InHome(home) {
 		copies, _ := os.ReadDir(s.Undo(home)) // it may have none
 		for _, entry := range copies {
@@ -151,9 +153,10 @@ func ExpireCopies(home string) (err error) {
 	return err
 }
 
-// Forget removes the earlier versions of a scope's files that are kept for Undo and hold something.
-func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
-	queue.DropChoices(tx, s, func(c queue.Choice) bool { return holds(EarlierText(c)) })
+// forget removes the earlier versions of a scope's files that are kept for Undo and hold something.
+func forget(tx *store.Tx, t memory.Target) {
+	s, holds := t.Scope, t.Holds
+	queue.DropChoices(tx, s, func(c queue.Choice) bool { return holds(workspace.EarlierText(c)) })
 	dir := s.Undo(tx.Home())
 	tx.OnCommit(func() {
 		copies := workspace.New(dir, 0)
@@ -164,13 +167,4 @@ func Forget(tx *store.Tx, s scope.ID, holds func(string) bool) {
 			}
 		}
 	})
-}
-
-// EarlierText is what a file's Undo would bring back. It is empty for any other button.
-func EarlierText(c queue.Choice) string {
-	var change fileChange
-	if c.Action != UndoAction || json.Unmarshal([]byte(c.Arg), &change) != nil {
-		return ""
-	}
-	return change.Text()
 }

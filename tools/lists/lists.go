@@ -187,22 +187,10 @@ func (l List) Share(tx *store.Tx) error {
 // Words is the item with the name of its list.
 func (i Item) Words() string { return i.List + ": " + i.Text }
 
-// Everything returns the items of all a scope's lists.
-func Everything(tx *store.Tx, s scope.ID) []Item { return items.List(tx, s, "") }
-
-// Forget removes a scope's items that are doomed.
-func Forget(tx *store.Tx, s scope.ID, doomed func(Item) bool) { items.DeleteIf(tx, s, doomed) }
-
-// TakenOff returns a person's items that have left the shared lists.
-func TakenOff(tx *store.Tx, author scope.ID) []Item { return takenOff.List(tx, author, "") }
-
-// ForgetTakenOff removes the record of those that are doomed.
-func ForgetTakenOff(tx *store.Tx, author scope.ID, doomed func(Item) bool) {
-	takenOff.DeleteIf(tx, author, doomed)
-}
-
 // ShownIn reports whether a text shows the item together with the name of its list, as listings and receipts do.
 func (i Item) ShownIn(text string) bool {
 	l := List{Name: i.List}
-	return strings.Contains(text, i.Text) && (strings.Contains(text, l.Called(say.English)) || strings.Contains(text, l.Called(say.Chinese)))
+	return strings.Contains(text, i.Text) && slices.ContainsFunc(say.Languages(), func(lang say.Lang) bool {
+		return strings.Contains(text, l.Called(lang))
+	})
 }

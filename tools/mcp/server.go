@@ -73,12 +73,13 @@ type link struct {
 }
 
 // New returns a server that has not been started.
-func New(o Options) (*Server, error) {
-	tools, err := store.Read(o.DB, func(tx *store.Tx) []Tool {
+func New(o Options) *Server {
+	// If the last list cannot be read, the tools are known once it has connected.
+	tools, _ := store.Read(o.DB, func(tx *store.Tx) []Tool {
 		tools, _ := lastTools.Get(tx, scope.System, o.Name)
 		return tools
 	})
-	return &Server{Options: o, tools: tools, hurry: make(chan struct{}, 1), probeTime: probeTime, exitTime: exitTime, tried: make(chan struct{})}, err
+	return &Server{Options: o, tools: tools, hurry: make(chan struct{}, 1), probeTime: probeTime, exitTime: exitTime, tried: make(chan struct{})}
 }
 
 // Run keeps the server running until ctx ends, and leaves no process behind.

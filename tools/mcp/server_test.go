@@ -45,10 +45,7 @@ func runningOver(t *testing.T, c config.MCPServer, client *http.Client, adjust .
 	if c.TimeoutSeconds == 0 {
 		c.TimeoutSeconds = 60
 	}
-	s, err := New(Options{MCPServer: c, Name: "srv", Home: t.TempDir(), DB: db, Log: slog.New(slog.DiscardHandler), HTTP: client})
-	if err != nil {
-		t.Fatal(err)
-	}
+	s := New(Options{MCPServer: c, Name: "srv", Home: t.TempDir(), DB: db, Log: slog.New(slog.DiscardHandler), HTTP: client})
 	for _, change := range adjust {
 		change(s)
 	}

@@ -173,11 +173,3 @@ func In(tx *store.Tx, s scope.ID, book string) []Entry { return entries.List(tx,
 
 // Words is the entry with the name of its book.
 func (e Entry) Words() string { return e.Book + ": " + e.String() }
-
-// Everything returns the entries of all a scope's books.
-func Everything(tx *store.Tx, s scope.ID) []Entry { return entries.List(tx, s, "") }
-
-// Forget removes a scope's entries that mention something.
-func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	entries.DeleteIf(tx, s, func(e Entry) bool { return mentions(e.Words()) })
-}

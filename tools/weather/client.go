@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"brolly/internal/geo"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -49,7 +50,7 @@ type Options struct {
 type Client struct {
 	forecasts, geocoding *service
 	tables               *cache[*table]
-	places               *cache[[]Place]
+	places               *cache[[]geo.Place]
 }
 
 // New returns a client. It does no work until asked.
@@ -65,7 +66,7 @@ func New(o Options) *Client {
 		forecasts: at(o.ForecastURL, "weather.forecast_url"),
 		geocoding: at(o.GeocodingURL, "weather.geocoding_url"),
 		tables:    newCache[*table](forecastFresh),
-		places:    newCache[[]Place](placeFresh),
+		places:    newCache[[]geo.Place](placeFresh),
 	}
 }
 

@@ -13,10 +13,11 @@ import (
 
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/testnet"
+	"brolly/internal/geo"
 	"brolly/internal/say"
 )
 
-var shanghai = Place{"Shanghai", "Shanghai", "China", 31.22, 121.46, "Asia/Shanghai"}
+var shanghai = geo.Place{Name: "Shanghai", Region: "Shanghai", Country: "China", Latitude: 31.22, Longitude: 121.46, Zone: "Asia/Shanghai"}
 
 func connect(network *testnet.Net, server http.Handler) *Client {
 	base := network.Serve(server)
@@ -102,7 +103,7 @@ func TestARushOfPlacesStaysInsideTheLimitAndTheCacheIsBounded(t *testing.T) {
 		start := time.Now()
 		for i := range 1100 {
 			group.Go(func() {
-				if _, err := c.Forecast(t.Context(), Place{Longitude: float64(i) / 10}); err != nil {
+				if _, err := c.Forecast(t.Context(), geo.Place{Longitude: float64(i) / 10}); err != nil {
 					t.Error(err)
 				}
 			})
@@ -123,7 +124,7 @@ func TestACancelledCallerDoesNotFailTheOthers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		server := fakemeteo.New()
 		c := connect(testnet.Memory(t), slow(server, 5*time.Second))
-		impatient := func(place Place) {
+		impatient := func(place geo.Place) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
 			if _, err := c.Forecast(ctx, place); !errors.Is(err, context.DeadlineExceeded) {
@@ -131,14 +132,14 @@ func TestACancelledCallerDoesNotFailTheOthers(t *testing.T) {
 			}
 		}
 		go impatient(shanghai)
-		go impatient(Place{}) // nobody else wants this one, so it is abandoned
+		go impatient(geo.Place{}) // nobody else wants this one, so it is abandoned
 		synctest.Wait()
 		must(c.Forecast(t.Context(), shanghai))
 		synctest.Wait()
 		if server.Requests() != 1 {
 			t.Errorf("%d requests were answered", server.Requests())
 		}
-		must(c.Forecast(t.Context(), Place{}))
+		must(c.Forecast(t.Context(), geo.Place{}))
 	})
 }
 
@@ -160,7 +161,7 @@ func TestNothingIsSentForAMinuteAfterARefusal(t *testing.T) {
 	bubble(t, func(t *testing.T, c *Client, server *fakemeteo.Server) {
 		server.Fail(http.StatusTooManyRequests)
 		for i := range 3 {
-			if _, err := c.Forecast(t.Context(), Place{Latitude: float64(i)}); !errors.Is(err, say.WeatherRateLimited) || server.Requests() != 1 {
+			if _, err := c.Forecast(t.Context(), geo.Place{Latitude: float64(i)}); !errors.Is(err, say.WeatherRateLimited) || server.Requests() != 1 {
 				t.Errorf("%v after %d requests", err, server.Requests())
 			}
 			server.Fail(0)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/geo"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -16,7 +17,7 @@ const (
 
 // Day is one calendar day at a place, as seen at some moment. What is unknown is nil.
 type Day struct {
-	Place     Place
+	Place     geo.Place
 	Date      string     // 2006-01-02, in the place's zone
 	Low, High *float64   // °C
 	Sky       say.Phrase // the day's worst; the zero Phrase if unknown

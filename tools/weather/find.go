@@ -2,6 +2,7 @@ package weather
 
 import (
 	"context"
+	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"brolly/internal/geo"
 	"brolly/internal/say"
 )
 
@@ -22,9 +24,9 @@ const (
 // country, or coordinates such as "31.23, 121.47". When no place of the name is
 // by far the largest, the error is an *Ambiguous. The place is named in the
 // query's language, or in Chinese if lang is and it has a Chinese name.
-func (c *Client) Find(ctx context.Context, query string, lang say.Lang) (Place, error) {
+func (c *Client) Find(ctx context.Context, query string, lang say.Lang) (geo.Place, error) {
 	if utf8.RuneCountInString(query) > longestQuery {
-		return Place{}, say.WeatherPlaceLong.Err(longestQuery)
+		return geo.Place{}, say.WeatherPlaceLong.Err(longestQuery)
 	}
 	query = strings.Join(strings.Fields(norm.NFKC.String(query)), " ")
 	if latitude, longitude, ok := coordinates(query); ok {
@@ -32,18 +34,18 @@ func (c *Client) Find(ctx context.Context, query string, lang say.Lang) (Place, 
 	}
 	query = strings.Trim(query, `"“”「」。?! `)
 	if len(readings(query)) == 0 {
-		return Place{}, say.WeatherNoPlace.Err()
+		return geo.Place{}, say.WeatherNoPlace.Err()
 	}
-	places, err := c.places.get(ctx, string(lang)+" "+strings.ToLower(query), func(ctx context.Context) ([]Place, error) {
+	places, err := c.places.get(ctx, string(lang)+" "+strings.ToLower(query), func(ctx context.Context) ([]geo.Place, error) {
 		return c.resolve(ctx, query, lang)
 	})
 	switch {
 	case err != nil:
-		return Place{}, err
+		return geo.Place{}, err
 	case len(places) == 0:
-		return Place{}, say.WeatherNotFound.Err(query)
+		return geo.Place{}, say.WeatherNotFound.Err(query)
 	case len(places) > 1:
-		return Place{}, &Ambiguous{query, slices.Clone(places)}
+		return geo.Place{}, &geo.Ambiguous{Query: query, Places: slices.Clone(places)}
 	}
 	return places[0], nil
 }
@@ -60,7 +62,7 @@ func coordinates(query string) (latitude, longitude float64, ok bool) {
 }
 
 // resolve returns the one place that the query means, or those it may mean.
-func (c *Client) resolve(ctx context.Context, query string, lang say.Lang) ([]Place, error) {
+func (c *Client) resolve(ctx context.Context, query string, lang say.Lang) ([]geo.Place, error) {
 	matches, err := c.gather(ctx, query)
 	if err != nil {
 		return nil, err
@@ -75,7 +77,7 @@ func (c *Client) resolve(ctx context.Context, query string, lang say.Lang) ([]Pl
 			}
 		}
 	}
-	places := make([]Place, len(matches))
+	places := make([]geo.Place, len(matches))
 	for i, m := range matches {
 		places[i] = m.place()
 	}
@@ -129,3 +131,18 @@ func (c *Client) search(ctx context.Context, name, language string) ([]hit, erro
 	markNamesakes(hits)
 	return hits, nil
 }
+
+// Locate makes a place of a shared location. The coordinates are rounded to
+// about a kilometre before they are sent or kept, and serve as its name.
+func (c *Client) Locate(ctx context.Context, latitude, longitude float64) (geo.Place, error) {
+	place := geo.Place{Latitude: coarse(latitude), Longitude: coarse(longitude)}
+	place.Name = fmt.Sprintf("%.2f, %.2f", place.Latitude, place.Longitude)
+	forecast, err := c.Forecast(ctx, place)
+	if err != nil {
+		return geo.Place{}, err
+	}
+	place.Zone = forecast.zone.String()
+	return place, nil
+}
+
+func coarse(degrees float64) float64 { return round(degrees, 2) }

@@ -10,6 +10,7 @@ import (
 
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/testnet"
+	"brolly/internal/geo"
 	"brolly/internal/say"
 )
 
@@ -72,7 +73,7 @@ func TestNamesakesOfSimilarSizeAreAskedAboutOnce(t *testing.T) {
 	bubble(t, func(t *testing.T, c *Client, _ *fakemeteo.Server) {
 		for query, count := range map[string]int{"Springfield": 3, "Springfield, US": 3, "Centerville PA": 2} {
 			_, err := c.Find(t.Context(), query, say.English)
-			ambiguous, ok := errors.AsType[*Ambiguous](err)
+			ambiguous, ok := errors.AsType[*geo.Ambiguous](err)
 			if !ok || len(ambiguous.Places) != count || !strings.Contains(err.Error(), "Ask the person") {
 				t.Fatalf("%s: got %v", query, err)
 			}
@@ -170,7 +171,7 @@ func TestAServerThatDoesNotTranslateStillResolvesChinese(t *testing.T) {
 
 func TestASharedLocationIsRoundedAndGetsItsZone(t *testing.T) {
 	bubble(t, func(t *testing.T, c *Client, _ *fakemeteo.Server) {
-		want := Place{Name: "51.48, 0.00", Latitude: 51.48, Zone: "Europe/London"}
+		want := geo.Place{Name: "51.48, 0.00", Latitude: 51.48, Zone: "Europe/London"}
 		if got := must(c.Locate(t.Context(), 51.47791, -0.00147)); got != want {
 			t.Errorf("got %#v", got)
 		}

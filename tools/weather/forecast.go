@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"brolly/internal/geo"
 	"brolly/internal/say"
 )
 
@@ -20,7 +21,7 @@ const (
 
 // Forecast is two weeks of weather at a place.
 type Forecast struct {
-	Place Place
+	Place geo.Place
 	*table
 }
 
@@ -47,7 +48,7 @@ type sample struct {
 
 // Forecast returns the place's forecast, at most 15 minutes old. In a rush it
 // waits its turn: a thousand different places take about two minutes.
-func (c *Client) Forecast(ctx context.Context, place Place) (*Forecast, error) {
+func (c *Client) Forecast(ctx context.Context, place geo.Place) (*Forecast, error) {
 	if onEarth := math.Abs(place.Latitude) <= 90 && math.Abs(place.Longitude) <= 180; !onEarth {
 		return nil, say.WeatherCoordinates.Err()
 	}

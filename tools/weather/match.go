@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"brolly/internal/geo"
 )
 
 const (
@@ -34,12 +36,12 @@ type hit struct {
 	needsDistrict bool // its region alone does not tell it from a namesake
 }
 
-func (h hit) place() Place {
+func (h hit) place() geo.Place {
 	region := h.Admin1
 	if h.needsDistrict && h.Admin2 != "" && region != "" {
 		region = h.Admin2 + ", " + region
 	}
-	return Place{h.Name, region, h.Country, h.Latitude, h.Longitude, h.Timezone}
+	return geo.Place{Name: h.Name, Region: region, Country: h.Country, Latitude: h.Latitude, Longitude: h.Longitude, Zone: h.Timezone}
 }
 
 // near reports whether two hits are within about 20 km, and so share their weather.
@@ -54,7 +56,7 @@ func (h hit) dwarfs(other hit, times int64) bool {
 func markNamesakes(hits []hit) {
 	labels := make([]string, len(hits))
 	for i, h := range hits {
-		labels[i] = key(h.Name) + "|" + h.Admin1 + "|" + h.CountryCode
+		labels[i] = geo.Key(h.Name) + "|" + h.Admin1 + "|" + h.CountryCode
 	}
 	for i, h := range hits {
 		for j, other := range hits {
@@ -67,10 +69,10 @@ func markNamesakes(hits []hit) {
 
 func (h hit) liesIn(within []string) bool {
 	areas := slices.Concat(
-		[]string{key(h.Admin1), key(h.Admin2), key(h.Country), key(h.CountryCode)},
-		otherNames()[h.CountryCode], otherNames()[key(h.Admin1)],
+		[]string{geo.Key(h.Admin1), geo.Key(h.Admin2), geo.Key(h.Country), geo.Key(h.CountryCode)},
+		otherNames()[h.CountryCode], otherNames()[geo.Key(h.Admin1)],
 	)
-	return !slices.ContainsFunc(within, func(area string) bool { return !spelledBy(squeeze(area), areas) })
+	return !slices.ContainsFunc(within, func(area string) bool { return !spelledBy(geo.Squeeze(area), areas) })
 }
 
 // fit is how well a hit's name answers the name asked for, best first.
@@ -94,9 +96,9 @@ func (r reading) matches(hits []hit) []match {
 			continue
 		}
 		m := match{h, otherwise}
-		if name := key(h.Name); name == key(r.name) {
+		if name := geo.Key(h.Name); name == geo.Key(r.name) {
 			m.fit = exactly
-		} else if strings.HasPrefix(name, key(r.name)) && !strings.HasPrefix(fold(h.Name), fold(r.name)+" ") {
+		} else if strings.HasPrefix(name, geo.Key(r.name)) && !strings.HasPrefix(geo.Fold(h.Name), geo.Fold(r.name)+" ") {
 			m.fit = partly
 		}
 		found = append(found, m)
@@ -108,7 +110,7 @@ func (r reading) matches(hits []hit) []match {
 // name needs a city, since villages share the names of most cities.
 func (r reading) settledBy(m match) bool {
 	if isHan(r.name) {
-		return m.fit != partly && m.Population >= cityPeople || m.Name == r.name && stem(r.name) != r.name
+		return m.fit != partly && m.Population >= cityPeople || m.Name == r.name && geo.Stem(r.name) != r.name
 	}
 	return m.fit != partly && m.Population > 0
 }
@@ -137,7 +139,7 @@ func choose(matches []match, query string) []match {
 	var distinct []match
 	labelled := map[string]bool{}
 	for _, m := range matches {
-		label := key(m.place().String())
+		label := geo.Key(m.place().String())
 		if !labelled[label] && !slices.ContainsFunc(distinct, func(d match) bool { return d.near(m.hit) }) {
 			labelled[label] = true
 			distinct = append(distinct, m)
@@ -148,7 +150,7 @@ func choose(matches []match, query string) []match {
 	}
 	// A label that was offered as a choice must not lead to the question again.
 	for _, m := range distinct {
-		if label := m.place().String(); label != m.Name && key(label) == key(query) {
+		if label := m.place().String(); label != m.Name && geo.Key(label) == geo.Key(query) {
 			return []match{m}
 		}
 	}

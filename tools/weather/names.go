@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
+	"brolly/internal/geo"
 )
 
 // reading is one way to divide a query into a name and the areas around it.
@@ -22,7 +22,7 @@ func readings(query string) []reading {
 	var parts []string
 	for part := range strings.FieldsFuncSeq(query, func(r rune) bool { return strings.ContainsRune(",、،()", r) }) {
 		part = strings.TrimSpace(part)
-		if fold(part) != "" {
+		if geo.Fold(part) != "" {
 			parts = append(parts, part)
 		}
 	}
@@ -42,7 +42,7 @@ func readings(query string) []reading {
 	if isHan(name) {
 		runes := []rune(strings.Join(words, ""))
 		for n := len(runes) - 2; n >= 2 && n >= len(runes)-6; n-- {
-			if tail := string(runes[n:]); !slices.Contains(areaSuffixes, string(runes[n])) {
+			if tail := string(runes[n:]); !slices.Contains(geo.AreaSuffixes, string(runes[n])) {
 				add(tail, append([]string{string(runes[:n])}, rest...)...) // 浙江杭州
 			}
 		}
@@ -57,7 +57,7 @@ func spellings(name, language string) []string {
 		return []string{name}
 	}
 	all := []string{name}
-	if bare := stem(name); bare != name {
+	if bare := geo.Stem(name); bare != name {
 		return append(all, bare)
 	}
 	if language == "zh" {
@@ -93,38 +93,6 @@ func isHan(text string) bool {
 	return unicode.Is(unicode.Han, first)
 }
 
-// fold reduces a name to lower-case words without accents or punctuation.
-func fold(name string) string {
-	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r) || strings.ContainsRune(".'’", r):
-			return -1
-		case unicode.IsLetter(r) || unicode.IsNumber(r):
-			return unicode.ToLower(r)
-		}
-		return ' '
-	}, norm.NFKD.String(name))), " ")
-}
-
-// key is the same for any two ways of writing one name: "Xi’an" and "xi an", 上海 and 上海市.
-func key(name string) string { return stem(squeeze(name)) }
-
-func squeeze(name string) string { return strings.ReplaceAll(fold(name), " ", "") }
-
-// areaSuffixes are the words for a kind of area, longer before shorter.
-var areaSuffixes = []string{
-	"特别行政区", "维吾尔自治区", "壮族自治区", "回族自治区", "自治区", "省", "市", "县", "縣", "県", "区", "區", "州", "都", "府",
-}
-
-func stem(name string) string {
-	for _, suffix := range areaSuffixes {
-		if bare, ok := strings.CutSuffix(name, suffix); ok && utf8.RuneCountInString(bare) >= 2 {
-			return bare
-		}
-	}
-	return name
-}
-
 // spelledBy reports whether text is a run of the given area keys, each used
 // once, as in "texasusa" or 中国浙江省.
 func spelledBy(text string, areas []string) bool {
@@ -140,7 +108,7 @@ func spelledBy(text string, areas []string) bool {
 		if spelledBy(rest, others) {
 			return true
 		}
-		for _, suffix := range areaSuffixes {
+		for _, suffix := range geo.AreaSuffixes {
 			if after, ok := strings.CutPrefix(rest, suffix); ok && spelledBy(after, others) {
 				return true
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/geo"
 	"brolly/internal/say"
 )
 
@@ -40,12 +41,12 @@ func Brief(d Day, s Style) (text, chart string) {
 }
 
 // RainAlert words a spell that is about to start.
-func RainAlert(place Place, spell Spell, s Style) string {
+func RainAlert(place geo.Place, spell Spell, s Style) string {
 	return say.WeatherAlert.In(s.Lang, place.Name, s.falls([]Spell{spell}))
 }
 
-func (s Style) fullName(p Place) string {
-	if areas := p.areas(); len(areas) > 0 {
+func (s Style) fullName(p geo.Place) string {
+	if areas := p.Areas(); len(areas) > 0 {
 		return say.WeatherFullName.In(s.Lang, p.Name, strings.Join(areas, say.WeatherComma.In(s.Lang)))
 	}
 	return p.String()

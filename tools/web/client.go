@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"time"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/workspace/pdftext"
@@ -59,7 +60,7 @@ func checkRedirect(next *http.Request, via []*http.Request) (err error) {
 		return say.WebRedirects.Err(maxRedirects)
 	}
 	next.Header.Del("Referer")
-	target, err := parseURL(next.URL.String())
+	target, err := outbound.ParseWebURL(next.URL.String())
 	if err == nil {
 		next.URL = target
 	}
@@ -69,7 +70,7 @@ func checkRedirect(next *http.Request, via []*http.Request) (err error) {
 // read downloads address and hands it to parse, which takes many times the
 // document's size in memory and so waits its turn.
 func read[T any](ctx context.Context, c *Client, address string, parse func(context.Context, *document) (T, error)) (none T, err error) {
-	target, err := parseURL(address)
+	target, err := outbound.ParseWebURL(address)
 	if err != nil {
 		return none, err
 	}

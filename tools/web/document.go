@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html/charset"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/workspace/pdftext"
@@ -91,8 +92,8 @@ func absolute(base *url.URL, link string) string {
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "mailto" {
 		return ""
 	}
-	u.RawQuery = escapeQuery(u.RawQuery)
-	if resolved := u.String(); len(resolved) <= maxURL {
+	u.RawQuery = outbound.EscapeQuery(u.RawQuery)
+	if resolved := u.String(); len(resolved) <= outbound.MaxURL {
 		return resolved
 	}
 	return ""

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"brolly/internal/fake/testnet"
+	"brolly/internal/outbound"
 	"brolly/internal/say"
 )
 
@@ -96,14 +97,14 @@ func TestAmbientProxiesAreIgnored(t *testing.T) {
 func TestOnlyPlainWebAddressesAreOpened(t *testing.T) {
 	client, address := site(t, redirector)
 	for target, want := range map[string]say.Phrase{
-		"file:///notes.txt":                         say.WebBadURL,
-		"http://:80/":                               say.WebBadURL,
-		"http://ann:hunter2@" + hostOf(address):     say.WebCredentials,
-		address + "/" + strings.Repeat("a", maxURL): say.WebLongURL,
+		"file:///notes.txt":                                  say.WebBadURL,
+		"http://:80/":                                        say.WebBadURL,
+		"http://ann:hunter2@" + hostOf(address):              say.WebCredentials,
+		address + "/" + strings.Repeat("a", outbound.MaxURL): say.WebLongURL,
 	} {
 		_, err := client.Fetch(t.Context(), target)
 		wantError(t, err, want)
-		if len(target) < maxURL {
+		if len(target) < outbound.MaxURL {
 			_, err = client.Fetch(t.Context(), address+"?to="+url.QueryEscape(target))
 			wantError(t, err, want)
 		}

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -81,7 +82,7 @@ func slimHTML(source string) (string, error) {
 func isUnused(a html.Attribute) bool {
 	switch a.Key {
 	case "href", "alt", "class", "id", "role", "style", "hidden", "aria-hidden", "name", "property", "content", "itemprop":
-		return len(a.Val) > maxURL
+		return len(a.Val) > outbound.MaxURL
 	case "start":
 		return len(a.Val) > 6
 	case "colspan", "rowspan":

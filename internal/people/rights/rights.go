@@ -54,19 +54,32 @@ func GroupPlace(open, household bool) Place {
 // Doing returns the seat in the same chat for another kind of work.
 func (s Seat) Doing(work Place) Seat { return Seat{s.Role, s.Place&chats | work} }
 
-// rule holds the places in which each role may take an action.
-type rule struct{ owner, member, guest, stranger Place }
+// Rule holds the places in which each role may take an action.
+type Rule struct{ Owner, Member, Guest, Stranger Place }
 
-func (r rule) of(role chat.Role) Place {
+// During returns the rule for only some kinds of work.
+func (r Rule) During(work Place) Rule { return r.within(chats | work) }
+
+// InGroups returns the rule without private chats.
+func (r Rule) InGroups() Rule { return r.within(groups | anyWork) }
+
+func (r Rule) within(places Place) Rule {
+	return Rule{r.Owner & places, r.Member & places, r.Guest & places, r.Stranger & places}
+}
+
+// OwnerOnly returns the rule without the other roles.
+func (r Rule) OwnerOnly() Rule { return Rule{Owner: r.Owner} }
+
+func (r Rule) of(role chat.Role) Place {
 	switch role {
 	case chat.Owner:
-		return r.owner
+		return r.Owner
 	case chat.Member:
-		return r.member
+		return r.Member
 	case chat.Guest:
-		return r.guest
+		return r.Guest
 	}
-	return r.stranger
+	return r.Stranger
 }
 
 // May reports whether the seat may take an action.
@@ -81,7 +94,7 @@ func (s Seat) Check(action Action, name string) error {
 	switch allowed := r.of(s.Role); {
 	case s.May(action):
 		return nil
-	case allowed == 0 && r.member == 0:
+	case allowed == 0 && r.Member == 0:
 		return say.OwnerOnly.Err(name)
 	case allowed&chats == Private:
 		return say.PrivateOnly.Err(name)

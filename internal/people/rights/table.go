@@ -1,5 +1,10 @@
 package rights
 
+import (
+	"cmp"
+	"maps"
+)
+
 // Action is something that a person can do, or have the model do.
 type Action string
 
@@ -10,7 +15,7 @@ func Command(name string) Action { return Action("/" + name) }
 func Tool(name string) Action { return Action("tool " + name) }
 
 // Button is the action of pressing a button, by tap, word or number.
-func Button(name string) Action { return Action("button " + name) }
+func Button[Name ~string](name Name) Action { return Action("button " + name) }
 
 // The actions that are part of several commands or tools, or only of some uses of one.
 const (
@@ -26,145 +31,72 @@ const (
 	UseSharedServer  Action = "call a tool of a shared MCP server"
 )
 
-// A guest is only ever in an open group, so no rule gives one any other place.
-var (
-	anyone          = rule{owner: chats | anyWork, member: chats | anyWork, guest: openGroups | anyWork}
-	anyoneWhoTypes  = rule{owner: chats | Conversation, member: chats | Conversation, guest: openGroups | Conversation}
-	members         = rule{owner: chats | anyWork, member: chats | anyWork}
-	membersWhoType  = rule{owner: chats | Conversation, member: chats | Conversation}
-	owner           = rule{owner: chats | Conversation}
-	ownerInPrivate  = rule{owner: Private | Conversation}
-	ownersOwnWork   = rule{owner: Private | anyWork}
-	membersOrJoiner = rule{owner: Private | Conversation, member: Private | Conversation, stranger: Private | Conversation}
+// Risk says what could come of an action. docs/security.md says when each asks first.
+type Risk int
+
+// The risks.
+const (
+	// Read changes nothing and tells nobody anything new.
+	Read Risk = iota + 1
+	// Local changes something in this chat that can be taken back, and instructs no later turn.
+	Local
+	// Lasting changes what later turns are told or will do, or cannot be taken back.
+	Lasting
+	// Outward sends something that the model composed to another party.
+	Outward
+	// Grave is for what must be seen first even when the person has asked for it.
+	Grave
 )
 
-// table is every action. docs/rights.md shows it to people.
-var table = map[Action]rule{
-	Command("remind"):    anyoneWhoTypes,
-	Command("nag"):       anyoneWhoTypes,
-	Command("reminders"): anyoneWhoTypes,
-	Command("weather"):   anyoneWhoTypes,
-	Command("brief"):     anyoneWhoTypes,
-	Command("memory"):    anyoneWhoTypes,
-	Command("stop"):      anyoneWhoTypes,
-	Command("status"):    anyoneWhoTypes,
-	Command("help"):      anyoneWhoTypes,
-	Command("list"):      anyoneWhoTypes,
-	Command("tasks"):     anyoneWhoTypes,
-	Command("skills"):    anyoneWhoTypes,
-	Command("log"):       anyoneWhoTypes,
-	Command("retry"):     anyoneWhoTypes,
-	Command("context"):   anyoneWhoTypes,
-	Command("whoami"):    anyoneWhoTypes,
-	Command("approve"):   anyoneWhoTypes,
-	Command("deny"):      anyoneWhoTypes,
-	Command("undo"):      anyoneWhoTypes,
-	Command("done"):      anyoneWhoTypes,
+// The usual rules. Those "in chat" leave out tasks and sub-agents. A guest is only ever in an open group.
+var (
+	Anyone         = Rule{Owner: chats | anyWork, Member: chats | anyWork, Guest: openGroups | anyWork}
+	AnyoneInChat   = Anyone.During(Conversation)
+	Members        = Rule{Owner: chats | anyWork, Member: chats | anyWork}
+	MembersInChat  = Members.During(Conversation)
+	OwnerInPrivate = Rule{Owner: Private | Conversation}
+)
 
-	Command("new"):       membersWhoType,
-	Command("usage"):     membersWhoType,
-	Command("agenda"):    membersWhoType,
-	Command("records"):   membersWhoType,
-	Command("task"):      membersWhoType,
-	Command("watch"):     membersWhoType,
-	Command("heartbeat"): membersWhoType,
-	Command("bg"):        membersWhoType,
-	Command("skill"):     membersWhoType,
-	Command("agent"):     membersWhoType,
-	Command("remember"):  membersWhoType,
-	Command("share"):     membersWhoType,
-	Command("forget"):    membersWhoType,
-	Command("why"):       membersWhoType,
-	Command("sessions"):  membersWhoType,
-	Command("compact"):   membersWhoType,
-	Command("model"):     membersWhoType,
-	Command("think"):     membersWhoType,
-	Command("budget"):    membersWhoType,
-	Command("tz"):        membersWhoType,
-	Command("city"):      membersWhoType,
-	Command("units"):     membersWhoType,
-	Command("clock"):     membersWhoType,
-	Command("quiet"):     membersWhoType,
-	Command("lang"):      membersWhoType,
-	Command("persona"):   membersWhoType,
-	Command("voice"):     membersWhoType,
+// Row is what the table says of an action.
+type Row struct {
+	Rule
+	Risk Risk
+}
 
-	Command("start"):      {owner: chats | Conversation, member: chats | Conversation, guest: openGroups | Conversation, stranger: Private | Conversation},
-	Command("link"):       membersOrJoiner,
-	Command("request"):    {stranger: Private | Conversation},
-	Command("activation"): {owner: groups | Conversation, member: groups | Conversation},
-	Command("group"):      {owner: groups | Conversation},
-	Command("invite"):     ownerInPrivate,
-	Command("people"):     ownerInPrivate,
-	Command("reload"):     ownerInPrivate,
+// table holds every action, and changes only while packages are initialised. docs/rights.md shows it to people.
+var table = map[Action]Row{}
 
-	Tool("calculate"):     anyone,
-	Tool("get_weather"):   anyone,
-	Tool("web_fetch"):     anyone,
-	Tool("web_search"):    anyone,
-	Tool("recall"):        anyone,
-	Tool("read_log"):      anyone,
-	Tool("remember"):      anyone,
-	Tool("schedule_list"): anyone,
-	Tool("list"):          anyone,
-	Tool("record_add"):    anyone,
-	Tool("record_report"): anyone,
-	Tool("record_remove"): anyone,
-	Tool("read_file"):     anyone,
-	Tool("find_files"):    anyone,
-	Tool("write_file"):    anyone,
-	Tool("edit_file"):     anyone,
-	Tool("send_file"):     anyone,
-	Tool("run_command"):   anyone,
-	Tool("load_skill"):    anyone,
-	Tool("search_tools"):  anyone,
+// Allow adds a row to the table for each of an operation's commands, tools and buttons.
+// Each package calls it from init for its own.
+func Allow(who Rule, risk Risk, actions ...Action) {
+	for _, action := range actions {
+		if _, taken := table[action]; taken {
+			panic("two rows for " + action)
+		}
+		table[action] = Row{who, risk}
+	}
+}
 
-	Tool("schedule_add"):    anyoneWhoTypes,
-	Tool("schedule_change"): anyoneWhoTypes,
-	Tool("schedule_remove"): anyoneWhoTypes,
-	Tool("delegate"):        anyoneWhoTypes,
+// Table returns every row.
+func Table() map[Action]Row { return maps.Clone(table) }
 
-	Tool("calendar_events"): members,
-	Tool("calendar_add"):    members,
-	Tool("calendar_move"):   members,
-	Tool("calendar_delete"): members,
-	Tool("mail_search"):     members,
-	Tool("mail_read"):       members,
-	Tool("mail_send"):       members,
+// Risk is the action's usual risk. It is Grave for one that has no row.
+func (a Action) Risk() Risk { return cmp.Or(table[a].Risk, Grave) }
 
-	Tool("forget"):     membersWhoType,
-	Tool("mail_watch"): membersWhoType,
-	Tool("save_skill"): ownerInPrivate,
-	Tool("notify"):     {owner: chats | Task, member: chats | Task, guest: openGroups | Task},
+func init() {
+	Allow(Rule{Owner: Private | householdGroups | anyWork, Member: Private | householdGroups | anyWork}, Read, ReadHousehold)
+	Allow(Members, Read, UseAccounts, BeBelieved)
+	Allow(MembersInChat, Local, ChangeOthersJobs)
+	Allow(Rule{Owner: chats | Conversation}, Lasting, AnswerForOthers, DropOthersFacts)
+	Allow(Rule{Owner: chats | Conversation, Member: Private | Conversation}, Grave, ForgetEverything)
+	Allow(Rule{Owner: Private | anyWork}, Grave, LeaveSandbox, UsePrivateServer)
+	Allow(Members, Grave, UseSharedServer)
 
-	Button("dismiss"):      anyoneWhoTypes,
-	Button("type"):         anyoneWhoTypes,
-	Button("press"):        anyoneWhoTypes,
-	Button("again"):        anyoneWhoTypes,
-	Button("snooze"):       anyoneWhoTypes,
-	Button("add job"):      anyoneWhoTypes,
-	Button("undo job"):     anyoneWhoTypes,
-	Button("tick"):         anyoneWhoTypes,
-	Button("undo list"):    anyoneWhoTypes,
-	Button("undo record"):  anyoneWhoTypes,
-	Button("undo file"):    anyoneWhoTypes,
-	Button("undo command"): anyoneWhoTypes,
-
-	Button("approval"):         membersWhoType,
-	Button("forget"):           membersWhoType,
-	Button("undo fact"):        membersWhoType,
-	Button("undo event"):       membersWhoType,
-	Button("use place"):        membersWhoType,
-	Button("accept checklist"): membersWhoType,
-
-	ReadHousehold:    {owner: Private | householdGroups | anyWork, member: Private | householdGroups | anyWork},
-	UseAccounts:      members,
-	BeBelieved:       members,
-	AnswerForOthers:  owner,
-	ChangeOthersJobs: membersWhoType,
-	DropOthersFacts:  owner,
-	ForgetEverything: {owner: chats | Conversation, member: Private | Conversation},
-	LeaveSandbox:     ownersOwnWork,
-	UsePrivateServer: ownersOwnWork,
-	UseSharedServer:  members,
+	// The ways in, and the buttons that belong to no one feature.
+	const private = Private | Conversation
+	Allow(Rule{AnyoneInChat.Owner, AnyoneInChat.Member, AnyoneInChat.Guest, private}, Read, Command("start"))
+	Allow(Rule{Owner: private, Member: private, Stranger: private}, Grave, Command("link"))
+	Allow(Rule{Stranger: private}, Read, Command("request"))
+	Allow(AnyoneInChat, Local, Button("dismiss"), Button("type"), Button("press"), Button("again"))
+	Allow(MembersInChat, Grave, Button("approval"))
 }

@@ -14,6 +14,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"brolly/internal/config"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -50,20 +52,23 @@ type Client struct {
 	http     http.Client
 }
 
-// New checks the options, without calling the provider.
-func New(o Options) (*Client, error) {
-	p, ok := providerNamed(o.Provider)
-	if !ok {
-		return nil, fmt.Errorf("unknown search provider %q: use searxng, brave or tavily", o.Provider)
-	}
+// Connect returns the client that a config gives.
+func Connect(cfg *config.Config, network *outbound.Network) *Client {
+	s := cfg.Web.Search
+	return New(Options{Provider: s.Provider, URL: s.URL, APIKey: s.APIKey, HTTP: network.Client("")})
+}
+
+// Probe makes one search.
+func (c *Client) Probe(ctx context.Context) (string, error) {
+	_, err := c.Search(ctx, "umbrella")
+	return "answers", err
+}
+
+// New returns a client for options that the config has checked.
+func New(o Options) *Client {
+	p, _ := providerNamed(o.Provider)
 	key := strings.TrimSpace(o.APIKey)
-	if p.needsKey && key == "" {
-		return nil, fmt.Errorf("%s needs an API key: add one to the search settings", p.name)
-	}
-	endpoint, err := url.Parse(cmp.Or(o.URL, p.origin))
-	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
-		return nil, fmt.Errorf("%s needs an http or https URL: set it in the search settings", p.name)
-	}
+	endpoint, _ := url.Parse(cmp.Or(o.URL, p.origin))
 	endpoint.Path = strings.TrimSuffix(strings.TrimRight(endpoint.Path, "/"), p.path) + p.path
 
 	c := &Client{
@@ -78,7 +83,7 @@ func New(o Options) (*Client, error) {
 	if p.needsKey { // A redirect would take the key along.
 		c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
 	}
-	return c, nil
+	return c
 }
 
 // Search returns up to eight results, best first. Finding none is not an error.

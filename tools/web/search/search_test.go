@@ -20,11 +20,7 @@ var providers = []string{"searxng", "brave", "tavily"}
 
 func connect(t *testing.T, network *testnet.Net, provider, key string, h http.Handler) *search.Client {
 	t.Helper()
-	client, err := search.New(search.Options{Provider: provider, URL: network.Serve(h) + "/", APIKey: key, HTTP: network.Client()})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return client
+	return search.New(search.Options{Provider: provider, URL: network.Serve(h) + "/", APIKey: key, HTTP: network.Client()})
 }
 
 func wantError(t *testing.T, client *search.Client, query string, want say.Phrase) {
@@ -113,17 +109,4 @@ func TestASilentProviderTimesOut(t *testing.T) {
 		silent := http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 		wantError(t, connect(t, testnet.Memory(t), "searxng", "", silent), "rain", say.SearchDown)
 	})
-}
-
-func TestIncompleteSettingsAreRefused(t *testing.T) {
-	for want, options := range map[string]search.Options{
-		"searxng, brave or tavily": {Provider: "bing"},
-		"needs an API key":         {Provider: "Brave"},
-		"SearXNG needs an http":    {Provider: "searxng"},
-		"Tavily needs an http":     {Provider: "tavily", APIKey: "k", URL: "search.test"},
-	} {
-		if _, err := search.New(options); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
 }

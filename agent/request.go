@@ -1,0 +1,106 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"brolly/internal/llm"
+	"brolly/internal/people"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/trace"
+	"brolly/memory"
+)
+
+// maxCallTime is generous, for a model on a small machine. Silence is caught much sooner.
+const maxCallTime = 10 * time.Minute
+
+// query is a turn's request, as a Failover sees it. It is built afresh for each call, since models differ.
+type query struct {
+	turn  *run
+	kind  trace.Kind
+	build func(context.Context, *Model) (llm.Request, error)
+	// hadPictures is true if the last request that was sent did.
+	hadPictures bool
+}
+
+func (q *query) send(ctx context.Context, m *Model) (llm.Reply, error) {
+	req, err := q.build(ctx, m)
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	q.hadPictures = slices.ContainsFunc(req.Messages, func(m llm.Message) bool { return len(m.Images) > 0 })
+	return q.turn.attempt(ctx, m, q.kind, req)
+}
+
+func (q *query) adapt(m *Model, fault llm.Fault) (bool, error) {
+	if fault == llm.Rejected && q.hadPictures {
+		return true, q.turn.dropPictures(m)
+	}
+	return fault == llm.Overflow && q.turn.window.halve(), nil
+}
+
+// complete asks the model of a name, or else the others. The person hears of a fallback once.
+func (r *run) complete(ctx context.Context, name string, q *query) (llm.Reply, error) {
+	first := r.Models.named(name)
+	reply, answering, err := r.Models.complete(ctx, first, q, r.Task.Run.Job != 0)
+	if err == nil && answering != first && q.kind == trace.Model && !r.Task.Silent {
+		if problem := first.news(r.Caller.Scope); problem != nil {
+			r.notice(say.ModelFellBack.In(r.Caller.Lang, problem, answering.Name))
+		}
+	}
+	return reply, err
+}
+
+func (r *run) chosenModel() string {
+	return r.Models.named(cmp.Or(r.Model, r.persona().Model, r.prefs.Model)).Name
+}
+
+// ask gets the turn's next reply.
+func (r *run) ask(ctx context.Context) (llm.Reply, error) {
+	// A message that has just come shows that its chat is there.
+	if r.background() || r.item.Delayed {
+		gone, err := store.Read(r.DB, func(tx *store.Tx) bool { return people.Unreachable(tx, r.Caller) })
+		if err != nil || gone {
+			return llm.Reply{}, cmp.Or(err, say.Stopped.Err())
+		}
+	}
+	return r.complete(ctx, r.chosenModel(), &query{turn: r, kind: trace.Model, build: r.request})
+}
+
+func (r *run) request(ctx context.Context, m *Model) (llm.Request, error) {
+	most, err := r.window.fit(ctx, m, &r.transcript, r)
+	if err == nil {
+		err = r.saveLongMessages(most)
+	}
+	if err != nil {
+		return llm.Request{}, err
+	}
+	canSee := m.Vision == nil || *m.Vision
+	if !canSee && slices.ContainsFunc(r.thisTurn(), func(e memory.Entry) bool { return len(e.Pictures) > 0 }) {
+		r.notice(say.ModelBlind.In(r.Caller.Lang, m.Name))
+	}
+	return llm.Request{
+		System:   r.prompt.system(),
+		Tools:    r.prompt.tools,
+		Messages: r.history(most, canSee),
+		Think:    r.prefs.Think,
+	}, nil
+}
+
+// dropPictures leaves only the notes about them, so that a picture which a model
+// refuses cannot spoil the rest of the conversation.
+func (r *run) dropPictures(m *Model) error {
+	r.notice(say.ModelBlind.In(r.Caller.Lang, m.Name))
+	return r.commit(func(tx *store.Tx) {
+		for i := range r.view {
+			if e := &r.view[i]; len(e.Pictures) > 0 {
+				e.Pictures = nil
+				e.Context = lines(e.Context, "You could not be shown the picture.")
+				r.conv.Amend(tx, *e)
+			}
+		}
+	})
+}

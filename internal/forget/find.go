@@ -1,0 +1,112 @@
+package forget
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"brolly/internal/plaintext"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// Finder works out what a request reaches.
+type Finder struct {
+	DB *store.DB
+	// Data describes the tables to look in.
+	Data []memory.Data
+}
+
+// reach is all that a request reaches in one home.
+type reach struct {
+	request
+	target memory.Target
+	// matches are the facts and the features' things that hold the words.
+	matches []memory.Match
+	// madeFrom is true of a fact that was made from a message that goes.
+	madeFrom func(fact string) bool
+}
+
+func (r reach) isFact(f memory.Fact) bool { return r.target.Holds(f.Text) || r.madeFrom(f.Text) }
+
+func (r reach) isSharedFact(f memory.Fact) bool {
+	if f.Author == "" && !r.everything() {
+		f.Author = scope.Owner // nobody else can edit the file
+	}
+	return f.Author != "" && f.Author == r.target.Sharer && r.target.Holds(f.Unsigned())
+}
+
+// find also learns the texts that go, so that shortened copies of them can be found too.
+func (f Finder) find(asked request) (r reach, err error) {
+	holds, shortened := asked.holds(), new(plaintext.Finder)
+	var facts []string
+	r.request = asked
+	r.target = memory.Target{Scope: asked.By.Scope, Holds: holds, Derived: func(text string) bool {
+		return holds(text) || shortened.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return strings.Contains(text, fact) })
+	}}
+	// Erasing a whole group leaves what its people have shared with the household.
+	if !asked.everything() || !asked.By.Address.Group {
+		r.target.Sharer = asked.By.Person
+	}
+	err = f.DB.View(func(tx *store.Tx) error {
+		r.madeFrom = memory.FactsFrom(tx, r.target.Scope, holds)
+		if r.matches, err = r.findFacts(tx); err != nil {
+			return err
+		}
+		for _, fact := range r.matches {
+			facts = append(facts, fact.Text)
+		}
+		for _, data := range f.Data {
+			r.matches = append(r.matches, data.Match(tx, r.target)...)
+		}
+		if !asked.everything() {
+			r.learn(tx, shortened)
+		}
+		return nil
+	})
+	return r, err
+}
+
+func (r reach) findFacts(tx *store.Tx) (found []memory.Match, err error) {
+	files := memory.NewFacts(tx.Home())
+	own, ownErr := files.Doomed(r.target.Scope, r.isFact)
+	shared, sharedErr := files.Doomed(scope.Household, r.isSharedFact)
+	for _, text := range own {
+		found = append(found, memory.Match{Text: text, Line: text})
+	}
+	for _, text := range shared {
+		found = append(found, memory.Match{Text: text, Line: text, ShownIn: copiesOf(text)})
+	}
+	for _, fact := range memory.EverShared(tx, r.By.Person) {
+		if r.isSharedFact(fact) {
+			found = append(found, memory.Match{Text: fact.Text, ShownIn: copiesOf(fact.Text)})
+		}
+	}
+	return found, errors.Join(ownErr, sharedErr)
+}
+
+// copiesOf returns a test for the texts that hold a fact, whole or cut short.
+func copiesOf(fact string) func(string) bool {
+	shortened := new(plaintext.Finder)
+	shortened.Add(fact)
+	return func(text string) bool { return strings.Contains(text, fact) || shortened.In(text) }
+}
+
+func (r reach) learn(tx *store.Tx, shortened *plaintext.Finder) {
+	s, holds := r.target.Scope, r.target.Holds
+	for _, match := range r.matches {
+		shortened.Add(match.Text)
+	}
+	for text, isAnswer := range memory.Texts(tx, s, holds) {
+		if isAnswer || holds(text) || strings.HasPrefix(text, "{") && holds(plaintext.Values(text)) {
+			shortened.Add(text)
+		}
+	}
+	for _, j := range slices.Concat(schedules.List(tx, s), schedules.Ended(tx, s)) {
+		if holds(j.Subject()) {
+			shortened.Add(j.Subject())
+		}
+	}
+}

@@ -1,0 +1,106 @@
+package geo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"brolly/internal/chat"
+	"brolly/internal/say"
+)
+
+// Place is somewhere with a forecast. Jobs and preferences store it.
+type Place struct {
+	Name      string  `json:"name"`
+	Region    string  `json:"region,omitempty"`
+	Country   string  `json:"country,omitempty"`
+	Latitude  float64 `json:"latitude"`
+	Longitude float64 `json:"longitude"`
+	Zone      string  `json:"zone,omitempty"`
+}
+
+// String is a label that Find resolves to the same place, such as
+// "Paris, Texas, United States" or "Shanghai, China".
+func (p Place) String() string {
+	names := append([]string{p.Name}, p.Areas()...)
+	return strings.Join(names, say.WeatherComma.In(say.Guess(names[len(names)-1])))
+}
+
+// Areas lists those of its region and country that tell more than its name does.
+func (p Place) Areas() []string {
+	return slices.DeleteFunc([]string{p.Region, p.Country}, func(area string) bool {
+		return area == "" || Key(area) == Key(p.Name)
+	})
+}
+
+// Finder looks places up.
+type Finder interface {
+	// Find returns the one place that a name means, or an *Ambiguous.
+	Find(ctx context.Context, name string, lang say.Lang) (Place, error)
+	// Locate makes a place of a point on the map.
+	Locate(ctx context.Context, latitude, longitude float64) (Place, error)
+}
+
+// Ambiguous is the error for a name that several places of similar size share.
+// say.Why words it as a question for the person.
+type Ambiguous struct {
+	Query  string
+	Places []Place // largest first, each with a label of its own
+}
+
+func (a *Ambiguous) Error() string {
+	return fmt.Sprintf("Several places match %q. Ask the person which one they mean, then use its full label: %s",
+		a.Query, a.labels("; "))
+}
+
+// Unwrap returns the question for the person.
+func (a *Ambiguous) Unwrap() error {
+	return say.WeatherWhichPlace.Err(a.Query, "• "+a.labels("\n• "))
+}
+
+// Rewrites returns, by each place's label, a command's text with that place named in full.
+func (a *Ambiguous) Rewrites(text string) iter.Seq2[string, string] {
+	if !strings.Contains(text, a.Query) {
+		text += " " + a.Query
+	}
+	return func(yield func(string, string) bool) {
+		for _, place := range a.Places {
+			if !yield(place.String(), strings.Replace(text, a.Query, place.String(), 1)) {
+				return
+			}
+		}
+	}
+}
+
+func (a *Ambiguous) labels(separator string) string {
+	labels := make([]string, len(a.Places))
+	for i, place := range a.Places {
+		labels[i] = place.String()
+	}
+	return strings.Join(labels, separator)
+}
+
+// Own reports whether all that the geocoder calls the place are names, and so not outside content.
+func (p Place) Own() bool {
+	brackets := strings.NewReplacer("(", "", ")", "", ",", "", ".", ". ")
+	return !slices.ContainsFunc([]string{p.Name, p.Region, p.Country}, func(part string) bool {
+		return !chat.IsName(brackets.Replace(part))
+	})
+}
+
+// OwnError reports whether an error of a Finder quotes nothing that a server wrote but names.
+func OwnError(err error) bool {
+	namesakes, ambiguous := errors.AsType[*Ambiguous](err)
+	return !ambiguous || !slices.ContainsFunc(namesakes.Places, func(p Place) bool { return !p.Own() })
+}
+
+// AskFor words a missing place with the command that would give one.
+func AskFor(err error, command string) error {
+	if errors.Is(err, say.WeatherNoPlace) {
+		return say.CommandNoPlace.Err(command)
+	}
+	return err
+}

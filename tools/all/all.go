@@ -1,0 +1,60 @@
+// Package all lists brolly's features.
+package all
+
+import (
+	"brolly/internal/config"
+	"brolly/internal/forget"
+	"brolly/internal/geo"
+	"brolly/internal/outbound"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools"
+	"brolly/tools/calc"
+	"brolly/tools/calendar"
+	"brolly/tools/delegate"
+	"brolly/tools/files"
+	"brolly/tools/jobs"
+	"brolly/tools/lists"
+	"brolly/tools/mail"
+	"brolly/tools/mcp"
+	"brolly/tools/records"
+	"brolly/tools/remember"
+	"brolly/tools/skills"
+	"brolly/tools/weather"
+	"brolly/tools/web"
+)
+
+// Places returns what looks places up.
+func Places(cfg *config.Config, network *outbound.Network) geo.Finder {
+	return weather.Connect(cfg, network)
+}
+
+// Features returns every feature, and what runs their watches and their parts of the brief.
+// Those go by this order: the first watch that understands a /watch takes it.
+func Features(core tools.Core) ([]tools.Feature, schedules.Checker) {
+	library := skills.New(core.Home, core.Config.Skills)
+	features := []tools.Feature{
+		mail.Feature(core),
+		web.Feature(core),
+		weather.Feature(core),
+		calendar.Feature(core),
+		lists.Feature(core),
+		records.Feature(core),
+		calc.Feature(),
+		files.Feature(core, library),
+		skills.Feature(library),
+		mcp.Feature(core),
+		delegate.Feature(core),
+	}
+
+	// These two work across the others.
+	checker := schedules.Checker{Scheduler: core.Scheduler}
+	for _, f := range features {
+		if checker.Watchers = append(checker.Watchers, f.Watches...); f.Brief != nil {
+			checker.Parts = append(checker.Parts, f.Brief)
+		}
+	}
+	features = append(features, jobs.Feature(core, checker))
+	data := tools.Gather(features, func(f tools.Feature) []memory.Data { return f.Data })
+	return append(features, remember.Feature(core, forget.Finder{DB: core.DB, Data: data})), checker
+}

@@ -1,0 +1,175 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"brolly/internal/llm"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/memory/index"
+)
+
+const (
+	// The most that skills and servers' tools may add to every request.
+	maxSkillListBytes = 3500
+	maxToolListBytes  = 8500
+	maxFound          = 6
+	searchTool        = "search_tools"
+)
+
+func init() { rights.Allow(rights.Anyone, rights.Read, rights.Tool(searchTool)) }
+
+// Box is all the tools that turns can have. Some are listed in every request, and the rest wait behind search_tools.
+type Box struct {
+	features []Feature
+	builtIn  []Tool
+	servers  []Server
+}
+
+// NewBox returns the box of some features' tools.
+func NewBox(features []Feature) *Box {
+	return &Box{
+		features: features,
+		builtIn:  Gather(features, func(f Feature) []Tool { return f.Tools }),
+		servers:  Gather(features, func(f Feature) []Server { return f.Servers }),
+	}
+}
+
+// usable returns the built-in tools that a turn may call.
+func (b *Box) usable(call Call) []Tool {
+	return slices.DeleteFunc(slices.Clone(b.builtIn), func(t Tool) bool {
+		return !call.May(rights.Tool(t.Name)) || !call.MayUse(t.Name) || t.Offered != nil && !t.Offered(call)
+	})
+}
+
+func (b *Box) skills(call Call) []Skill {
+	return Gather(b.features, func(f Feature) []Skill {
+		if f.Skills == nil {
+			return nil
+		}
+		return f.Skills(call)
+	})
+}
+
+// Offer returns the tools to describe to a model, and what its prompt should say of the rest.
+// They are in the order of their names, which keeps the prompt the same from turn to turn.
+func (b *Box) Offer(call Call) (listed []llm.Tool, guide string) {
+	var waiting, sections []string
+	list := func(t Tool, deferred bool) {
+		if !deferred || slices.Contains(call.Found, t.Name) {
+			listed = append(listed, t.Tool)
+		}
+	}
+	for _, t := range b.usable(call) {
+		if list(t, t.Deferred); t.Deferred {
+			waiting = append(waiting, t.Name)
+		}
+	}
+	var lines string
+	skills := b.skills(call)
+	for _, s := range skills {
+		lines += "\n- " + s.Name + ": " + plaintext.Line(s.Description, 250)
+	}
+	if len(lines) > maxSkillListBytes {
+		waiting = append(waiting, fmt.Sprintf("%d skills", len(skills)))
+	} else if lines != "" {
+		sections = append(sections, "# Skills\n\nCall load_skill first when one fits."+lines)
+	}
+	room := maxToolListBytes
+	for _, server := range b.servers {
+		offered, size := server.Tools(call), 0
+		for _, t := range offered {
+			size += t.Bytes()
+		}
+		for _, t := range offered {
+			list(t, size > room)
+		}
+		if size > room {
+			waiting = append(waiting, fmt.Sprintf("%d tools of %s", len(offered), server.Name))
+		} else {
+			room -= size
+		}
+	}
+	if len(waiting) > 0 {
+		list(b.search(), false)
+		sections = append(sections, "# More tools\n\nBefore you say that you cannot do something, try "+searchTool+
+			". It finds "+plaintext.Line(strings.Join(waiting, ", "), 1000)+".")
+	}
+	slices.SortFunc(listed, func(a, b llm.Tool) int { return strings.Compare(a.Name, b.Name) })
+	return listed, strings.Join(sections, "\n\n")
+}
+
+// Find returns a tool that a turn may call, whether or not it was listed.
+func (b *Box) Find(call Call, name string) (Tool, bool) {
+	if name == searchTool {
+		return b.search(), call.May(rights.Tool(searchTool))
+	}
+	for _, server := range b.servers {
+		if t, found := server.Find(call, name); found {
+			return t, true
+		}
+	}
+	for _, t := range b.usable(call) {
+		if t.Name == name {
+			return t, true
+		}
+	}
+	return Tool{}, false
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+func (b *Box) search() Tool {
+	return New(Spec[searchArgs]{
+		Name:        searchTool,
+		Description: "Find unlisted tools and skills, by English keywords or name. They can then be called.",
+		Run:         b.find,
+	})
+}
+
+func (b *Box) find(_ context.Context, call Call, args searchArgs) (Result, error) {
+	type entry struct{ kind, name, about string }
+	var entries []entry
+	for _, s := range b.skills(call) {
+		entries = append(entries, entry{"skill", s.Name, s.Description})
+	}
+	unlisted := slices.DeleteFunc(b.usable(call), func(t Tool) bool { return !t.Deferred })
+	for _, server := range b.servers {
+		unlisted = append(unlisted, server.Tools(call)...)
+	}
+	for _, t := range unlisted {
+		entries = append(entries, entry{"tool", t.Name, t.Description})
+	}
+	var texts, lines []string
+	var order []int
+	apart := strings.NewReplacer("_", " ", "-", " ")
+	for i, e := range entries {
+		texts = append(texts, strings.Repeat(apart.Replace(e.name)+" ", 2)+e.about) // twice, since a name says most
+		if query := strings.TrimSpace(args.Query); strings.EqualFold(e.name, query) || strings.HasSuffix(e.name, "__"+query) {
+			order = append(order, i)
+		}
+	}
+	for _, hit := range index.Rank(texts, apart.Replace(args.Query)) {
+		if i, _ := strconv.Atoi(hit.Ref); len(order) < maxFound && !slices.Contains(order, i) {
+			order = append(order, i)
+		}
+	}
+	// The owner added these skills and servers, and the prompt shows their descriptions too.
+	result := Result{Own: true, Echo: true}
+	for _, i := range order {
+		e := entries[i]
+		lines = append(lines, e.kind+" "+e.name+": "+plaintext.Line(e.about, 200))
+		if e.kind == "tool" {
+			result.Found = append(result.Found, e.name)
+		}
+	}
+	result.Text = cmp.Or(strings.Join(lines, "\n"), "Nothing matches. Try other words.")
+	return result, nil
+}

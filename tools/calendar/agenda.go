@@ -1,0 +1,158 @@
+package calendar
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/schedules"
+	"brolly/schedules/when"
+)
+
+// maxShown bounds the lines of one answer.
+const maxShown = 150
+
+// Of returns the calendars that a chat may see, its own before the household's.
+func (f Service) Of(by chat.Caller) (own []*Calendar) {
+	if len(f.Calendars) == 0 {
+		return nil
+	}
+	var shared []*Calendar
+	_ = f.DB.View(func(tx *store.Tx) error { // if nothing can be read, it sees none
+		for _, c := range f.Calendars {
+			if serves := f.People.Serves(tx, c.For, by); serves && c.For == "household" {
+				shared = append(shared, c)
+			} else if serves {
+				own = append(own, c)
+			}
+		}
+		return nil
+	})
+	return append(own, shared...)
+}
+
+// look returns a range's events in order, and words whatever makes them doubtful.
+func look(ctx context.Context, calendars []*Calendar, from, to time.Time, lang say.Lang) (events []Event, doubts []string) {
+	views := make([]View, len(calendars))
+	var looking sync.WaitGroup
+	for i, c := range calendars {
+		looking.Go(func() {
+			if queue.Guard(func() error { views[i] = c.Between(ctx, from, to); return nil }) != nil {
+				views[i].Problem = store.ErrPanicked
+			}
+		})
+	}
+	looking.Wait()
+	for i, v := range views {
+		name := calendars[i].Name
+		events = append(events, v.Events...)
+		if v.Problem != nil && v.AsOf.IsZero() {
+			doubts = append(doubts, say.CalendarDown.In(lang, name, v.Problem))
+		} else if v.Problem != nil {
+			doubts = append(doubts, say.CalendarStale.In(lang, name, when.Span(time.Since(v.AsOf), lang), v.Problem))
+		}
+		if v.Skipped > 0 {
+			doubts = append(doubts, say.CalendarSkipped.In(lang, name, v.Skipped))
+		}
+	}
+	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Or(a.Start.Compare(b.Start), b.End.Compare(a.End)) })
+	return events, doubts
+}
+
+func dateLine(t time.Time, prefs people.Prefs) string {
+	return say.AgendaDay.In(prefs.Lang, t.Format(time.DateOnly), say.WhenWeekdays[t.Weekday()])
+}
+
+// eventLine words an event as it is on one day.
+func eventLine(e Event, day time.Time, prefs people.Prefs) string {
+	begins := !e.Start.Before(day)
+	ends := !e.End.After(when.Midnight(day, 1))
+	style := prefs.Times()
+	var hours string
+	switch {
+	case e.AllDay || !begins && !ends:
+		hours = say.EventAllDay.In(prefs.Lang)
+	case !begins:
+		hours = say.EventUntil.In(prefs.Lang, when.Clock(e.End, style))
+	case !ends:
+		hours = say.EventFrom.In(prefs.Lang, when.Clock(e.Start, style))
+	case e.End.Equal(e.Start):
+		hours = when.Clock(e.Start, style)
+	default:
+		hours = when.Clock(e.Start, style) + "–" + when.Clock(e.End, style)
+	}
+	return strings.TrimSuffix(hours+" "+cmp.Or(e.Title, say.EventUntitled.In(prefs.Lang))+" · "+e.Place, " · ")
+}
+
+// Days words some days of a chat's calendars.
+func (f Service) Days(ctx context.Context, by chat.Caller, prefs people.Prefs, first time.Time, days int) (queue.Message, error) {
+	calendars := f.Of(by)
+	if len(calendars) == 0 {
+		return queue.Message{}, say.CalendarsNone.Err()
+	}
+	events, doubts := look(ctx, calendars, first, when.Midnight(first, days), prefs.Lang)
+	m, shown := queue.Message{}, 0
+	for n := range days {
+		day := when.Midnight(first, n)
+		lines := []string{dateLine(day, prefs)}
+		for _, e := range events {
+			if e.Overlaps(day, when.Midnight(day, 1)) {
+				shown++
+				if shown <= maxShown {
+					lines = append(lines, eventLine(e, day, prefs))
+				}
+			}
+		}
+		if len(lines) > 1 {
+			m = m.WithText(strings.Join(lines, "\n"))
+		} else if days == 1 && len(doubts) == 0 {
+			m = m.WithText(lines[0] + "\n" + say.AgendaEmpty.In(prefs.Lang))
+		}
+	}
+	if shown > maxShown {
+		m = m.WithText(say.AndMore.In(prefs.Lang, shown-maxShown))
+	} else if m.Words() == "" && len(doubts) == 0 {
+		m = m.WithText(say.AgendaEmpty.In(prefs.Lang))
+	}
+	return m.WithText(doubts...), nil
+}
+
+// brief adds today's events to the morning brief.
+func (f Service) brief(ctx context.Context, b *schedules.Briefing) error {
+	today, lang := when.Midnight(time.Now().In(b.Job.Zone()), 0), b.Prefs.Lang
+	events, doubts := look(ctx, f.Of(b.Job.Caller), today, when.Midnight(today, 1), lang)
+	var lines []string
+	for _, e := range events[:min(len(events), maxShown)] {
+		text := eventLine(e, today, b.Prefs)
+		// Rain on the way there counts.
+		if !e.AllDay && b.Wet(e.Start.Add(-30*time.Minute), e.End) {
+			text += " " + say.EventRain.In(lang)
+		}
+		lines = append(lines, text)
+	}
+	if len(lines) > 0 {
+		lines = slices.Insert(lines, 0, say.BriefEvents.In(lang))
+	}
+	if lines = append(lines, doubts...); len(lines) > 0 {
+		b.Message = b.Message.WithText(strings.Join(lines, "\n"))
+		b.Message.Own = false
+	}
+	return nil
+}
+
+// Forget takes the events that hold something out of brolly's copies of a chat's calendars.
+func (f Service) Forget(ctx context.Context, by chat.Caller, holds func(string) bool) (err error) {
+	for _, c := range f.Of(by) {
+		err = errors.Join(err, c.Forget(ctx, holds))
+	}
+	return err
+}

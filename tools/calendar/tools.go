@@ -1,0 +1,348 @@
+package calendar
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/schedules/when"
+	"brolly/tools"
+)
+
+// UndoAction is the action of the button on an added event's receipt. Its argument is for Undo.
+const UndoAction queue.Action = "undo event"
+
+const maxDays = 366
+
+// Each tool is offered only where there is a calendar for it.
+func (f Service) tools() []tools.Tool {
+	readable := func(call tools.Call) bool { return len(f.Of(call.Caller)) > 0 }
+	writable := func(call tools.Call) bool { return len(f.writable(call.Caller)) > 0 }
+	return []tools.Tool{
+		tools.New(tools.Spec[listArgs]{
+			Name:        "calendar_events",
+			Offered:     readable,
+			OwnErrors:   true,
+			Run:         f.list,
+			Description: "List calendar events.",
+		}),
+		tools.New(tools.Spec[addArgs]{
+			Name:        "calendar_add",
+			Offered:     readable,
+			Assess:      f.assessAdd,
+			Run:         f.add,
+			Description: "Add an event. Times are local, as 2006-01-02T15:04, or dates for all-day events.",
+		}),
+		tools.New(tools.Spec[moveArgs]{
+			Name:        "calendar_move",
+			Offered:     writable,
+			Deferred:    true,
+			Assess:      f.assessMove,
+			Run:         f.move,
+			Description: "Move one event to another time.",
+		}),
+		tools.New(tools.Spec[deleteArgs]{
+			Name:        "calendar_delete",
+			Offered:     writable,
+			Deferred:    true,
+			Assess:      f.assessDelete,
+			Run:         f.delete,
+			Description: "Delete an event.",
+		}),
+	}
+}
+
+func (f Service) writable(by chat.Caller) []*Calendar {
+	return slices.DeleteFunc(f.Of(by), func(c *Calendar) bool { return !c.Writable() })
+}
+
+// readTime reads a local time or a dateLine.
+func readTime(text string, zone *time.Location) (t time.Time, isDate bool, err error) {
+	if day, err := time.Parse(time.DateOnly, strings.TrimSpace(text)); err == nil {
+		return when.Instant(day, zone), true, nil
+	}
+	t, err = when.Local(text, zone)
+	return t.In(zone), false, err
+}
+
+// spanWords words when an event is, in full.
+func spanWords(start, end time.Time, allDay bool, prefs people.Prefs) string {
+	first := dateLine(start, prefs)
+	from := when.Clock(start, prefs.Times())
+	to := when.Clock(end, prefs.Times())
+	switch last := when.Midnight(end, -1); {
+	case allDay && last.After(start):
+		return first + " – " + dateLine(last, prefs)
+	case allDay:
+		return first
+	case first == dateLine(end, prefs):
+		return first + " " + from + "–" + to
+	}
+	return first + " " + from + " – " + dateLine(end, prefs) + " " + to
+}
+
+// joined leaves out the parts that are empty.
+func joined(between string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), between)
+}
+
+func describe(e Event, prefs people.Prefs) string {
+	return say.EventAt.In(prefs.Lang, e.Title, spanWords(e.Start, e.End, e.AllDay, prefs))
+}
+
+type listArgs struct {
+	From  string `json:"from,omitempty" jsonschema:"A dateLine; default today"`
+	Days  int    `json:"days,omitempty" jsonschema:"Default 1"`
+	Query string `json:"query,omitempty" jsonschema:"Only those with this text"`
+}
+
+func (f Service) list(ctx context.Context, call tools.Call, args listArgs) (tools.Result, error) {
+	from, _, err := readTime(cmp.Or(args.From, call.Prefs.Now().Format(time.DateOnly)), call.Prefs.Location)
+	if err != nil {
+		return tools.Result{}, err
+	} else if args.Days < 0 || args.Days > maxDays {
+		return tools.Result{}, fmt.Errorf("days must be from 1 to %d", maxDays)
+	}
+	events, lines := look(ctx, f.Of(call.Caller), when.Midnight(from, 0), when.Midnight(from, max(args.Days, 1)), say.English)
+	events = slices.DeleteFunc(events, func(e Event) bool {
+		return !strings.Contains(strings.ToLower(e.Title+" "+e.Place+" "+e.Notes), strings.ToLower(args.Query))
+	})
+	for _, e := range events[:min(len(events), maxShown)] {
+		details := joined(" · ", describe(e, call.Prefs), e.Place, e.Notes)
+		if e.Repeats {
+			details += " · repeats"
+		}
+		lines = append(lines, fmt.Sprintf("id %s [%s] %s", e.ID, e.Calendar, details))
+	}
+	if len(events) > maxShown {
+		lines = append(lines, fmt.Sprintf("%d more; ask for fewer days.", len(events)-maxShown))
+	}
+	return tools.Result{Text: cmp.Or(strings.Join(lines, "\n"), "No events."), Own: len(lines) == 0, Echo: true}, nil
+}
+
+type addArgs struct {
+	Title    string `json:"title"`
+	Start    string `json:"start"`
+	End      string `json:"end,omitempty" jsonschema:"Default an hour later; for dates, the last day"`
+	Location string `json:"location,omitempty"`
+	Notes    string `json:"notes,omitempty"`
+	Repeat   string `json:"repeat,omitempty" jsonschema:"An RRULE"`
+	Calendar string `json:"calendar,omitempty"`
+}
+
+// times reads a start and an end. With no end, a time lasts for usual, and a dateLine for its whole days.
+func times(start, end string, usual time.Duration, prefs people.Prefs) (d Draft, err error) {
+	if d.Start, d.AllDay, err = readTime(start, prefs.Location); err != nil {
+		return d, err
+	} else if prefs.Zone == "" && !d.AllDay {
+		return d, say.JobNoZone.Err()
+	}
+	d.End = d.Start.Add(usual)
+	if d.AllDay {
+		d.End = when.Midnight(d.Start, max(int(usual.Round(24*time.Hour).Hours()/24), 1))
+	}
+	if end != "" {
+		d.End, _, err = readTime(end, prefs.Location)
+		if d.AllDay {
+			d.End = when.Midnight(d.End, 1)
+		}
+	}
+	if err == nil && (d.End.Before(d.Start) || d.AllDay && d.End.Equal(d.Start)) {
+		err = errors.New("the end is before the start")
+	}
+	return d, err
+}
+
+// draft returns the event and where it goes, which is nil if it can only be sent as a file.
+func (f Service) draft(call tools.Call, args addArgs) (d Draft, to *Calendar, err error) {
+	if d, err = times(args.Start, args.End, time.Hour, call.Prefs); err != nil {
+		return d, nil, err
+	}
+	d.Title = plaintext.Line(args.Title, 200)
+	d.Place = plaintext.Line(args.Location, 200)
+	d.Notes = args.Notes
+	d.Rule = strings.TrimPrefix(strings.ToUpper(args.Repeat), "RRULE:")
+	if d.Title == "" {
+		return d, nil, errors.New("the title is empty")
+	}
+	var names []string
+	for _, c := range f.Of(call.Caller) {
+		names = append(names, c.Name)
+	}
+	isNamed := func(name string) bool { return args.Calendar == "" || strings.EqualFold(name, args.Calendar) }
+	if args.Calendar != "" && !slices.ContainsFunc(names, isNamed) {
+		return d, nil, fmt.Errorf("there is no calendar %q; there are: %s", args.Calendar, strings.Join(names, ", "))
+	}
+	for _, c := range f.writable(call.Caller) {
+		if isNamed(c.Name) {
+			return d, c, d.Check()
+		}
+	}
+	return d, nil, d.Check()
+}
+
+func (f Service) assessAdd(call tools.Call, args addArgs) (tools.Action, error) {
+	d, to, err := f.draft(call, args)
+	if err != nil || to == nil {
+		return tools.Action{Risk: rights.Local, Effect: tools.Send}, err
+	}
+	exact := say.EventToAdd.In(call.Prefs.Lang, to.Name, d.Title, spanWords(d.Start, d.End, d.AllDay, call.Prefs))
+	return tools.Action{Risk: rights.Outward, Exact: joined("\n", exact, repeats(d.Rule, call.Prefs.Lang), d.Place, d.Notes)}, nil
+}
+
+// clashes words what else is at a draft's time, and returns an event that is the same one.
+func (f Service) clashes(ctx context.Context, call tools.Call, d Draft, except string) (warnings []string, twin *Event) {
+	events, warnings := look(ctx, f.Of(call.Caller), when.Midnight(d.Start, 0), when.Midnight(d.End, 1), call.Prefs.Lang)
+	for _, e := range events {
+		switch sameName := strings.EqualFold(e.Title, d.Title); {
+		case e.ID == except || len(warnings) >= 5 && !sameName:
+		case sameName && e.Start.Equal(d.Start):
+			twin = &e
+		case sameName && e.Overlaps(when.Midnight(d.Start, 0), when.Midnight(d.Start, 1)):
+			warnings = append(warnings, say.EventAlike.In(call.Prefs.Lang, describe(e, call.Prefs)))
+		case !e.AllDay && !d.AllDay && !e.Free && e.Overlaps(d.Start, d.End):
+			warnings = append(warnings, say.EventClash.In(call.Prefs.Lang, describe(e, call.Prefs)))
+		}
+	}
+	return warnings, twin
+}
+
+type addedEvent struct{ Calendar, Path string }
+
+func (f Service) add(ctx context.Context, call tools.Call, args addArgs) (tools.Result, error) {
+	d, to, err := f.draft(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warnings, twin := f.clashes(ctx, call, d, "")
+	lang := call.Prefs.Lang
+	at := spanWords(d.Start, d.End, d.AllDay, call.Prefs)
+	if twin != nil {
+		text := say.EventTwin.In(lang, twin.Calendar, d.Title, at)
+		return tools.Result{Text: text, Own: true, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+	}
+	result := tools.Result{Own: len(warnings) == 0, Echo: true}
+	if to == nil {
+		file, err := d.File()
+		if err != nil {
+			return tools.Result{}, err
+		}
+		m, err := f.Workspaces.Hand(call.Caller, "event.ics", file, call.Own)
+		if err != nil {
+			return tools.Result{}, err
+		}
+		result.Text = say.EventAsFile.In(lang, d.Title, at)
+		result.Posts = []queue.Message{m}
+	} else {
+		path, err := to.Add(ctx, d)
+		if err != nil {
+			return tools.Result{}, err
+		}
+		result.Text = say.EventAdded.In(lang, to.Name, d.Title, at)
+		result.Receipt.Undo = queue.Undo(UndoAction, addedEvent{to.Name, path})
+	}
+	result.Text = joined("\n", append([]string{result.Text, repeats(d.Rule, lang)}, warnings...)...)
+	result.Receipt.Text = result.Text
+	return result, nil
+}
+
+// Undo removes the event that a receipt's button stands for.
+func (f Service) Undo(ctx context.Context, by chat.Caller, arg string) error {
+	var added addedEvent
+	if err := json.Unmarshal([]byte(arg), &added); err != nil {
+		return err
+	}
+	for _, c := range f.writable(by) {
+		if c.Name == added.Calendar {
+			return c.Remove(ctx, added.Path)
+		}
+	}
+	return say.ButtonGone.Err()
+}
+
+func (f Service) find(call tools.Call, id string) (*Calendar, Event, error) {
+	for _, c := range f.writable(call.Caller) {
+		if e, found := c.Find(id, call.Prefs.Location); found {
+			return c, e, nil
+		}
+	}
+	return nil, Event{}, errors.New("no calendar that can be changed has this id from a month ago to a year ahead; get one from calendar_events")
+}
+
+type moveArgs struct {
+	ID    string `json:"id"`
+	Start string `json:"start"`
+	End   string `json:"end,omitempty" jsonschema:"Default: it keeps its length"`
+}
+
+func (f Service) moving(call tools.Call, args moveArgs) (c *Calendar, e Event, to Draft, err error) {
+	if c, e, err = f.find(call, args.ID); err == nil {
+		to, err = times(args.Start, args.End, e.End.Sub(e.Start), call.Prefs)
+	}
+	to.Title = e.Title
+	return c, e, to, err
+}
+
+func (f Service) assessMove(call tools.Call, args moveArgs) (tools.Action, error) {
+	_, e, to, err := f.moving(call, args)
+	return tools.Action{
+		Risk:  rights.Outward,
+		Exact: say.EventToMove.In(call.Prefs.Lang, describe(e, call.Prefs), spanWords(to.Start, to.End, to.AllDay, call.Prefs)),
+	}, err
+}
+
+func (f Service) move(ctx context.Context, call tools.Call, args moveArgs) (tools.Result, error) {
+	c, e, to, err := f.moving(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warnings, _ := f.clashes(ctx, call, to, e.ID)
+	text := say.EventMoved.In(call.Prefs.Lang, e.Title, spanWords(to.Start, to.End, to.AllDay, call.Prefs))
+	return changed(strings.Join(append([]string{text}, warnings...), "\n"), c.Move(ctx, e, to))
+}
+
+func changed(text string, err error) (tools.Result, error) {
+	if err != nil {
+		return tools.Result{}, err
+	}
+	return tools.Result{Text: text, Echo: true, Receipt: queue.Receipt{Text: text}}, nil
+}
+
+type deleteArgs struct {
+	ID     string `json:"id"`
+	Series bool   `json:"series,omitempty" jsonschema:"All its repeats too"`
+}
+
+func deleted(e Event, series bool, prefs people.Prefs) string {
+	if series && e.Repeats {
+		return say.EventSeries.In(prefs.Lang, describe(e, prefs))
+	}
+	return describe(e, prefs)
+}
+
+func (f Service) assessDelete(call tools.Call, args deleteArgs) (tools.Action, error) {
+	_, e, err := f.find(call, args.ID)
+	return tools.Action{
+		Risk:  rights.Grave,
+		Exact: say.EventToDelete.In(call.Prefs.Lang, e.Calendar, deleted(e, args.Series, call.Prefs)),
+	}, err
+}
+
+func (f Service) delete(ctx context.Context, call tools.Call, args deleteArgs) (tools.Result, error) {
+	c, e, err := f.find(call, args.ID)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	return changed(say.EventDeleted.In(call.Prefs.Lang, deleted(e, args.Series, call.Prefs)), c.Delete(ctx, e, args.Series))
+}

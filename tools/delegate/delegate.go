@@ -1,0 +1,50 @@
+// Package delegate holds the tool that hands work to a sub-agent.
+package delegate
+
+import (
+	"errors"
+	"strings"
+
+	"brolly/internal/config"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/tools"
+)
+
+type arguments struct {
+	Task  string `json:"task"`
+	Agent string `json:"agent,omitempty"`
+}
+
+func init() { rights.Allow(rights.AnyoneInChat, rights.Local, rights.Tool("delegate")) }
+
+// Feature is the tool delegate. It has no Run, since the agent carries out its Errand.
+func Feature(core tools.Core) tools.Feature {
+	cfg := core.Config
+	about := "Hand a large piece of work to a sub-agent, which sees only task. Calls in one step run side by side."
+	names := []string{config.DefaultAgent}
+	for _, a := range cfg.Agents {
+		about = about + "\nagent " + a.Name + ": " + plaintext.Line(a.Description, 200)
+		names = append(names, a.Name)
+	}
+	return tools.Feature{Tools: []tools.Tool{tools.New(tools.Spec[arguments]{
+		Name:        "delegate",
+		Description: about,
+		OwnErrors:   true,
+		Assess: func(_ tools.Call, args arguments) (tools.Action, error) {
+			agent, known := cfg.Agent(args.Agent)
+			switch {
+			case strings.TrimSpace(args.Task) == "":
+				return tools.Action{}, errors.New("task is empty; say what to do, with all that the sub-agent needs to know")
+			case !known && args.Agent != "" && args.Agent != config.DefaultAgent:
+				return tools.Action{}, say.AgentUnknown.Err(args.Agent, say.List(names))
+			}
+			return tools.Action{
+				Effect: tools.SubAgent,
+				Errand: &queue.Task{Title: plaintext.Line(args.Task, 60), Prompt: args.Task, Agent: agent.Name},
+			}, nil
+		},
+	})}}
+}

@@ -1,0 +1,95 @@
+package tools
+
+import (
+	"context"
+	"log/slog"
+
+	"brolly/bot"
+	"brolly/internal/chat"
+	"brolly/internal/config"
+	"brolly/internal/geo"
+	"brolly/internal/outbound"
+	"brolly/internal/people"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/workspace"
+	"brolly/memory"
+	"brolly/schedules"
+)
+
+// Core is the parts of the daemon that a feature may use.
+type Core struct {
+	Config        *config.Config
+	Home, Version string
+	Log           *slog.Logger
+	Network       *outbound.Network
+	DB            *store.DB
+	Inbox         *queue.Inbox
+	Outbox        *queue.Outbox
+	People        *people.Directory
+	Memory        *memory.Memory
+	Scheduler     *schedules.Scheduler
+	Workspaces    workspace.All
+	Places        geo.Finder
+}
+
+// Feature is what one folder adds to brolly. Any field may be left empty. Making one touches no network.
+type Feature struct {
+	Tools    []Tool
+	Commands []bot.Command
+	Buttons  map[queue.Action]bot.Handler
+	// Data describes its tables.
+	Data []memory.Data
+	// ForgetCached removes what holds some words from its copies of a chat's outside accounts.
+	ForgetCached func(ctx context.Context, by chat.Caller, holds func(string) bool) error
+	// Watches are its kinds of watch, and Brief is its part of the daily brief.
+	Watches []schedules.Watcher
+	Brief   schedules.BriefPart
+	// Start runs before the first turn. Background runs until its context ends, and only in a daemon.
+	Start      func() error
+	Background func(context.Context)
+	// Connections are the outside services that it depends on.
+	Connections []Connection
+	// Servers and Skills supply the tools and instructions that come and go.
+	Servers []Server
+	Skills  func(Call) []Skill
+}
+
+// Connection is an outside service, as status, alerts and doctor see it.
+type Connection struct {
+	Kind, Name string
+	// Probe tries it for doctor, and says what it found.
+	Probe func(context.Context) (string, error)
+	// Fault, if set, returns a failure that only the owner can mend. known is false until it has been tried.
+	Fault func() (known bool, err error)
+	// Status, if set, is its line in /status.
+	Status func(say.Lang) string
+	// Keep, if set, keeps it open for as long as turns run. Doctor does not open a second one beside the daemon's.
+	Keep func(context.Context)
+}
+
+// Server is a source of tools that the owner has added.
+type Server struct {
+	Name string
+	// Tools returns those that a turn may call. Find also knows the ones that it has not listed yet.
+	Tools func(Call) []Tool
+	Find  func(call Call, name string) (Tool, bool)
+}
+
+// Skill is instructions that the model can load.
+type Skill struct{ Name, Description string }
+
+// Gather joins the values that some features have for a field.
+func Gather[T any](features []Feature, field func(Feature) []T) (all []T) {
+	for _, f := range features {
+		all = append(all, field(f)...)
+	}
+	return all
+}
+
+// JobResult is the result of a call that added or changed a job. before is zero for a new one.
+func (c Core) JobResult(call Call, before, after schedules.Job) Result {
+	receipt := c.Scheduler.Stored(before, after, call.Caller, call.Prefs)
+	return Result{Text: receipt.Text, Own: after.AllOwn(), Echo: true, Logged: before.ID == 0, Receipt: receipt}
+}

@@ -1,0 +1,45 @@
+package files
+
+import (
+	"brolly/bot"
+	"brolly/internal/chat"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/memory"
+	"brolly/tools"
+	"brolly/tools/skills"
+)
+
+func init() {
+	rights.Allow(rights.Anyone, rights.Read, rights.Tool("read_file"), rights.Tool("find_files"))
+	rights.Allow(rights.Anyone, rights.Local, rights.Tool("write_file"), rights.Tool("edit_file"), rights.Tool("send_file"), rights.Tool("run_command"))
+	rights.Allow(rights.AnyoneInChat, rights.Local, rights.Button(UndoAction), rights.Button(RescueAction))
+}
+
+// Service is the workspaces as chats see them.
+type Service struct {
+	tools.Core
+	// Skills are mounted for the commands that use them.
+	Skills *skills.Library
+}
+
+// Feature reads, writes, finds and sends files, and runs commands beside them.
+func Feature(core tools.Core, library *skills.Library) tools.Feature {
+	f := Service{core, library}
+	return tools.Feature{
+		Tools:   f.tools(),
+		Buttons: map[queue.Action]bot.Handler{UndoAction: undoing(f.Undo), RescueAction: undoing(f.Rescue)},
+		Data:    []memory.Data{{Tables: []string{"command_copies"}, Match: memory.NoMatches, Forget: forget, Export: memory.NoExport, Expire: expireCopies}},
+		Start:   f.Settle,
+	}
+}
+
+func undoing(undo func(by chat.Caller, arg string) (string, error)) bot.Handler {
+	return func(r *bot.Request) error {
+		text, err := undo(r.Caller, r.Text)
+		if err != nil {
+			return err
+		}
+		return r.Say(queue.Text(text))
+	}
+}

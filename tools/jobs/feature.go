@@ -1,0 +1,75 @@
+package jobs
+
+import (
+	"fmt"
+	"strings"
+
+	"brolly/bot"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/tools"
+)
+
+func init() {
+	rights.Allow(rights.AnyoneInChat, rights.Local,
+		rights.Command("remind"), rights.Command("nag"), rights.Command("brief"), rights.Tool("schedule_add"), rights.Button(addJob))
+	rights.Allow(rights.MembersInChat, rights.Lasting,
+		rights.Command("task"), rights.Command("watch"), rights.Command("heartbeat"), rights.Button(schedules.AcceptAction))
+	rights.Allow(rights.AnyoneInChat, rights.Local, rights.Command("reminders"), rights.Tool("schedule_change"), rights.Tool("schedule_remove"),
+		rights.Button(schedules.Snooze), rights.Button(schedules.UndoAction))
+	rights.Allow(rights.Anyone, rights.Read, rights.Tool("schedule_list"))
+	rights.Allow(rights.Anyone.During(rights.Task), rights.Local, rights.Tool("notify"))
+}
+
+// Service is the scheduler as chats see it.
+type Service struct {
+	tools.Core
+	checker schedules.Checker
+}
+
+// Feature makes, lists, changes and removes jobs.
+func Feature(core tools.Core, checker schedules.Checker) tools.Feature {
+	f := Service{core, checker}
+	return tools.Feature{
+		Tools: f.tools(),
+		Commands: []bot.Command{
+			{Name: "remind", About: say.HelpRemind, Rank: 1, Replaces: true, Run: f.remind},
+			{Name: "reminders", Aliases: []string{"jobs"}, About: say.HelpReminders, Rank: 2, Run: f.reminders},
+			{Name: "brief", About: say.HelpBrief, Rank: 4, Replaces: true, Run: f.brief},
+			{Name: "nag", About: say.HelpNag, Replaces: true, Run: f.remind},
+			{Name: "task", About: say.HelpTask, Replaces: true, Run: f.remind},
+			{Name: "watch", About: say.HelpWatch, Replaces: true, Run: f.watch},
+			{Name: "heartbeat", About: say.HelpHeartbeat, Replaces: true, Run: f.heartbeat},
+		},
+		Buttons: map[queue.Action]bot.Handler{
+			addJob:                 f.addChosenJob,
+			schedules.Snooze:       bot.Worded(core.Scheduler.Answer),
+			schedules.UndoAction:   bot.Worded(f.undoJob),
+			schedules.AcceptAction: bot.Worded(core.Scheduler.Accept),
+		},
+		Data: []memory.Data{{
+			Tables: []string{"jobs", "job_ids", "due", "jobs_set_aside", "runs", "sightings", "schedule_clock"},
+			Match:  memory.NoMatches, // the question lists jobs apart
+			Forget: schedules.Forget,
+			Export: f.export,
+			Expire: schedules.Expire,
+		}},
+	}
+}
+
+func (f Service) export(tx *store.Tx, s scope.ID) []memory.File {
+	var text strings.Builder
+	prefs := f.People.Prefs(tx, s)
+	for _, j := range schedules.List(tx, s) {
+		fmt.Fprintf(&text, "## %s %d\n\n%s\n\n> %s\n\n", j.Kind, j.ID, j.Timing(prefs), strings.ReplaceAll(j.Subject(), "\n", "\n> "))
+	}
+	if text.Len() == 0 {
+		return nil
+	}
+	return []memory.File{{Name: "jobs.md", Text: "# Scheduled jobs\n\n" + text.String()}}
+}

@@ -1,0 +1,164 @@
+package jobs
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+	"unicode"
+
+	"brolly/bot"
+	"brolly/internal/chat"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/memory"
+	"brolly/schedules"
+	"brolly/schedules/when"
+)
+
+// addJob is the action of the buttons that choose between two readings of a time.
+const addJob queue.Action = "add job"
+
+// remind is /remind, /nag and /task.
+func (f Service) remind(r *bot.Request) error {
+	order := schedules.Order{Kind: schedules.Reminder, Nag: r.Name == "nag"}
+	how := say.RemindHow
+	switch r.Name {
+	case "task":
+		order.Kind, how = schedules.Task, say.TaskHow
+	case "nag":
+		how = say.NagHow
+	}
+	if r.Text == "" {
+		return how.Err()
+	}
+	var ping []chat.User
+	text := r.Text
+	if r.Caller.Address.Group && order.Kind == schedules.Reminder {
+		var err error
+		if ping, text, err = f.addressees(r); err != nil {
+			return err
+		}
+	}
+	reading, err := schedules.ReadTime(text, r.Prefs.Zone, r.Now())
+	if errors.Is(err, when.ErrNotUnderstood) && len(f.Config.Models) > 0 {
+		const remark = "brolly could not read the time in this command. Schedule it, or ask what is unclear."
+		return r.Requeue(queue.Said, "/"+r.Name+" "+r.Text, remark)
+	} else if err != nil {
+		return err
+	}
+	if order.Text = reading.Text; order.Text == "" {
+		return how.Err()
+	}
+	job, err := f.draft(r, order)
+	if err != nil {
+		return err
+	}
+	job.Ping = ping
+	return f.schedule(r, job, reading)
+}
+
+func (f Service) draft(r *bot.Request, order schedules.Order) (schedules.Job, error) {
+	order.Own = r.Prefs.Seat.May(rights.BeBelieved)
+	return f.Scheduler.Draft(r.Ctx, r.Caller, r.Prefs, order)
+}
+
+func isAfterName(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",:，：、", r) }
+
+// addressees takes the people whom a reminder in a group is for off the start of its text.
+func (f Service) addressees(r *bot.Request) (users []chat.User, text string, err error) {
+	text = r.Text
+	err = f.DB.View(func(tx *store.Tx) error {
+		for strings.HasPrefix(text, "@") {
+			name := strings.FieldsFunc(text, isAfterName)[0]
+			for _, user := range r.Event.Mentions {
+				if full := "@" + user.Name; len(full) > len(name) && strings.HasPrefix(text, full) {
+					name = full
+				}
+			}
+			user, err := f.People.Named(tx, r.Caller, r.Event.Mentions, name)
+			if err != nil {
+				return err
+			}
+			users = append(users, user)
+			text = strings.TrimLeftFunc(text[len(name):], isAfterName)
+		}
+		return nil
+	})
+	if len(users) == 0 {
+		users = append([]chat.User{r.Caller.User}, r.Event.Mentions...)
+	}
+	return users, text, err
+}
+
+type chosenJob struct {
+	Job     schedules.Job `json:"job"`
+	Remarks string        `json:"remarks,omitempty"`
+}
+
+// schedule stores a job at the reading's time, or asks which of two was meant.
+func (f Service) schedule(r *bot.Request, job schedules.Job, reading when.Reading) error {
+	job.Source = r.Event.MessageID
+	var choices []queue.Choice
+	for _, rule := range reading.Rules {
+		chosen := chosenJob{job.At(rule, r.Now()), schedules.Remarks(reading, r.Lang)}
+		if len(reading.Rules) == 1 {
+			return f.store(r, chosen)
+		}
+		arg, err := json.Marshal(chosen)
+		if err != nil {
+			return err
+		}
+		choices = append(choices, queue.Choice{Label: rule.Describe(r.Prefs.Times()), Action: addJob, Arg: string(arg)})
+	}
+	m := queue.Text(say.JobWhichTime.In(r.Lang))
+	m.Offer = queue.Pick(append(choices, queue.Cancel(r.Lang))...)
+	return r.Say(m)
+}
+
+func (f Service) addChosenJob(r *bot.Request) error {
+	var chosen chosenJob
+	if err := json.Unmarshal([]byte(r.Text), &chosen); err != nil {
+		return err
+	}
+	// A single time that has passed since the question comes at once, marked late.
+	chosen.Job.Next = time.Time{}
+	return f.store(r, chosen)
+}
+
+func (f Service) store(r *bot.Request, chosen chosenJob) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		replaced, err := f.removeCorrected(tx, r, chosen.Job.Source)
+		if err != nil {
+			return queue.Message{}, err
+		}
+		job, err := f.Scheduler.Add(tx, chosen.Job)
+		if err != nil {
+			return queue.Message{}, err
+		}
+		receipt := f.Scheduler.Stored(schedules.Job{}, job, r.Caller, r.Prefs)
+		receipt.Text = replaced + receipt.Text + chosen.Remarks
+		return jobReceipt(tx, r, job, receipt), nil
+	})
+}
+
+// removeCorrected deletes the job that a command made before it was edited, and words that.
+func (f Service) removeCorrected(tx *store.Tx, r *bot.Request, source string) (string, error) {
+	for _, j := range schedules.List(tx, r.Caller.Scope) {
+		if source != "" && j.Source == source && j.Caller.Address == r.Caller.Address {
+			_, err := f.Scheduler.Remove(tx, r.Caller, j.ID)
+			return say.JobRemoved.In(r.Lang, j.Title(r.Lang)) + "\n", err
+		}
+	}
+	return "", nil
+}
+
+// jobReceipt also tells the chat's history, so that "make it 8 instead" is understood.
+func jobReceipt(tx *store.Tx, r *bot.Request, job schedules.Job, receipt queue.Receipt) queue.Message {
+	memory.NoteSent(tx, r.Caller, r.Prefs.Now(), receipt.Text, job.AllOwn())
+	m := r.Receipt(receipt)
+	m.Own = job.AllOwn()
+	return m
+}

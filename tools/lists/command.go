@@ -1,0 +1,128 @@
+package lists
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"brolly/bot"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+)
+
+// splitItems parts at commas, but not at one within a number.
+func splitItems(text string) []string {
+	items := regexp.MustCompile(`[\n，、;；]|,(?:\s|$)`).Split(regexp.MustCompile(`,(\D)|(\D),`).ReplaceAllString(text, "$2, $1"), -1)
+	return slices.DeleteFunc(items, func(item string) bool { return strings.TrimSpace(item) == "" })
+}
+
+var listVerbs = map[string]string{
+	"add":    "add",
+	"添加":     "add",
+	"done":   "done",
+	"remove": "done",
+	"完成":     "done",
+	"clear":  "clear",
+	"清空":     "clear",
+	"share":  "share",
+	"共享":     "share",
+}
+
+// tickVerbs can also begin an item, as in "delete old photos", so they tick off only what is named in full.
+var tickVerbs = []string{"delete", "bought", "删除", "删掉", "划掉", "买了"}
+
+func holdsAll(tx *store.Tx, l List, wanted []string) bool {
+	have := l.Items(tx)
+	for _, text := range wanted {
+		if !slices.ContainsFunc(have, func(item Item) bool {
+			return strings.EqualFold(item.Text, strings.TrimSpace(text))
+		}) {
+			return false
+		}
+	}
+	return len(wanted) > 0
+}
+
+func (f Service) command(r *bot.Request) error {
+	name, rest := bot.FirstWord(r.Text)
+	word, items := bot.FirstWord(rest)
+	verb, named := listVerbs[word], items
+	verbFirst := listVerbs[name] != "" && word != ""
+	if verbFirst {
+		name, verb = word, listVerbs[name]
+	} else if verb == "" || (verb == "clear" || verb == "share") && items != "" { // as in "clear the gutters"
+		verb, items = "add", rest
+	}
+	return r.Finish(func(tx *store.Tx) (m queue.Message, err error) {
+		if name == "" {
+			return f.listLists(tx, r), nil
+		}
+		l, err := f.Open(tx, r.Caller, name)
+		// "/list add eggs" names no list, so it means the only one, or the shopping.
+		all := f.Lists(tx, r.Caller)
+		if verbFirst && bot.IsAny(verb, "add", "done") && !slices.Contains(all, l) && !l.IsUsual() {
+			l, err = f.Open(tx, r.Caller, "shopping")
+			if len(all) == 1 {
+				l = all[0]
+			}
+			items = rest
+		}
+		if err != nil {
+			return m, err
+		}
+		if !verbFirst && bot.IsAny(word, tickVerbs...) && holdsAll(tx, l, splitItems(named)) {
+			verb, items = "done", named
+		}
+		var done queue.Receipt
+		var ticked []Item
+		switch page, notPage := strconv.Atoi(strings.TrimPrefix(rest, "page ")); {
+		case word == "page" && notPage == nil,
+			bot.IsAny(verb, "add", "done") && items == "",
+			verb == "clear" && len(l.Items(tx)) == 0:
+			return Show(tx, l, page, r.Lang), nil
+		case verb == "add":
+			done, err = AddTo(tx, r.Caller, l, splitItems(items), func(string) bool { return r.Prefs.Seat.May(rights.BeBelieved) })
+		case verb == "done":
+			if ticked, err = Matching(tx, l, splitItems(items), r.Lang); err == nil {
+				done, err = TickOff(tx, l, ticked, r.Lang)
+			}
+		case verb == "clear":
+			done, err = TickOff(tx, l, l.Items(tx), r.Lang)
+		case r.Caller.Address.Group:
+			err = say.ListOfGroup.Err()
+		default:
+			done.Text = say.ListNowShared.In(r.Lang, l.Called(r.Lang))
+			err = l.Share(tx)
+		}
+		return r.Receipt(done), err
+	})
+}
+
+func (f Service) listLists(tx *store.Tx, r *bot.Request) queue.Message {
+	all := f.Lists(tx, r.Caller)
+	if len(all) == 1 {
+		return Show(tx, all[0], 1, r.Lang)
+	}
+	var lines []string
+	var choices []queue.Choice
+	for _, l := range all {
+		lines = append(lines, "• "+say.ListTitle.In(r.Lang, Title(l, r.Lang), len(l.Items(tx))))
+		choices = append(choices, queue.Typed(l.Called(r.Lang), "/list "+l.Name))
+	}
+	m := queue.Text(strings.Join(lines, "\n"), say.ListHow.In(r.Lang))
+	if len(choices) > 0 {
+		m.Offer = queue.Pick(choices...)
+		m.Offer.Single, m.Offer.Shared = false, true
+	}
+	return m
+}
+
+func (f Service) tick(r *bot.Request) error {
+	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+		done, err := f.Tick(tx, r.Caller, r.Text)
+		return r.Receipt(done), err
+	})
+}

@@ -1,0 +1,87 @@
+package lists
+
+import (
+	"fmt"
+	"strings"
+
+	"brolly/bot"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory"
+	"brolly/tools"
+)
+
+func init() {
+	rights.Allow(rights.AnyoneInChat, rights.Local, rights.Command("list"), rights.Button(TickAction), rights.Button(UndoListAction))
+	rights.Allow(rights.Anyone, rights.Local, rights.Tool("list"))
+}
+
+// Service is the lists as chats see them.
+type Service struct{ tools.Core }
+
+// Feature keeps lists.
+func Feature(core tools.Core) tools.Feature {
+	f := Service{core}
+	return tools.Feature{
+		Tools: []tools.Tool{tools.New(tools.Spec[listArgs]{
+			Name:        "list",
+			Assess:      assessList,
+			Replayable:  true,
+			Run:         f.list,
+			Description: "Read or change a list, such as shopping or todo. Without name, read them all.",
+		})},
+		Commands: []bot.Command{{Name: "list", Aliases: []string{"lists"}, About: say.HelpList, Run: f.command}},
+		Buttons:  map[queue.Action]bot.Handler{TickAction: f.tick, UndoListAction: bot.Worded(f.UndoList)},
+		Data: []memory.Data{
+			{Tables: []string{"list_items", "shared_lists", "taken_off"}, Match: match, Forget: forget, Export: export, Expire: memory.NoExpiry},
+		},
+	}
+}
+
+func match(tx *store.Tx, t memory.Target) (found []memory.Match) {
+	for _, i := range items.List(tx, t.Scope, "") {
+		if t.Holds(i.Words()) {
+			found = append(found, memory.Match{Text: i.Text, Line: i.Words()})
+		}
+	}
+	if t.Sharer == "" {
+		return found
+	}
+	for _, i := range items.List(tx, scope.Household, "") {
+		if i.Author == t.Sharer && t.Holds(i.Words()) {
+			found = append(found, memory.Match{Text: i.Text, Line: i.Words(), ShownIn: i.ShownIn})
+		}
+	}
+	for _, i := range takenOff.List(tx, t.Sharer, "") {
+		if t.Holds(i.Words()) {
+			found = append(found, memory.Match{Text: i.Text, ShownIn: i.ShownIn})
+		}
+	}
+	return found
+}
+
+func forget(tx *store.Tx, t memory.Target) {
+	holds := func(i Item) bool { return t.Holds(i.Words()) }
+	items.DeleteIf(tx, t.Scope, holds)
+	if t.Sharer != "" {
+		items.DeleteIf(tx, scope.Household, func(i Item) bool { return i.Author == t.Sharer && holds(i) })
+		takenOff.DeleteIf(tx, t.Sharer, holds)
+	}
+}
+
+func export(tx *store.Tx, s scope.ID) []memory.File {
+	var text strings.Builder
+	for _, l := range All(tx, s, false) {
+		fmt.Fprintf(&text, "\n## %s\n\n", l.Name)
+		for _, item := range l.Items(tx) {
+			fmt.Fprintf(&text, "- %s\n", item.Text)
+		}
+	}
+	if text.Len() == 0 {
+		return nil
+	}
+	return []memory.File{{Name: "lists.md", Text: "# Lists\n" + text.String()}}
+}

@@ -1,0 +1,41 @@
+package mail
+
+import (
+	"context"
+	"strings"
+
+	"brolly/internal/outbound"
+	"brolly/internal/people/rights"
+	"brolly/schedules"
+	"brolly/tools"
+)
+
+func init() {
+	rights.Allow(rights.Members, rights.Read, rights.Tool("mail_search"), rights.Tool("mail_read"))
+	rights.Allow(rights.Members, rights.Grave, rights.Tool("mail_send"))
+	rights.Allow(rights.MembersInChat, rights.Lasting, rights.Tool("mail_watch"))
+}
+
+// Service is the mailboxes as chats see them.
+type Service struct {
+	tools.Core
+	Accounts []*Account
+}
+
+// Feature searches, reads, sends and watches mail.
+func Feature(core tools.Core) tools.Feature {
+	f := Service{Core: core}
+	var connections []tools.Connection
+	for _, settings := range core.Config.Mail {
+		a := New(settings, outbound.Tunnel(core.Config.Proxy, settings.Proxy, core.Network.Dial))
+		f.Accounts = append(f.Accounts, a)
+		connections = append(connections, tools.Connection{Kind: "mail", Name: "mailbox " + a.Name, Fault: a.Fault,
+			Probe: func(ctx context.Context) (string, error) { return "signs in", a.Check(ctx) }})
+	}
+	takes := func(j schedules.Job) bool { return strings.HasPrefix(j.URL, scheme) }
+	return tools.Feature{
+		Tools:       f.tools(),
+		Watches:     []schedules.Watcher{{Read: f.readWatch, Usual: watchEvery, Takes: takes, Look: f.look}},
+		Connections: connections,
+	}
+}

@@ -1,0 +1,114 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	netmail "net/mail"
+	"path"
+	"strings"
+
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/tools"
+)
+
+// maxLetterBytes is about what a person will read in an approval.
+const maxLetterBytes = 12 << 10
+
+type sendArgs struct {
+	To          string `json:"to" jsonschema:"Addresses, with commas"`
+	Cc          string `json:"cc,omitempty"`
+	Subject     string `json:"subject"`
+	Text        string `json:"text"`
+	ReplyTo     string `json:"reply_to,omitempty" jsonschema:"The id of the mail that this answers"`
+	Attachments string `json:"attachments,omitempty" jsonschema:"Workspace paths, one to a line"`
+	Account     string `json:"account,omitempty"`
+}
+
+func (f Service) letter(call tools.Call, args sendArgs) (a *Account, l Letter, err error) {
+	l = Letter{Subject: plaintext.Line(args.Subject, 200), Text: args.Text}
+	var errs [3]error
+	a, errs[0] = f.account(call.Caller, args.Account)
+	if args.ReplyTo != "" {
+		a, l.Answers, errs[0] = f.holding(call.Caller, args.ReplyTo)
+	}
+	l.To, errs[1] = Recipients(args.To)
+	l.Cc, errs[2] = Recipients(args.Cc)
+	switch err := cmp.Or(errs[:]...); {
+	case err != nil:
+		return a, l, err
+	case a.SMTP == "":
+		return a, l, errors.New("this account has no smtp server in config.yaml, so it can only be read")
+	case len(l.To) == 0:
+		return a, l, errors.New("to is empty")
+	case len(l.Text) > maxLetterBytes:
+		return a, l, fmt.Errorf("the person has to read it all, so keep the text under %d KB and attach the rest", maxLetterBytes>>10)
+	}
+	place := f.Workspaces.Of(call.Caller)
+	room := int64(MaxAttachmentMB << 20)
+	for _, written := range strings.FieldsFunc(args.Attachments, func(r rune) bool { return r == '\n' }) {
+		name, err := place.Clean(strings.TrimSpace(written))
+		if err != nil {
+			return a, l, err
+		}
+		data, err := place.Bytes(name, room)
+		if err != nil {
+			return a, l, err
+		}
+		l.Attachments = append(l.Attachments, Attachment{Name: path.Base(name), Data: data})
+		room = max(room-int64(len(data)), 1)
+	}
+	return a, l, nil
+}
+
+// addresses puts each address first, since a name can be made to look like one.
+func addresses(all []*netmail.Address) string {
+	var shown []string
+	for _, a := range all {
+		shown = append(shown, a.Address)
+		if a.Name != "" {
+			shown[len(shown)-1] += fmt.Sprintf(" (%q)", a.Name)
+		}
+	}
+	return strings.Join(shown, ", ")
+}
+
+// assessSend shows a digest of each attachment, so that an approval does not cover a file that has changed since.
+func (f Service) assessSend(call tools.Call, args sendArgs) (tools.Action, error) {
+	a, l, err := f.letter(call, args)
+	if err != nil {
+		return tools.Action{}, err
+	}
+	lang := call.Prefs.Lang
+	lines := []string{say.MailFrom.In(lang, a.Address), say.MailTo.In(lang, addresses(l.To))}
+	if len(l.Cc) > 0 {
+		lines = append(lines, say.MailCc.In(lang, addresses(l.Cc)))
+	}
+	lines = append(lines, say.MailSubject.In(lang, l.Subject))
+	for _, file := range l.Attachments {
+		lines = append(lines, say.MailAttachment.In(lang, file.Name,
+			len(file.Data), fmt.Sprintf("%.6x", sha256.Sum256(file.Data))))
+	}
+	return tools.Action{Risk: rights.Grave, Exact: strings.Join(append(lines, "", l.Text), "\n")}, nil
+}
+
+func (f Service) send(ctx context.Context, call tools.Call, args sendArgs) (tools.Result, error) {
+	a, l, err := f.letter(call, args)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	warning, err := a.Send(ctx, l)
+	if err != nil {
+		return tools.Result{Receipt: queue.Receipt{Text: "✗ " + say.Why(call.Prefs.Lang, err)}}, err
+	}
+	text := say.MailSent.In(call.Prefs.Lang, addresses(l.To), l.Subject)
+	if warning != nil {
+		text += "\n" + say.MailNoCopy.In(call.Prefs.Lang, warning)
+	}
+	return tools.Result{Text: text, Own: warning == nil, Receipt: queue.Receipt{Text: text}}, nil
+}

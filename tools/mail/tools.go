@@ -1,0 +1,197 @@
+package mail
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/chat"
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/workspace/media"
+	"brolly/tools"
+)
+
+const (
+	usualListed, maxListed = 20, 50
+	maxShownBytes          = 16 << 10
+)
+
+// The tools are offered only where there is a mailbox.
+func (f Service) tools() []tools.Tool {
+	has := func(call tools.Call) bool { return len(f.of(call.Caller)) > 0 }
+	const syntax = "query takes words, from:, to:, subject:, since:DATE, before:DATE, is:unread and is:unanswered."
+	return []tools.Tool{
+		tools.New(tools.Spec[searchArgs]{
+			Name:        "mail_search",
+			Offered:     has,
+			Run:         f.search,
+			Description: "List the newest mail. " + syntax,
+		}),
+		tools.New(tools.Spec[readArgs]{
+			Name:        "mail_read",
+			Offered:     has,
+			Assess:      assessRead,
+			Run:         f.read,
+			Description: "Read a mail, or save one of its attachments in the workspace. It stays unread.",
+		}),
+		tools.New(tools.Spec[sendArgs]{
+			Name:        "mail_send",
+			Offered:     has,
+			Assess:      f.assessSend,
+			Run:         f.send,
+			Description: "Send a mail or a reply. The person is shown it first.",
+		}),
+		tools.New(tools.Spec[watchArgs]{
+			Name:        "mail_watch",
+			Effect:      tools.NewJob,
+			OwnErrors:   true,
+			Replayable:  true,
+			Deferred:    true,
+			Run:         f.watch,
+			Offered:     has,
+			Description: "Report new mail that matches a query, as for mail_search.",
+		}),
+	}
+}
+
+func (f Service) of(by chat.Caller) (own []*Account) {
+	if len(f.Accounts) > 0 {
+		own, _ = store.Read(f.DB, func(tx *store.Tx) []*Account { // if nothing can be read, it has none
+			return slices.DeleteFunc(slices.Clone(f.Accounts), func(a *Account) bool {
+				return !f.People.Serves(tx, a.For, by)
+			})
+		})
+	}
+	return own
+}
+
+// account returns one of a chat's mailboxes, or its first if name is empty.
+func (f Service) account(by chat.Caller, name string) (*Account, error) {
+	var names []string
+	for _, a := range f.of(by) {
+		names = append(names, a.Name)
+		if name == "" || strings.EqualFold(a.Name, name) {
+			return a, nil
+		}
+	}
+	if len(names) == 0 {
+		return nil, say.MailNone.Err()
+	}
+	return nil, say.MailUnknown.Err(name, say.List(names))
+}
+
+// holding returns the account that a message's id starts with, and the rest of the id.
+func (f Service) holding(by chat.Caller, id string) (*Account, string, error) {
+	name, rest, _ := strings.Cut(id, ":")
+	if rest == "" {
+		return nil, "", say.MailGone.Err()
+	}
+	a, err := f.account(by, name)
+	return a, rest, err
+}
+
+func headline(a *Account, m Summary, zone *time.Location) string {
+	line := fmt.Sprintf("id %s:%s · %s · from %s · to %s · %s", a.Name, m.ID,
+		m.At.In(zone).Format("2006-01-02 15:04"), m.From, plaintext.Line(m.To, 80), m.Subject)
+	for _, flag := range []struct {
+		set  bool
+		word string
+	}{{m.Unread, "unread"}, {m.Answered, "answered"}, {m.Bulk, "mailing list"}} {
+		if flag.set {
+			line += " [" + flag.word + "]"
+		}
+	}
+	return line
+}
+
+type searchArgs struct {
+	Query   string `json:"query,omitempty"`
+	Folder  string `json:"folder,omitempty" jsonschema:"Default the inbox"`
+	Limit   int    `json:"limit,omitempty"`
+	Account string `json:"account,omitempty"`
+}
+
+func (f Service) search(ctx context.Context, call tools.Call, args searchArgs) (tools.Result, error) {
+	var result tools.Result
+	a, err := f.account(call.Caller, args.Account)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	found, err := a.Search(ctx, args.Folder, args.Query, min(cmp.Or(max(args.Limit, 0), usualListed), maxListed))
+	lines := []string{fmt.Sprintf("%s: the newest %d of %d.", a.Address, len(found.Messages), found.Total)}
+	for _, m := range found.Messages {
+		lines = append(lines, headline(a, m, call.Prefs.Location))
+	}
+	if found.Skipped > 0 {
+		lines = append(lines, fmt.Sprintf("Left out as malformed: %d.", found.Skipped))
+	}
+	if found.Sifted > 0 {
+		lines = append(lines, fmt.Sprintf("This server cannot search for words, so only the senders, recipients and subjects of %d messages were searched. Use before: for older ones.", found.Sifted))
+	}
+	for _, other := range f.of(call.Caller) {
+		if other != a {
+			lines = append(lines, "There is also the account "+other.Name+".")
+		}
+	}
+	result.Text = strings.Join(lines, "\n")
+	return result, err
+}
+
+type readArgs struct {
+	ID         string `json:"id"`
+	Attachment int    `json:"attachment,omitempty" jsonschema:"Its number, to save it"`
+}
+
+func assessRead(_ tools.Call, args readArgs) (tools.Action, error) {
+	if args.Attachment != 0 {
+		return tools.Action{Risk: rights.Local}, nil
+	}
+	return tools.Action{Risk: rights.Read}, nil
+}
+
+// read leaves a mail's links unfetchable without approval, since opening one tells the sender that it was read.
+func (f Service) read(ctx context.Context, call tools.Call, args readArgs) (tools.Result, error) {
+	var result tools.Result
+	a, id, err := f.holding(call.Caller, args.ID)
+	if err != nil {
+		return tools.Result{}, err
+	}
+	m, err := a.Read(ctx, id, args.Attachment)
+	if err != nil {
+		return result, err
+	}
+	if args.Attachment > 0 {
+		file := m.Attachments[args.Attachment-1]
+		keeper := media.Keeper{Dir: f.Workspaces.Of(call.Caller).Dir}
+		content, err := keeper.Keep(ctx, chat.Attachment{Name: file.Name}, file.Data)
+		result.Text = content.About
+		if content.Picture != "" {
+			result.Pictures = []string{content.Picture}
+		} else if err != nil { // it is neither text nor a picture, or a PDF without text
+			result.Text, err = keeper.Save(file.Name, file.Data)
+			result.Text = "Saved as " + result.Text
+		}
+		return result, err
+	}
+	lines := []string{headline(a, m.Summary, call.Prefs.Location)}
+	for _, field := range [][2]string{{"To", m.To}, {"Cc", m.Cc}, {"Reply-To", m.ReplyTo}} {
+		if field[1] != "" {
+			lines = append(lines, field[0]+": "+field[1])
+		}
+	}
+	for i, file := range m.Attachments {
+		lines = append(lines, fmt.Sprintf("Attachment %d: %s, %d KB", i+1, file.Name, file.Bytes>>10+1))
+	}
+	lines = append(lines, "", plaintext.Head(m.Text, maxShownBytes))
+	if m.Cut || len(m.Text) > maxShownBytes {
+		lines = append(lines, fmt.Sprintf("[cut at %d KB]", maxShownBytes>>10))
+	}
+	result.Text = strings.Join(lines, "\n")
+	return result, nil
+}

@@ -1,0 +1,42 @@
+package remember
+
+import (
+	"brolly/bot"
+	"brolly/internal/forget"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/memory"
+	"brolly/tools"
+)
+
+func init() {
+	rights.Allow(rights.AnyoneInChat, rights.Read, rights.Command("memory"), rights.Command("log"))
+	rights.Allow(rights.Anyone, rights.Read, rights.Tool("recall"), rights.Tool("read_log"))
+	rights.Allow(rights.Anyone, rights.Lasting, rights.Tool("remember"))
+	rights.Allow(rights.MembersInChat, rights.Lasting, rights.Command("remember"), rights.Command("share"), rights.Button(memory.UndoAction))
+	// These only ask. The question's button erases.
+	rights.Allow(rights.MembersInChat, rights.Local, rights.Command("forget"), rights.Tool("forget"))
+}
+
+// Service is memory as chats see it.
+type Service struct {
+	tools.Core
+	finder forget.Finder
+}
+
+// Feature saves, lists and searches what brolly remembers, and offers to forget it.
+func Feature(core tools.Core, finder forget.Finder) tools.Feature {
+	f := Service{core, finder}
+	return tools.Feature{
+		Tools: f.tools(),
+		Commands: []bot.Command{
+			{Name: "memory", About: say.HelpMemory, Rank: 5, Run: f.memory},
+			{Name: "remember", About: say.HelpRemember, Run: f.save},
+			{Name: "share", About: say.HelpShare, Run: f.save},
+			{Name: "forget", About: say.HelpForget, Run: f.askToForget},
+			{Name: "log", About: say.HelpLog, Run: f.log},
+		},
+		Buttons: map[queue.Action]bot.Handler{memory.UndoAction: f.changeFact},
+	}
+}

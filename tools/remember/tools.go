@@ -1,0 +1,167 @@
+// Package remember holds the tools that save, search and forget.
+package remember
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"brolly/internal/people/rights"
+	"brolly/internal/plaintext"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/memory"
+	"brolly/tools"
+)
+
+const (
+	recallHits  = 10
+	maxHitChars = 600
+	maxLogDays  = 31
+	maxLogBytes = 24_000
+)
+
+func (f Service) tools() []tools.Tool {
+	return []tools.Tool{
+		tools.New(tools.Spec[rememberArgs]{
+			Name:        "remember",
+			Assess:      assessRemember,
+			OwnErrors:   true,
+			Replayable:  true,
+			Run:         f.remember,
+			Description: "Save a lasting fact as one self-contained sentence, in their exact words if those will do.",
+		}),
+		tools.New(tools.Spec[recallArgs]{
+			Name:        "recall",
+			Run:         f.recall,
+			Description: "Search saved facts, past conversations and daily logs.",
+		}),
+		tools.New(tools.Spec[logArgs]{
+			Name:        "read_log",
+			OwnErrors:   true,
+			Deferred:    true,
+			Run:         f.readLog,
+			Description: "What was asked, done, scheduled and delivered, day by day.",
+		}),
+		tools.New(tools.Spec[forgetArgs]{
+			Name:        "forget",
+			Deferred:    true,
+			Effect:      tools.Send,
+			OwnErrors:   true,
+			Replayable:  true,
+			Run:         f.forget,
+			Description: "Ask the person to confirm erasing everything stored that holds some words.",
+		}),
+	}
+}
+
+type rememberArgs struct {
+	Text     string `json:"text"`
+	Replaces string `json:"replaces,omitempty" jsonschema:"Words of a saved fact that this one outdates"`
+}
+
+func assessRemember(call tools.Call, args rememberArgs) (tools.Action, error) {
+	if call.Owns(args.Text, args.Replaces) {
+		return tools.Action{Risk: rights.Local}, nil
+	}
+	return tools.Action{Risk: rights.Lasting}, nil
+}
+
+func (f Service) remember(_ context.Context, call tools.Call, args rememberArgs) (tools.Result, error) {
+	fact, err := memory.NewFact(args.Text, call.Prefs.Now())
+	if err != nil {
+		return tools.Result{}, err
+	}
+	change := memory.Change{Scope: call.Caller.Scope, Added: fact}
+	if args.Replaces != "" {
+		outdated, err := f.Memory.Facts.Matching(call.Caller.Scope, args.Replaces)
+		if err == nil && len(outdated) > 1 {
+			return tools.Result{}, fmt.Errorf("nothing was saved: %d facts hold those words, such as %q and %q; quote one in full", len(outdated), outdated[0].Text, outdated[1].Text)
+		} else if len(outdated) == 1 {
+			change.Removed = outdated[0]
+		}
+	}
+	receipt, err := f.Memory.Facts.Remember(change, call.Prefs.Lang)
+	result := tools.Result{Text: "Saved.", Own: true, Receipt: receipt, Echo: true}
+	if args.Replaces != "" && change.Removed.Text == "" {
+		result.Text = "Saved. No fact matched replaces, so none was removed."
+	}
+	if receipt.Undo.Action != "" && change.Removed.Text == "" {
+		result.Learned = fact.Text
+	}
+	return result, err
+}
+
+type recallArgs struct {
+	Query string `json:"query" jsonschema:"Keywords, names or dates"`
+}
+
+func (f Service) recall(ctx context.Context, call tools.Call, args recallArgs) (tools.Result, error) {
+	hits, err := f.Memory.Search(ctx, memory.Query{
+		Scope:     call.Caller.Scope,
+		Household: call.May(rights.ReadHousehold),
+		Text:      args.Query,
+		Now:       call.Prefs.Now(),
+		Limit:     recallHits,
+	})
+	// A tool may have returned more than the group was told.
+	hits = slices.DeleteFunc(hits, func(hit memory.Hit) bool { return hit.Result && !call.May(rights.UseAccounts) })
+	result := tools.Result{Own: true, Echo: true}
+	for _, hit := range hits {
+		result.Text = result.Text + hit.Line(maxHitChars) + "\n"
+		result.Own = result.Own && hit.Own
+	}
+	if len(hits) == 0 {
+		result.Text = "Nothing matches. Try other words, or the other language."
+	}
+	return result, err
+}
+
+type logArgs struct {
+	Day  string `json:"day,omitempty" jsonschema:"The last day: today, yesterday or YYYY-MM-DD"`
+	Days int    `json:"days,omitempty" jsonschema:"How many days; default 1"`
+}
+
+func (f Service) readLog(_ context.Context, call tools.Call, args logArgs) (tools.Result, error) {
+	last, err := memory.Day(args.Day, call.Prefs.Now())
+	if err != nil {
+		return tools.Result{}, err
+	}
+	if args.Days > maxLogDays {
+		return tools.Result{}, fmt.Errorf("ask for at most %d days at a time", maxLogDays)
+	}
+	days := max(args.Days, 1)
+	var out strings.Builder
+	err = f.DB.View(func(tx *store.Tx) error {
+		for back := days - 1; back >= 0; back-- {
+			day, lines := last.AddDate(0, 0, -back), []string{}
+			for _, line := range memory.LogOf(tx, call.Caller.Scope, day) {
+				lines = append(lines, line.In(say.English))
+			}
+			text := strings.Join(lines, "\n")
+			if shown := plaintext.Head(text, maxLogBytes/days); shown != text {
+				text = shown + "\n[cut; ask for fewer days to see more]"
+			}
+			fmt.Fprintf(&out, "%s (%d lines)\n%s\n", day.Format(time.DateOnly), len(lines), text)
+		}
+		return nil
+	})
+	return tools.Result{Text: out.String(), Own: true, Echo: true}, err
+}
+
+type forgetArgs struct {
+	Words string `json:"words" jsonschema:"The fewest words that single it out"`
+}
+
+func (f Service) forget(_ context.Context, call tools.Call, args forgetArgs) (tools.Result, error) {
+	question, err := f.finder.Ask(call.Caller, call.Prefs.Seat, args.Words)
+	return tools.Result{
+		Text:  "The person has been asked to confirm. Nothing is erased until they do.",
+		Posts: []queue.Message{question},
+		Own:   true,
+		Echo:  true,
+	}, err
+}

@@ -1,0 +1,30 @@
+package web
+
+import (
+	"time"
+
+	"brolly/internal/outbound"
+	"brolly/internal/people/rights"
+	"brolly/schedules"
+	"brolly/tools"
+	"brolly/tools/web/search"
+)
+
+func init() {
+	rights.Allow(rights.Anyone, rights.Read, rights.Tool("web_fetch"), rights.Tool("web_search"))
+}
+
+// Feature reads, searches and watches the web. All that it returns is outside content.
+func Feature(core tools.Core) tools.Feature {
+	pages := New(Options{AllowHosts: core.Config.Web.AllowHosts, Proxy: outbound.Proxy(core.Config.Proxy, ""), Dial: core.Network.Dial})
+	feature := tools.Feature{
+		Tools:   []tools.Tool{fetchTool(pages)},
+		Watches: []schedules.Watcher{{Read: readWatch, Usual: time.Hour, Takes: schedules.Job.WatchesPage, Look: pages.look}},
+	}
+	if core.Config.Web.Search.Provider != "" {
+		provider := search.Connect(core.Config, core.Network)
+		feature.Tools = append(feature.Tools, searchTool(provider))
+		feature.Connections = []tools.Connection{{Name: "search", Probe: provider.Probe}}
+	}
+	return feature
+}
