@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"brolly/bot"
-	"brolly/internal/chat"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
@@ -21,23 +20,12 @@ import (
 
 const factsPerPage = 15
 
-// memory lists the facts, the newest first. Each button holds the change that deletes one.
+// memory lists the facts, the newest first.
 func (f Service) memory(r *bot.Request) error {
-	sources := []scope.ID{r.Caller.Scope}
-	if r.Prefs.Seat.May(rights.ReadHousehold) {
-		sources = append(sources, scope.Household)
-	}
-	var all []memory.Change
-	for _, source := range sources {
-		facts, err := f.Memory.Facts.List(source)
-		if err != nil {
-			return err
-		}
-		for _, fact := range slices.Backward(facts) {
-			all = append(all, memory.Change{Scope: source, Removed: fact})
-		}
-	}
-	if len(all) == 0 {
+	all, err := f.Facts(r.Caller, r.Prefs)
+	if err != nil {
+		return err
+	} else if len(all) == 0 {
 		return r.Tell(say.FactsNone)
 	}
 	page, _ := strconv.Atoi(bot.Narrow(r.Text))
@@ -73,40 +61,23 @@ func factsPage(r *bot.Request, all []memory.Change, page int) queue.Message {
 	return m
 }
 
-// signed names who shares a text, with their role, since anyone can take any name.
-func signed(text string, by chat.Caller, lang say.Lang) string {
-	who := slices.DeleteFunc(say.List{by.User.Called(), by.Role.In(lang)}, func(part string) bool { return part == "" })
-	return say.FactAuthor.In(lang, text, who)
-}
-
 // save is /remember and /share.
-func (f Service) save(r *bot.Request) error {
-	change := memory.Change{Scope: r.Caller.Scope}
-	text := r.Text
-	how := say.RememberHow
-	if r.Name == "share" {
-		change.Scope = scope.Household
-		text = signed(text, r.Caller, r.Lang)
-		how = say.ShareHow
+func (f Service) save(r *bot.Request) (err error) {
+	var saved queue.Receipt
+	switch sharing := r.Name == "share"; {
+	case sharing && r.Text == "":
+		return say.ShareHow.Err()
+	case sharing:
+		saved, err = f.Share(r.Caller, r.Prefs, r.Text)
+	case r.Text == "":
+		return say.RememberHow.Err()
+	default:
+		_, saved, err = f.Remember(r.Caller, r.Prefs, r.Text, "")
 	}
-	if r.Text == "" {
-		return how.Err()
-	}
-	var err error
-	if change.Added, err = memory.NewFact(text, r.Prefs.Now()); err != nil {
+	if err != nil {
 		return err
 	}
-	if change.Scope == scope.Household {
-		change.Added.Author = r.Caller.Person
-	}
-	saved, err := f.Memory.Facts.Remember(change, r.Lang)
-	if err != nil {
-		return say.FactNotSaved.Err(err)
-	}
-	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
-		memory.NoteShared(tx, change.Added)
-		return r.Receipt(saved), nil
-	})
+	return r.Say(r.Receipt(saved))
 }
 
 // changeFact deletes a fact, or undoes an earlier change.
@@ -115,24 +86,11 @@ func (f Service) changeFact(r *bot.Request) error {
 	if err := json.Unmarshal([]byte(r.Text), &change); err != nil {
 		return err
 	}
-	gone := change.Removed.Text
-	if change.Scope == scope.Household && gone != "" && change.Removed.Author != r.Caller.Person && !r.Prefs.Seat.May(rights.DropOthersFacts) {
-		return say.FactNotYours.Err()
-	}
-	if change.Added.Text != "" {
-		saved, err := f.Memory.Facts.Remember(change, r.Lang)
-		if err != nil {
-			return say.FactNotSaved.Err(err)
-		}
-		return r.Say(queue.Text(saved.Text))
-	}
-	if _, err := f.Memory.Facts.Apply(change); err != nil {
+	done, err := f.Change(r.Caller, r.Prefs, change)
+	if err != nil {
 		return err
 	}
-	return r.Say(r.Receipt(queue.Receipt{
-		Text: say.FactDeleted.In(r.Lang, gone),
-		Undo: queue.Undo(memory.UndoAction, change.Inverse()),
-	}))
+	return r.Say(r.Receipt(done))
 }
 
 func (f Service) log(r *bot.Request) error {

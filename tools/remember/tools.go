@@ -71,26 +71,13 @@ func assessRemember(call tools.Call, args rememberArgs) (tools.Action, error) {
 }
 
 func (f Service) remember(_ context.Context, call tools.Call, args rememberArgs) (tools.Result, error) {
-	fact, err := memory.NewFact(args.Text, call.Prefs.Now())
-	if err != nil {
-		return tools.Result{}, err
-	}
-	change := memory.Change{Scope: call.Caller.Scope, Added: fact}
-	if args.Replaces != "" {
-		outdated, err := f.Memory.Facts.Matching(call.Caller.Scope, args.Replaces)
-		if err == nil && len(outdated) > 1 {
-			return tools.Result{}, fmt.Errorf("nothing was saved: %d facts hold those words, such as %q and %q; quote one in full", len(outdated), outdated[0].Text, outdated[1].Text)
-		} else if len(outdated) == 1 {
-			change.Removed = outdated[0]
-		}
-	}
-	receipt, err := f.Memory.Facts.Remember(change, call.Prefs.Lang)
+	change, receipt, err := f.Remember(call.Caller, call.Prefs, args.Text, args.Replaces)
 	result := tools.Result{Text: "Saved.", Own: true, Receipt: receipt, Echo: true}
 	if args.Replaces != "" && change.Removed.Text == "" {
 		result.Text = "Saved. No fact matched replaces, so none was removed."
 	}
 	if receipt.Undo.Action != "" && change.Removed.Text == "" {
-		result.Learned = fact.Text
+		result.Learned = change.Added.Text
 	}
 	return result, err
 }

@@ -1,0 +1,86 @@
+package remember
+
+import (
+	"fmt"
+	"slices"
+
+	"brolly/internal/chat"
+	"brolly/internal/people"
+	"brolly/internal/people/rights"
+	"brolly/internal/queue"
+	"brolly/internal/say"
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
+	"brolly/memory"
+)
+
+// Facts lists what a chat knows, the newest first, each as the change that would delete it.
+func (f Service) Facts(by chat.Caller, prefs people.Prefs) (all []memory.Change, _ error) {
+	sources := []scope.ID{by.Scope}
+	if prefs.Seat.May(rights.ReadHousehold) {
+		sources = append(sources, scope.Household)
+	}
+	for _, source := range sources {
+		facts, err := f.Memory.Facts.List(source)
+		if err != nil {
+			return nil, err
+		}
+		for _, fact := range slices.Backward(facts) {
+			all = append(all, memory.Change{Scope: source, Removed: fact})
+		}
+	}
+	return all, nil
+}
+
+// Remember saves a fact for the caller's chat, in place of the one that holds the words of replaces, if any.
+func (f Service) Remember(by chat.Caller, prefs people.Prefs, text, replaces string) (change memory.Change, saved queue.Receipt, err error) {
+	change.Scope = by.Scope
+	if change.Added, err = memory.NewFact(text, prefs.Now()); err != nil {
+		return change, saved, err
+	}
+	if replaces != "" {
+		outdated, _ := f.Memory.Facts.Matching(by.Scope, replaces) // saving reports a file that cannot be read
+		if len(outdated) > 1 {
+			return change, saved, fmt.Errorf("nothing was saved: %d facts hold those words, such as %q and %q; quote one in full", len(outdated), outdated[0].Text, outdated[1].Text)
+		} else if len(outdated) == 1 {
+			change.Removed = outdated[0]
+		}
+	}
+	saved, err = f.add(change, prefs.Lang)
+	return change, saved, err
+}
+
+// Share saves a fact for the household, signed with the caller's name and role, since anyone can take any name.
+func (f Service) Share(by chat.Caller, prefs people.Prefs, text string) (queue.Receipt, error) {
+	who := slices.DeleteFunc(say.List{by.User.Called(), by.Role.In(prefs.Lang)}, func(part string) bool { return part == "" })
+	fact, err := memory.NewFact(say.FactAuthor.In(prefs.Lang, text, who), prefs.Now())
+	if fact.Author = by.Person; err == nil {
+		err = f.DB.Write(func(tx *store.Tx) { memory.NoteShared(tx, fact) })
+	}
+	if err != nil {
+		return queue.Receipt{}, err
+	}
+	return f.add(memory.Change{Scope: scope.Household, Added: fact}, prefs.Lang)
+}
+
+func (f Service) add(change memory.Change, lang say.Lang) (queue.Receipt, error) {
+	saved, err := f.Memory.Facts.Remember(change, lang)
+	if err != nil {
+		return saved, say.FactNotSaved.Err(err)
+	}
+	return saved, nil
+}
+
+// Change deletes a fact, or undoes an earlier change.
+func (f Service) Change(by chat.Caller, prefs people.Prefs, change memory.Change) (queue.Receipt, error) {
+	gone := change.Removed
+	switch {
+	case change.Scope == scope.Household && gone.Text != "" && gone.Author != by.Person && !prefs.Seat.May(rights.DropOthersFacts):
+		return queue.Receipt{}, say.FactNotYours.Err()
+	case change.Added.Text != "":
+		restored, err := f.add(change, prefs.Lang)
+		return queue.Receipt{Text: restored.Text}, err
+	}
+	_, err := f.Memory.Facts.Apply(change)
+	return queue.Receipt{Text: say.FactDeleted.In(prefs.Lang, gone.Text), Undo: queue.Undo(memory.UndoAction, change.Inverse())}, err
+}
