@@ -39,8 +39,6 @@ type Options struct {
 // Bot serves the channels that were added to it.
 type Bot struct {
 	Options
-	// Table must be set, and the channels added, before Run.
-	Table Table
 
 	// lines holds each channel by its name.
 	lines  map[string]*line
@@ -93,11 +91,11 @@ func (b *Bot) Platforms() (all []chat.Platform) {
 
 // Run receives from every channel until ctx ends. One that fails for good is
 // parked with its problem, and the others go on.
-func (b *Bot) Run(ctx context.Context) {
+func (b *Bot) Run(ctx context.Context, table Table) {
 	var channels sync.WaitGroup
 	for name, l := range b.lines {
 		channels.Go(func() {
-			h := host{b, l}
+			h := host{b, table, l}
 			if err := queue.Guard(func() error { return l.Run(ctx, h) }); err != nil {
 				h.Report(err)
 				b.Log.Error("a channel has stopped; mend this and reload", "platform", name, "error", err)

@@ -18,7 +18,8 @@ var cursors = store.NewTable[string]("channel_state")
 // host is the bot as one channel sees it.
 type host struct {
 	*Bot
-	line *line
+	table Table
+	line  *line
 }
 
 func (h host) stateKey(key string) string { return h.line.at.Channel() + ":" + key }
@@ -90,7 +91,7 @@ func (h host) Chats() ([]chat.Address, error) {
 }
 
 func (h host) Menu() (menu []chat.Command) {
-	for _, c := range h.Table.Commands {
+	for _, c := range h.table.Commands {
 		if !c.Unlisted {
 			menu = append(menu, chat.Command{
 				Name:      c.Name,
