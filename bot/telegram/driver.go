@@ -14,7 +14,7 @@ import (
 
 // Platform is Telegram.
 var Platform = chat.NewPlatform("telegram", chat.Traits{
-	Title: "Telegram", Edits: true, WritesFirst: true, PingsByHandle: true, HowToHearAll: privacyMode, DeafAtFirst: true,
+	Title: "Telegram", Edits: true, WritesFirst: true, PingsByHandle: true, HowToHearAll: sayPrivacyMode, DeafAtFirst: true,
 })
 
 // Driver is the telegram section of config.yaml. It is off while Token is empty.
@@ -50,7 +50,7 @@ func (*Driver) CheckID(kind, id string) error {
 }
 
 func (*Driver) Setup() (say.Phrase, []chat.Question) {
-	return howToSetUp, []chat.Question{
+	return sayHowToSetUp, []chat.Question{
 		{Key: "token", Help: "the Telegram bot's token", Prompt: say.InitToken, Variable: "TELEGRAM_BOT_TOKEN"},
 		{Key: "api_url", Help: "a Bot API server of your own"},
 	}

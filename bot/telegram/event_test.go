@@ -11,7 +11,6 @@ import (
 	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
-	"brolly/internal/say"
 )
 
 var seven = chat.User{ID: "7", Name: "User7", Handle: "user7"}
@@ -323,7 +322,7 @@ func TestDownload(t *testing.T) {
 		small, large := w.received()[0].Attachments[0], w.received()[1].Attachments[0]
 
 		_, err := w.channel.Download(w.Context(), large)
-		if w.failure(err).Failure != chat.Permanent || !errors.Is(err, say.TelegramFileTooBig) {
+		if w.failure(err).Failure != chat.Permanent || !errors.Is(err, telegram.SayFileTooBig) {
 			w.Errorf("a large file: %v", err)
 		}
 		for fault, want := range map[fakechat.Fault]chat.Failure{

@@ -13,7 +13,6 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/queue"
-	"brolly/internal/say"
 )
 
 const (
@@ -55,7 +54,7 @@ func (c *Channel) Run(ctx context.Context, host chat.Host) error {
 			host.Report(nil)
 			publishMenu()
 		case refusalIn(err).is(http.StatusUnauthorized, http.StatusNotFound):
-			return say.TelegramWrongToken.Err()
+			return sayWrongToken.Err()
 		default:
 			wait = p.failed(err, time.Since(began))
 		}
@@ -107,7 +106,7 @@ func (p *poller) poll(ctx context.Context) (rest time.Duration, err error) {
 	events, next := p.translate(batch)
 	if len(events) > 0 {
 		if err := p.host.Accept(events, nil); err != nil {
-			return 0, say.TelegramNotStored.Err(err)
+			return 0, sayNotStored.Err(err)
 		}
 	}
 	if p.hold {
@@ -155,10 +154,10 @@ func (p *poller) failed(err error, spent time.Duration) time.Duration {
 	case refused.is(http.StatusConflict):
 		p.conflicts++
 		if p.conflicts >= lastingConflict {
-			err = say.TelegramConflict.Err(err)
+			err = sayConflict.Err(err)
 		}
 	case !refused.fromTelegram:
-		err = say.TelegramUnreachable.Err(err)
+		err = sayUnreachable.Err(err)
 	}
 	p.host.Report(err)
 	return wait

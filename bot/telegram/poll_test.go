@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/bot/telegram"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/queue"
@@ -83,7 +84,7 @@ func TestAWebPageIsBlamedOnTheAddressAndNotTheToken(t *testing.T) {
 	inWorld(t, func(w *world) {
 		w.connect(token, w.net.Serve(http.NotFoundHandler()))
 		w.run()
-		if err := w.health(); !errors.Is(err, say.TelegramUnreachable) {
+		if err := w.health(); !errors.Is(err, telegram.SayUnreachable) {
 			w.Errorf("health: %v", err)
 		}
 	})
@@ -96,7 +97,7 @@ func TestALongOutageIsRetriedWithCappedBackoff(t *testing.T) {
 			w.fake.Say(private, "7", "sent meanwhile")
 			w.run()
 			time.Sleep(time.Hour - time.Second)
-			if n := len(w.calls(method)); n < 120 || n > 130 || !errors.Is(w.health(), say.TelegramUnreachable) {
+			if n := len(w.calls(method)); n < 120 || n > 130 || !errors.Is(w.health(), telegram.SayUnreachable) {
 				w.Errorf("%d calls of %s, health %v", n, method, w.health())
 			}
 			time.Sleep(31 * time.Second)
@@ -144,7 +145,7 @@ func TestPollingSurvivesAHangAndConflicts(t *testing.T) {
 		var lasting []bool
 		for _, problem := range w.reported() {
 			if problem != nil {
-				lasting = append(lasting, errors.Is(problem, say.TelegramConflict))
+				lasting = append(lasting, errors.Is(problem, telegram.SayConflict))
 			}
 		}
 		same(w, "problems that name the causes", lasting, []bool{false, false, false, true})
@@ -170,7 +171,7 @@ func TestASecondPollerStaysReported(t *testing.T) {
 			}
 		}()
 		time.Sleep(5 * time.Minute)
-		if reports := w.reported(); slices.Contains(reports[1:], nil) || !errors.Is(w.health(), say.TelegramConflict) {
+		if reports := w.reported(); slices.Contains(reports[1:], nil) || !errors.Is(w.health(), telegram.SayConflict) {
 			w.Errorf("reports: %v", reports)
 		}
 	})
@@ -237,7 +238,7 @@ func TestNothingIsConfirmedUntilItIsStored(t *testing.T) {
 		w.run()
 		w.fake.Say(private, "7", "keep me")
 		time.Sleep(5 * time.Minute)
-		if err := w.health(); !errors.Is(err, say.TelegramNotStored) || w.fake.Unconfirmed() != 1 || len(w.calls("getUpdates")) > 20 {
+		if err := w.health(); !errors.Is(err, telegram.SayNotStored) || w.fake.Unconfirmed() != 1 || len(w.calls("getUpdates")) > 20 {
 			w.Errorf("health %v, %d unconfirmed, %d polls", err, w.fake.Unconfirmed(), len(w.calls("getUpdates")))
 		}
 		w.with(func() { w.full = false })

@@ -19,7 +19,7 @@ func (c *Channel) Probe(ctx context.Context, poll bool) (chat.Account, error) {
 	defer c.api.http.CloseIdleConnections()
 	me, err := fetch[user](ctx, c.api, request{method: "getMe", timeout: pollMargin})
 	if refused := refusalIn(err); refused.is(http.StatusUnauthorized, http.StatusNotFound) {
-		return chat.Account{}, say.TelegramWrongToken.Err()
+		return chat.Account{}, sayWrongToken.Err()
 	} else if err != nil {
 		return chat.Account{}, say.ChannelUnreachable.Err("Telegram", err)
 	}
@@ -27,7 +27,7 @@ func (c *Channel) Probe(ctx context.Context, poll bool) (chat.Account, error) {
 	// A server that lacks the method shows a webhook by refusing the poll.
 	hook, _ := fetch[struct{ URL string }](ctx, c.api, request{method: "getWebhookInfo", timeout: pollMargin})
 	if hook.URL != "" {
-		return c.Self(), say.TelegramWebhook.Err()
+		return c.Self(), sayWebhook.Err()
 	}
 	if poll {
 		_, err := fetch[[]json.RawMessage](ctx, c.api, request{
@@ -36,7 +36,7 @@ func (c *Channel) Probe(ctx context.Context, poll bool) (chat.Account, error) {
 			timeout: pollMargin,
 		})
 		if refusalIn(err).is(http.StatusConflict) {
-			return c.Self(), say.TelegramConflict.Err(err)
+			return c.Self(), sayConflict.Err(err)
 		}
 	}
 	return c.Self(), nil

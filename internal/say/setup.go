@@ -31,6 +31,8 @@ var (
 	InitAfterFailure = New("init.after_failure", "1 enter it again, 2 skip, 3 use a proxy, 4 keep it anyway")
 	InitSaved        = New("init.saved", "saved")
 
+	ChannelUnreachable = New("channel.unreachable", "cannot reach %s (%v): check the network, or set a proxy if it is blocked where you are")
+
 	InitBackups = New("init.backups", "Daily backups are on, and the last %d are kept; backup.keep in config.yaml changes that.")
 
 	InitInvite    = New("init.invite", "Add the %s bot to a server of yours: %s")

@@ -1,0 +1,8 @@
+package telegram
+
+var (
+	SayConflict    = sayConflict
+	SayFileTooBig  = sayFileTooBig
+	SayNotStored   = sayNotStored
+	SayUnreachable = sayUnreachable
+)
