@@ -65,7 +65,7 @@ type Model struct {
 	ContextTokens int    `key:"context_tokens"`
 	// Vision is nil when the only way to know is to send a picture.
 	Vision    *bool                      `key:"vision"`
-	ExtraBody map[string]json.RawMessage `key:"extra_body"`
+	ExtraBody map[string]json.RawMessage `key:"extra_body" is:"json"`
 	Price     Price                      `key:"price"`
 }
 

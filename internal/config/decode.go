@@ -6,14 +6,16 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
 const maxDepth = 32
+
+var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
 
 // decoder fills a Config from YAML nodes. Decoding straight into the struct would lose
 // the lines, insist on one spelling of each key, and quote secrets in its errors.
@@ -148,14 +150,16 @@ func (d *decoder) json(node *yaml.Node, s setting) (err error) {
 	case "!!seq":
 		array := []json.RawMessage{}
 		value, err = &array, d.list(node, setting{Value: reflect.ValueOf(&array).Elem(), path: s.path})
-	case "!!null", "!!bool", "!!int", "!!float":
-		err = node.Decode(&value)
 	default:
 		var text string
-		text, err = d.scalar(node, s.path)
-		value = text
-		if _, notNumber := strconv.ParseFloat(text, 64); node.Style == 0 && notNumber == nil && json.Valid([]byte(text)) {
-			value = json.Number(text) // from a variable
+		switch text, err = d.scalar(node, s.path); {
+		case err != nil:
+		case node.Style == 0 && jsonNumber.MatchString(text):
+			value = json.Number(text)
+		case slices.Contains([]string{"!!null", "!!bool", "!!int", "!!float"}, node.ShortTag()):
+			err = node.Decode(&value)
+		default:
+			value = text
 		}
 	}
 	if err != nil {

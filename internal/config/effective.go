@@ -1,6 +1,7 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/url"
 	"reflect"
@@ -35,10 +36,19 @@ type listing struct{ secrets []string }
 
 func (l *listing) node(s setting) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.MappingNode}
-	switch raw, isJSON := s.Interface().(json.RawMessage); {
-	case isJSON:
-		node, _ = parseYAML(string(raw)) // JSON is YAML
-		l.hideInJSON(s.key, node)
+	if raw, isJSON := s.Interface().(json.RawMessage); isJSON {
+		var value any
+		reader := json.NewDecoder(bytes.NewReader(raw))
+		reader.UseNumber()
+		_ = reader.Decode(&value) // it was encoded from the file
+		s.Value = reflect.ValueOf(value)
+	}
+	if s.Kind() == reflect.Pointer || s.Kind() == reflect.Interface {
+		s.Value = s.Elem()
+	}
+	switch {
+	case !s.IsValid():
+		node = &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	case s.Kind() == reflect.Struct:
 		for _, field := range s.fields() {
 			node.Content = append(node.Content, toNode(field.key), l.node(field))
@@ -55,12 +65,10 @@ func (l *listing) node(s setting) *yaml.Node {
 				node.Style = yaml.FlowStyle
 			}
 		}
-	case s.Kind() == reflect.String:
+	case s.Type() == reflect.TypeFor[string]():
 		node = &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: l.text(s)}
-	case s.Kind() == reflect.Pointer && s.IsNil():
-		node = &yaml.Node{Kind: yaml.ScalarNode, Value: "null"}
 	default:
-		node = toNode(reflect.Indirect(s.Value).Interface())
+		node = toNode(s.Interface())
 	}
 	return node
 }
@@ -78,7 +86,8 @@ var (
 )
 
 func (l *listing) text(s setting) string {
-	switch text := s.String(); s.kind() {
+	text := s.String()
+	switch s.kind() {
 	case "secret", "password", "feed":
 		return l.hide(text)
 	case "url", "proxy":
@@ -91,9 +100,12 @@ func (l *listing) text(s setting) string {
 		}
 		l.address(text)
 		return secret.Hidden
-	default:
-		return text
+	case "json":
+		if secretName.MatchString(s.key) {
+			return l.hide(text)
+		}
 	}
+	return text
 }
 
 func (l *listing) hide(text string) string {
@@ -114,18 +126,4 @@ func (l *listing) address(text string) string {
 		text = pattern.ReplaceAllString(text, "${1}"+secret.Hidden+"${3}")
 	}
 	return text
-}
-
-// hideInJSON hides each text that is held under the name of a secret.
-func (l *listing) hideInJSON(name string, node *yaml.Node) {
-	if node.Tag == "!!str" && secretName.MatchString(name) {
-		node.Value = l.hide(node.Value)
-	}
-	for i, inner := range node.Content {
-		if node.Kind == yaml.SequenceNode {
-			l.hideInJSON(name, inner)
-		} else if i%2 == 1 {
-			l.hideInJSON(node.Content[i-1].Value, inner)
-		}
-	}
 }

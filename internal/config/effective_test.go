@@ -62,7 +62,7 @@ city: 上海 "Pudong"
 telegram: {allow: [1, 2]}
 mcp: {servers: {b: {command: b, args: [-y, "1"]}, a: {url: "https://example.com"}}}
 limits: {daily_money: 0.5, currency: ¥}
-models: [{provider: llama.cpp, vision: no, price: {input: 0.000001, output: 4}, extra_body: {stop: [a], n: null}}]
+models: [{provider: llama.cpp, vision: no, price: {input: 0.000001, output: 4}, extra_body: {stop: [a], n: null, t: 1.0, odd: "\u007f", deep: {a: [null, 2, "3"]}}}]
 `, "")
 	if again := load(t, c.Effective(), ""); !reflect.DeepEqual(again, c) {
 		t.Errorf("got\n%s\nfrom\n%s", again.Effective(), c.Effective())

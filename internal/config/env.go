@@ -19,7 +19,7 @@ var (
 	// reference matches ${NAME}, and the $${ that stands for a literal ${.
 	reference    = regexp.MustCompile(`\$\$\{|\$\{([A-Za-z_]\w*)\}`)
 	bareVariable = regexp.MustCompile(`^\$[A-Z_][A-Z0-9_]*$`)
-	definition   = regexp.MustCompile(`^\s*(?i:export\s+)?([A-Za-z_]\w*)\s*=(?:\s+#.*|(.*))$`)
+	definition   = regexp.MustCompile(`^(?i:export\s+)?([A-Za-z_]\w*)[\s\pZ]*=(?:\s+#.*|(.*))$`)
 	braces       = regexp.MustCompile(`\$\{(\w+)\}`)
 	showBraces   = strings.NewReplacer("\ufdd0", "{", "\ufdd1", "}")
 )

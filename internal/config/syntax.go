@@ -10,7 +10,10 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const quoteIt = "a value that starts with a sign such as * & ! @ or % needs quotes around it"
+const (
+	quoteIt     = "a value that starts with a sign such as * & ! @ or % needs quotes around it"
+	checkLayout = `check the indentation and brackets, and put quotes around a value that contains ": "`
+)
 
 // advice pairs a pattern with what to say when it matches. The words may use the pattern's groups.
 type advice []struct{ pattern, words string }
@@ -24,7 +27,8 @@ var yamlErrors = advice{
 	{`cannot start any token`, quoteIt + "; for a person, write the id that /whoami shows, not an @username"},
 	{`escape|hexdecimal`, `a \ is special between double quotes; use single quotes`},
 	{`end of stream`, "a quote is not closed; add the closing one"},
-	{``, `not valid YAML; check the indentation and brackets, and put quotes around a value that contains ": "`},
+	{`(did not find|could not find|mapping values are) .*`, "not valid YAML ($0); " + checkLayout},
+	{``, "not valid YAML; " + checkLayout},
 }
 
 // typingSlips names what makes a line look right but read wrongly.

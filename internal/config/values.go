@@ -28,11 +28,11 @@ func (s setting) store(text string) error {
 	digits := strings.ReplaceAll(text, "_", "")
 	switch s.Kind() {
 	case reflect.Int:
-		number, err := strconv.ParseUint(digits, 10, 31)
-		if err != nil || number == 0 && s.kind() != "optional" {
+		number, err := strconv.ParseInt(digits, 10, 32)
+		if err != nil || number < 0 || number == 0 && s.kind() != "optional" {
 			return errors.New("expected a whole number from 1 to 2147483647, in digits alone; leave the key out for its default")
 		}
-		s.SetInt(int64(number))
+		s.SetInt(number)
 	case reflect.Float64:
 		amount, err := strconv.ParseFloat(digits, 64)
 		if err != nil || strings.Trim(digits, "0123456789.") != "" {
