@@ -12,7 +12,6 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
-	"brolly/internal/say"
 )
 
 // Channel is the Discord adapter.
@@ -51,7 +50,7 @@ func (c *Channel) setSelf(account chat.Account) {
 	c.self = account
 }
 
-var errWrongToken = say.DiscordWrongToken.Err()
+var errWrongToken = sayWrongToken.Err()
 
 // queueLength is how many gateway events may wait for the host. Beyond it the
 // socket is not read; if that lasts, the rest comes by catching up.

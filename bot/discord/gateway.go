@@ -15,7 +15,6 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/queue"
-	"brolly/internal/say"
 )
 
 const (
@@ -71,7 +70,7 @@ type gateway struct {
 func (g *gateway) run(ctx context.Context) error {
 	for {
 		if wait := g.budget.wait(); g.session == nil && wait > 0 {
-			g.report(say.DiscordTooManySignIns.Err(wait.Round(time.Second)))
+			g.report(sayTooManySignIns.Err(wait.Round(time.Second)))
 			if !queue.Sleep(ctx, wait) {
 				return ctx.Err()
 			}
@@ -93,7 +92,7 @@ func (g *gateway) run(ctx context.Context) error {
 		if g.failures > maxResumes || endsSession(err) {
 			g.session = nil
 		}
-		g.report(say.DiscordUnreachable.Err(g.redact(err)))
+		g.report(sayUnreachable.Err(g.redact(err)))
 		if !queue.Sleep(ctx, queue.Backoff(g.failures, firstBackoff, maxBackoff)) {
 			return ctx.Err()
 		}
@@ -126,11 +125,11 @@ func fatalError(err error) error {
 	case closeWrongToken:
 		return errWrongToken
 	case closeInvalidShard, closeShardingRequired:
-		return say.DiscordTooManyServers.Err(code)
+		return sayTooManyServers.Err(code)
 	case closeInvalidVersion, closeInvalidIntents:
-		return say.DiscordOutdated.Err(code)
+		return sayOutdated.Err(code)
 	case closeRefusedIntents:
-		return say.DiscordIntentsRefused.Err(code)
+		return sayIntentsRefused.Err(code)
 	}
 	return nil
 }

@@ -16,7 +16,6 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/plaintext"
-	"brolly/internal/say"
 )
 
 const (
@@ -93,7 +92,7 @@ func (c *Channel) unanswered(err error) *chat.SendError {
 	return &chat.SendError{
 		Failure: chat.Temporary,
 		Unsure:  !neverSent,
-		Err:     say.DiscordNoAnswer.Err(c.redact(err)),
+		Err:     sayNoAnswer.Err(c.redact(err)),
 	}
 }
 

@@ -5,7 +5,7 @@ import "time"
 // EventKind says what happened.
 type EventKind string
 
-// The events that adapters report.
+// The events that channels report.
 const (
 	// Message is a new message. A slash command is a message starting with "/".
 	Message EventKind = "message"
@@ -21,7 +21,7 @@ const (
 	Moved EventKind = "moved"
 )
 
-// Event is one thing that happened on a platform. Adapters never report what
+// Event is one thing that happened on a platform. Channels never report what
 // bots, this one included, have written.
 type Event struct {
 	// ID is the same each time the platform delivers this event. It differs for any
