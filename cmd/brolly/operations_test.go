@@ -17,11 +17,13 @@ import (
 	"syscall"
 	"testing"
 
+	"brolly/bot/platforms"
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakeproxy"
 	"brolly/internal/fake/need"
 	"brolly/internal/fake/testnet"
+	"brolly/internal/say"
 	"brolly/internal/setup/service"
 	"brolly/tools/files/sandbox"
 )
@@ -78,7 +80,17 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 	s.press("42:dummy-token\r", "cannot reach Telegram", "anyway [1]: ")
 	s.press("3\r", "1080: ")
 	s.press(proxyURL+"\r", "✓ Telegram: @brolly_bot", "Reset Token", "(hidden): ")
-	s.press("dummy-discord-token\r", "✓ Discord", "Your city: ")
+	s.press("dummy-discord-token\r", "✓ Discord")
+	for _, driver := range platforms.All[2:] {
+		_, questions := driver.Setup()
+		for _, q := range questions {
+			if q.Prompt != (say.Phrase{}) {
+				s.press("", q.Prompt.In(say.English)+": ")
+				s.press("\r")
+			}
+		}
+	}
+	s.press("", "Your city: ")
 	s.press("上海\r", "[Asia/Shanghai]: ")
 	s.press("\r", "✓ City", "Its number: ")
 	s.press("\r", "Address")
@@ -94,7 +106,7 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 	}
 	s = onScreen(t, beside(t, cmd, "init"))
 	s.press("", "Now: m. Change it? [y/N]: ")
-	s.press("\r", "2/6 Telegram", "[y/N]: ")
+	s.press("\r", "Telegram", "[y/N]: ")
 	s.press("\x03", "what was ticked is saved")
 	if again, _ := os.ReadFile(filepath.Join(homeOf(cmd), "config.yaml")); string(again) != string(config) {
 		t.Errorf("a second init changed the config to:\n%s", again)
