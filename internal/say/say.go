@@ -25,6 +25,9 @@ var declared = map[string]Phrase{}
 func New(id, english string) Phrase { return Plural(id, "", english) }
 
 // Plural declares a phrase whose form depends on its first argument that is an int.
+// It is not inlined, since a copy for each phrase would add a quarter of a megabyte to the program.
+//
+//go:noinline
 func Plural(id, one, other string) Phrase {
 	if _, taken := declared[id]; taken {
 		panic("two phrases have the id " + id)
