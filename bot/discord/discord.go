@@ -56,7 +56,7 @@ func New(o Options) *Channel {
 		privateChannels: map[string]string{},
 		acknowledging:   map[string]chan struct{}{},
 	}
-	c.rest = newSession(c.token)
+	c.rest = newREST(c.token)
 	return c
 }
 
@@ -75,12 +75,11 @@ func (c *Channel) setSelf(account chat.Account) {
 
 var errWrongToken = say.DiscordWrongToken.Err()
 
-// queueLength is how many gateway events may wait for the host. Beyond it the
-// socket is not read; if that lasts, the rest comes by catching up.
+// queueLength is how many gateway events may wait for the host. While a queue
+// is full the socket is not read, and what is missed comes by resuming or catching up.
 const queueLength = 256
 
-// Run receives events until ctx ends. It then takes a second to return if it
-// was connected, because discordgo waits that long when a socket closes.
+// Run receives events until ctx ends.
 func (c *Channel) Run(parent context.Context, host chat.Host) error {
 	state, err := host.State()
 	if err != nil {

@@ -41,6 +41,7 @@ func TestALostSocketLosesNoMessage(t *testing.T) {
 		"cut":                {func(s *fakediscord.Server) { s.CloseSocket(0) }, 1, 1},
 		"closed with a code": {func(s *fakediscord.Server) { s.CloseSocket(4000) }, 1, 1},
 		"asked to reconnect": {(*fakediscord.Server).AskToReconnect, 1, 1},
+		"asked to resume":    {(*fakediscord.Server).AskToResume, 1, 1},
 		"session ended":      {(*fakediscord.Server).EndSession, 2, 0},
 		"resume refused":     {func(s *fakediscord.Server) { s.CloseSocket(0); s.EndSession() }, 2, 1},
 		"session timed out":  {func(s *fakediscord.Server) { s.SetGatewayFaults(faults{ExpireResumes: true}); s.CloseSocket(0) }, 2, 1},
@@ -48,7 +49,7 @@ func TestALostSocketLosesNoMessage(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			story(t, func(w *world) {
 				w.start()
-				w.pass(41250 * time.Millisecond) // the very moment of a heartbeat
+				w.pass(time.Minute)
 				c.lose(w.fake)
 				w.fake.Say(ann, "7", "during")
 				w.pass(10 * time.Second)
@@ -61,6 +62,41 @@ func TestALostSocketLosesNoMessage(t *testing.T) {
 	}
 }
 
+func TestAResumeReplaysOnlyWhatWasMissedAndReadsNoHistory(t *testing.T) {
+	story(t, func(w *world) {
+		w.start()
+		w.fake.Say(ann, "7", "before")
+		w.wantHeard(ann, "before")
+		lookups, pages := w.count("gateway"), w.count("history")
+		w.fake.CloseSocket(0)
+		w.fake.Say(ann, "7", "during")
+		w.pass(10 * time.Second)
+		w.wantHeard(ann, "before", "during")
+		w.host.with(func() {
+			if w.host.repeats > 0 {
+				w.Errorf("%d events came twice", w.host.repeats)
+			}
+		})
+		if w.count("gateway") != lookups || w.count("history") != pages {
+			w.Errorf("the resume made REST calls: %+v", w.fake.Calls())
+		}
+	})
+}
+
+func TestARequestedHeartbeatComesAtOnceWithTheLastSequenceNumber(t *testing.T) {
+	story(t, func(w *world) {
+		w.start()
+		w.fake.AskForHeartbeat()
+		w.pass(0)
+		w.fake.Say(ann, "7", "one more event")
+		w.fake.AskForHeartbeat()
+		w.pass(0)
+		if got := w.fake.Heartbeats(); len(got) != 2 || got[0] == 0 || got[1] != got[0]+1 {
+			w.Errorf("heartbeats = %v", got)
+		}
+	})
+}
+
 func TestASessionIsResumedWhereReadySaid(t *testing.T) {
 	story(t, func(w *world) {
 		w.fake.MoveResumes(w.net.Serve(w.fake))
@@ -70,6 +106,27 @@ func TestASessionIsResumedWhereReadySaid(t *testing.T) {
 		w.wantHealthy()
 		w.wantHandshakes(1, 1)
 	})
+}
+
+func TestEventsThatOverflowTheQueueArriveOnceThereIsRoom(t *testing.T) {
+	for name, outage := range map[string]time.Duration{"by resuming": 2 * time.Minute, "by catching up": time.Hour} {
+		t.Run(name, func(t *testing.T) {
+			story(t, func(w *world) {
+				w.start()
+				w.host.with(func() { w.host.diskFull = true })
+				var said []string
+				for i := range 600 {
+					said = append(said, fmt.Sprint(i))
+					w.fake.Say(ann, "7", said[i])
+				}
+				w.pass(outage)
+				w.host.with(func() { w.host.diskFull = false })
+				w.pass(5 * time.Minute)
+				w.wantHeard(ann, said...)
+				w.wantHealthy()
+			})
+		})
+	}
 }
 
 func TestIdentifiesThatAreTurnedAwayBackOff(t *testing.T) {
@@ -89,11 +146,12 @@ func TestASocketWithoutHeartbeatAcksIsReplaced(t *testing.T) {
 	story(t, func(w *world) {
 		w.start()
 		w.fake.SetGatewayFaults(faults{WithholdAcks: true})
-		for range 9 { // Other traffic does not count as an answer.
-			w.fake.Say(lobby, "9", "chatter")
-			w.pass(10 * time.Second)
+		for range 166 { // Two heartbeats' time. Other traffic does not count as an answer.
+			if w.problem() == "" {
+				w.fake.Say(lobby, "9", "chatter")
+				w.pass(500 * time.Millisecond)
+			}
 		}
-		w.pass(1500 * time.Millisecond)
 		if !strings.Contains(w.problem(), "heartbeats") {
 			w.Errorf("problem = %q", w.problem())
 		}
@@ -153,7 +211,7 @@ func TestAHandshakeThatGoesWrongIsStartedAgain(t *testing.T) {
 			w.fake.CloseSocket(0)
 			w.pass(5 * time.Second)
 			w.wantHealthy()
-			w.wantHandshakes(4, 1)
+			w.wantHandshakes(3, 2)
 		})
 	})
 }
@@ -281,7 +339,7 @@ func TestRunEndsPromptlyInEveryState(t *testing.T) {
 				w.start()
 				asked := time.Now()
 				w.stop()
-				if took := time.Since(asked); took > 1100*time.Millisecond {
+				if took := time.Since(asked); took > 0 {
 					w.Errorf("stopping took %v", took)
 				}
 			})

@@ -24,6 +24,15 @@ const (
 	uploadTimeout = 3 * time.Minute
 )
 
+// newREST returns a discordgo session that neither retries nor logs, since the caller does both.
+func newREST(token string) *discordgo.Session {
+	rest, _ := discordgo.New("Bot " + token) // It has no way to fail.
+	rest.ShouldRetryOnRateLimit = false
+	rest.MaxRestRetries = 0
+	rest.LogLevel = discordgo.LogError - 1
+	return rest
+}
+
 type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
@@ -60,7 +69,9 @@ func (c *Channel) call(ctx context.Context, r request) ([]byte, error) {
 		response, err = c.transport.RoundTrip(req) //nolint:bodyclose // discordgo closes it.
 		return response, err
 	})}
-	answer, err := c.rest.RequestWithLockedBucket(r.method, c.apiURL+r.path, contentType, r.body, unlimitedBucket(), 0,
+	// A shared rate limiter would sleep past the end of ctx. Waiting out a 429 is the caller's job.
+	bucket := discordgo.NewRatelimiter().LockBucket(r.path)
+	answer, err := c.rest.RequestWithLockedBucket(r.method, c.apiURL+r.path, contentType, r.body, bucket, 0,
 		discordgo.WithContext(ctx), discordgo.WithClient(client))
 	if response != nil && response.StatusCode >= http.StatusMultipleChoices {
 		return nil, c.refused(response, answer)

@@ -26,6 +26,7 @@ type ready struct {
 	User        user
 	Application application
 	Guilds      []struct{ ID string }
+	SessionID   string `json:"session_id"`
 	ResumeURL   string `json:"resume_gateway_url"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ const (
 	intentDirectMessages = 1 << 12
 	intentMessageContent = 1 << 15
 
+	heartbeatInterval = 41250 * time.Millisecond
 	// resumeWindow is how long a session outlives its socket.
 	resumeWindow = 3 * time.Minute
 	// socketBacklog is how far a bot may fall behind before it is cut off.
@@ -55,6 +57,7 @@ type gateway struct {
 	resumeHost          string
 	session             *session
 	identifies, resumes int
+	heartbeats          []int
 }
 
 // session outlives its socket for a while, so that a resume can replay events.
@@ -134,12 +137,27 @@ func (s *Server) CloseSocket(code int) {
 }
 
 // AskToReconnect sends opcode 7, as Discord does every few hours.
-func (s *Server) AskToReconnect() {
+func (s *Server) AskToReconnect() { s.sendFrame(object{"op": opReconnect}) }
+
+// AskForHeartbeat sends opcode 1, which the bot must answer at once.
+func (s *Server) AskForHeartbeat() { s.sendFrame(object{"op": opHeartbeat, "d": nil}) }
+
+// AskToResume sends an opcode 9 which says that the session can be resumed.
+func (s *Server) AskToResume() { s.sendFrame(object{"op": opInvalidSession, "d": true}) }
+
+func (s *Server) sendFrame(frame object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.gateway.connected() {
-		s.gateway.session.socket.send(encode(object{"op": opReconnect}))
+		s.gateway.session.socket.send(encode(frame))
 	}
+}
+
+// Heartbeats lists the sequence number in each of the bot's heartbeats, or 0 for none.
+func (s *Server) Heartbeats() []int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.gateway.heartbeats)
 }
 
 // EndSession forgets the session, and tells a connected bot so with opcode 9.
@@ -195,10 +213,11 @@ func (s *Server) application(*http.Request) (any, *refusal) {
 }
 
 type greeting struct {
-	Token     string
-	Intents   int
-	SessionID string `json:"session_id"`
-	Seq       int
+	Token      string
+	Intents    int
+	Properties struct{ OS, Browser, Device string }
+	SessionID  string `json:"session_id"`
+	Seq        int
 }
 
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -218,11 +237,16 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}()
 
 	s.mu.Lock()
+	if query := r.URL.Query(); query.Get("v") != "9" || query.Get("encoding") != "json" {
+		k.close(4012)
+	}
 	if !s.gateway.faults.WithholdHello {
-		k.send(encode(object{"op": opHello, "d": object{"heartbeat_interval": 41250}}))
+		k.send(encode(object{"op": opHello, "d": object{"heartbeat_interval": heartbeatInterval.Milliseconds()}}))
 	}
 	s.mu.Unlock()
 	for err == nil {
+		// A bot that misses a heartbeat is cut off.
+		_ = conn.SetReadDeadline(time.Now().Add(heartbeatInterval * 3 / 2))
 		var frame struct {
 			Op int
 			D  json.RawMessage
@@ -249,6 +273,11 @@ func (s *Server) receive(k *socket, op int, data json.RawMessage) {
 	g := &s.gateway
 	switch op {
 	case opHeartbeat:
+		var sequence int
+		if json.Unmarshal(data, &sequence) != nil {
+			k.close(4002)
+		}
+		g.heartbeats = append(g.heartbeats, sequence)
 		if !g.faults.WithholdAcks {
 			k.send(encode(object{"op": opHeartbeatAck}))
 		}
@@ -263,8 +292,10 @@ func (s *Server) receive(k *socket, op int, data json.RawMessage) {
 	}
 	var hello greeting
 	switch {
-	case json.Unmarshal(data, &hello) != nil:
+	case json.Unmarshal(data, &hello) != nil, op == opIdentify && hello.Properties.OS == "":
 		k.close(4002)
+	case g.connected() && g.session.socket == k:
+		k.close(4005) // It has signed in already.
 	case strings.TrimPrefix(hello.Token, "Bot ") != s.token:
 		k.close(4004)
 	case g.faults.InterruptHandshakes > 0:
@@ -290,7 +321,7 @@ func (s *Server) identify(k *socket, intents int) {
 	g.session = &session{id: s.newID(), host: cmp.Or(g.resumeHost, k.host), intents: intents, socket: k}
 	g.dispatch("READY", 0, object{
 		"v": 9, "session_id": g.session.id, "user": userJSON(BotID), "application": object{"id": applicationID},
-		"resume_gateway_url": "ws://" + g.session.host, "guilds": []object{{"id": Guild, "unavailable": true}},
+		"resume_gateway_url": "ws://" + g.session.host + "/socket", "guilds": []object{{"id": Guild, "unavailable": true}},
 	})
 	g.dispatch("GUILD_CREATE", intentGuilds, s.guildJSON())
 }
