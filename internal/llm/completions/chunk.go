@@ -47,7 +47,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	if data[0] != '[' {
 		return json.Unmarshal(data, &c.text)
 	}
-	var parts []part
+	var parts []struct{ Type, Text string }
 	err := json.Unmarshal(data, &parts)
 	for _, p := range parts {
 		if p.Type == "text" {

@@ -4,6 +4,8 @@ package completions
 
 import (
 	"context"
+	"errors"
+	"maps"
 
 	openai "github.com/sashabaranov/go-openai"
 
@@ -13,13 +15,20 @@ import (
 
 // New returns the model at endpoint. It makes no request.
 func New(endpoint llm.Endpoint) llm.Model {
-	return wire.Format{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
+	return wire.Format[request]{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
 }
 
-func ask(ctx context.Context, exchange *wire.Exchange, _ llm.Request, d *wire.Draft) (llm.Reply, error) {
-	// The request given here is empty, which also keeps go-openai's tables of
-	// model names from refusing what the server would accept.
-	stream, err := exchange.Client().CreateChatCompletionStream(ctx, openai.ChatCompletionRequest{})
+func ask(ctx context.Context, exchange *wire.Exchange, r request, _ llm.Request, d *wire.Draft) (llm.Reply, error) {
+	exchange.Patch = r.patch
+	stream, err := exchange.Client().CreateChatCompletionStream(ctx, r.ChatCompletionRequest)
+	if errors.Is(err, openai.ErrChatCompletionInvalidModel) || errors.Is(err, openai.ErrReasoningEffortUnsupported) ||
+		errors.Is(err, openai.ErrReasoningToolsRequireResponses) {
+		// go-openai judged by the model's name alone, and would refuse a local model
+		// called "ada". Adding the name afterwards lets the server decide.
+		r.extraBody = maps.Clone(r.extraBody)
+		r.extraBody["model"], r.Model = wire.JSON(r.Model), ""
+		stream, err = exchange.Client().CreateChatCompletionStream(ctx, r.ChatCompletionRequest)
+	}
 	if err != nil {
 		return llm.Reply{}, err
 	}

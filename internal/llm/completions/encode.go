@@ -1,8 +1,9 @@
 package completions
 
 import (
-	"cmp"
 	"encoding/json"
+
+	openai "github.com/sashabaranov/go-openai"
 
 	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
@@ -12,126 +13,99 @@ const (
 	oldLimit = "max_tokens"
 	newLimit = "max_completion_tokens"
 
-	// signatureFiller is Gemini's own stand-in for a call that it did not make.
+	// signatureFiller is the signature that Gemini accepts on a call that it did not make.
 	signatureFiller = `{"google":{"thought_signature":"skip_thought_signature_validator"}}`
 )
 
-type tool struct {
-	Type     string     `json:"type"`
-	Function definition `json:"function"`
+// request is go-openai's request, and what its types have no field for.
+type request struct {
+	openai.ChatCompletionRequest
+	// extraBody is the operator's fields, and extraInMessages the providers', by the message's position.
+	extraBody       wire.Fields
+	extraInMessages map[int]wire.Fields
 }
 
-type definition struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description,omitempty"`
-	Parameters  json.RawMessage `json:"parameters"`
-}
-
-// message is what is sent for one message; only one with images needs parts.
-type message[Content string | []part] struct {
-	Role    llm.Role `json:"role"`
-	Content Content  `json:"content"`
-	CallID  string   `json:"tool_call_id,omitempty"`
-	reasoning
-	Calls []call `json:"tool_calls,omitempty"`
-}
-
-type part struct {
-	Type  string `json:"type"`
-	Text  string `json:"text,omitempty"`
-	Image struct {
-		URL string `json:"url"`
-	} `json:"image_url,omitzero"`
-}
-
-type call struct {
-	ID       string          `json:"id"`
-	Type     string          `json:"type"`
-	Function function        `json:"function"`
-	Extra    json.RawMessage `json:"extra_content,omitempty"`
-}
-
-type function struct {
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
-}
-
-func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) ([]byte, error) {
-	settings, err := settingsFor(endpoint, req, quirks)
+func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (request, error) {
+	extra, err := wire.ExtraBody(endpoint, req, "messages")
 	if err != nil {
-		return nil, err
+		return request{}, err
 	}
-	body := wire.NewBody(endpoint, req, settings)
-	if len(req.Tools) > 0 {
-		body.Put(`,"tools":`, toolsOf(req.Tools))
+	if extra[newLimit] != nil {
+		delete(extra, oldLimit)
 	}
-	body.Put(`,"messages":[`, message[string]{Role: "system", Content: req.System})
-	for _, m := range req.Messages {
-		switch {
-		case m.Role == llm.Assistant:
-			body.Put(",", assistantMessage(m, quirks))
-		case len(m.Images) > 0:
-			body.Put(",", message[[]part]{Role: m.Role, Content: partsOf(m)})
-		default:
-			body.Put(",", message[string]{Role: m.Role, Content: m.Text, CallID: m.CallID})
-		}
+	if quirks.Has(swapLimit) && (extra[oldLimit] != nil || extra[newLimit] != nil) {
+		extra[oldLimit], extra[newLimit] = extra[newLimit], extra[oldLimit]
 	}
-	return body.Close("]}")
-}
-
-func settingsFor(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (wire.Settings, error) {
-	defaults := wire.Settings{}
-	if !quirks.Has(omitStreamOptions) {
-		defaults["stream_options"] = json.RawMessage(`{"include_usage":true}`)
-	}
-	settings, err := wire.SettingsFor(endpoint, req, defaults, "messages")
-	if err != nil {
-		return nil, err
+	r := request{extraBody: extra, extraInMessages: map[int]wire.Fields{}}
+	r.Model = endpoint.Model
+	if !quirks.Has(omitStreamOptions) && extra["stream_options"] == nil {
+		r.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
 	}
 	if req.Think != "" {
-		settings["reasoning_effort"] = wire.Effort(req.Think)
+		r.ReasoningEffort = wire.Effort(req.Think)
+		delete(extra, "reasoning_effort")
 	}
-	if settings[newLimit] != nil {
-		delete(settings, oldLimit)
+	for _, t := range req.Tools {
+		function := &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: wire.SchemaOf(t)}
+		r.Tools = append(r.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: function})
 	}
-	if quirks.Has(swapLimit) {
-		settings[oldLimit], settings[newLimit] = settings[newLimit], settings[oldLimit]
+	r.add(llm.Message{Role: openai.ChatMessageRoleSystem, Text: req.System}, quirks)
+	for _, m := range req.Messages {
+		r.add(m, quirks)
 	}
-	return settings, nil
+	return r, nil
 }
 
-func toolsOf(tools []llm.Tool) []tool {
-	out := make([]tool, len(tools))
-	for i, t := range tools {
-		out[i] = tool{"function", definition{t.Name, t.Description, wire.SchemaOf(t)}}
+func (r *request) add(m llm.Message, quirks wire.Quirk) {
+	kept := replayable(m, quirks)
+	out := openai.ChatCompletionMessage{Role: string(m.Role), ToolCallID: m.CallID, ReasoningContent: kept.ReasoningContent}
+	for _, c := range m.Calls {
+		function := openai.FunctionCall{Name: c.Name, Arguments: c.Arguments}
+		out.ToolCalls = append(out.ToolCalls, openai.ToolCall{ID: c.ID, Type: openai.ToolTypeFunction, Function: function})
 	}
-	return out
+	extra := kept.fields(out.ToolCalls)
+	if len(m.Images) > 0 {
+		out.MultiContent = partsOf(m)
+	} else if out.Content = kept.Inline + m.Text; out.Content == "" {
+		extra["content"] = wire.JSON("") // go-openai leaves it out, and DeepSeek requires it.
+	}
+	if len(extra) > 0 {
+		r.extraInMessages[len(r.Messages)] = extra
+	}
+	r.Messages = append(r.Messages, out)
 }
 
-func assistantMessage(m llm.Message, quirks wire.Quirk) message[string] {
-	kept := replayable(m.Opaque, quirks)
-	out := message[string]{Role: m.Role, Content: kept.Inline + m.Text, reasoning: kept.reasoning}
-	if quirks.Has(fillReasoning) {
-		out.ReasoningContent = cmp.Or(out.ReasoningContent, wire.Filler)
-	}
-	if quirks.Has(fillSignature) && len(kept.Extras) == 0 {
-		kept.Extras = map[int]json.RawMessage{0: json.RawMessage(signatureFiller)}
-	}
-	for i, c := range m.Calls {
-		out.Calls = append(out.Calls, call{c.ID, "function", function{c.Name, c.Arguments}, kept.Extras[i]})
-	}
-	return out
-}
-
-func partsOf(m llm.Message) []part {
-	var parts []part
+func partsOf(m llm.Message) (parts []openai.ChatMessagePart) {
 	if m.Text != "" {
-		parts = append(parts, part{Type: "text", Text: m.Text})
+		parts = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeText, Text: m.Text})
 	}
 	for _, image := range m.Images {
-		p := part{Type: "image_url"}
-		p.Image.URL = wire.DataURL(image)
-		parts = append(parts, p)
+		address := &openai.ChatMessageImageURL{URL: wire.DataURL(image)}
+		parts = append(parts, openai.ChatMessagePart{Type: openai.ChatMessagePartTypeImageURL, ImageURL: address})
 	}
 	return parts
+}
+
+// patch adds the extra fields to the body that go-openai has written.
+func (r *request) patch(body []byte) ([]byte, error) {
+	if len(r.extraBody)+len(r.extraInMessages) == 0 {
+		return body, nil
+	}
+	var fields wire.Fields
+	var messages []json.RawMessage
+	if err := json.Unmarshal(body, &fields); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(fields["messages"], &messages); err != nil {
+		return nil, err
+	}
+	for i, extra := range r.extraInMessages {
+		var message wire.Fields
+		if err := json.Unmarshal(messages[i], &message); err != nil {
+			return nil, err
+		}
+		messages[i] = wire.JSON(message.With(extra))
+	}
+	fields["messages"] = wire.JSON(messages)
+	return json.Marshal(fields.With(r.extraBody))
 }

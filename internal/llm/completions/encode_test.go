@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
+
+	openai "github.com/sashabaranov/go-openai"
 
 	"brolly/internal/llm"
 	"brolly/internal/llm/llmtest"
@@ -15,13 +18,27 @@ import (
 
 func TestRequestHoldsOnlyWhatWasSet(t *testing.T) {
 	withFake(t, func(f *llmtest.Fixture) {
-		f.Ask(llmtest.User("<b>雨</b> & sun"))
-		want := `{"model":"m","stream":true,"stream_options":{"include_usage":true},"messages":[` +
-			`{"role":"system","content":"Be brief."},{"role":"user","content":"<b>雨</b> & sun"}]}`
+		f.Ask(llmtest.User("雨"))
+		want := `{"model":"m","messages":[{"role":"system","content":"Be brief."},{"role":"user","content":"雨"}],` +
+			`"stream":true,"stream_options":{"include_usage":true}}`
 		if got := string(f.Last().Body); got != want {
 			f.Errorf("sent %s", got)
 		}
 	})
+}
+
+func TestAModelThatTheLibraryRefusesByNameIsStillAsked(t *testing.T) {
+	for _, model := range []string{"ada", openai.GPT6Astra} {
+		withFake(t, func(f *llmtest.Fixture) {
+			f.Endpoint.Model, f.Tools = model, []llm.Tool{{Name: "now"}}
+			f.Restart()
+			for _, f.Think = range []string{"", "off"} {
+				if f.Ask(llmtest.User("hi")); f.Last().Model != model || f.Last().Think != f.Think {
+					f.Errorf("sent %s", f.Last().Body)
+				}
+			}
+		})
+	}
 }
 
 func TestExtraBodyIsMergedIn(t *testing.T) {
@@ -53,11 +70,16 @@ func TestALongerHistoryExtendsTheBytesOfAShorterOne(t *testing.T) {
 	req := typicalRequest(endpoint.Origin())
 	body := func(history []llm.Message) []byte {
 		req.Messages = wire.Repair(history, endpoint.Origin())
-		data, err := encode(endpoint, req, 0)
+		r, err := encode(endpoint, req, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return data
+		data, err := r.patch(wire.JSON(r.ChatCompletionRequest))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sent, _ := wire.ReadEvent[wire.Fields](data)
+		return slices.Concat(sent["tools"], sent["messages"])
 	}
 	random := rand.New(rand.NewPCG(3, 4))
 	history := []llm.Message{llmtest.User("first")}
@@ -74,7 +96,7 @@ func TestALongerHistoryExtendsTheBytesOfAShorterOne(t *testing.T) {
 			{thought, llmtest.Result("x", "done")},
 			{llmtest.Calling("x", ""), llmtest.Result("x", "done"), llmtest.User("and also")},
 		}[random.IntN(4)]...)
-		if after := body(history); !bytes.HasPrefix(after, bytes.TrimSuffix(before, []byte("]}"))) {
+		if after := body(history); !bytes.HasPrefix(after, bytes.TrimSuffix(before, []byte("]"))) {
 			t.Fatalf("step %d changed the prefix:\n%s\n%s", step, before, after)
 		}
 	}

@@ -2,9 +2,13 @@ package completions
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 
+	openai "github.com/sashabaranov/go-openai"
+
+	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
 )
 
@@ -37,15 +41,14 @@ func (o opaque) stored() (json.RawMessage, error) {
 	return data, err
 }
 
-// replayable returns the part of stored that the server accepts. Data in any
-// other form counts as none, because an error here would recur on every turn.
-func replayable(stored json.RawMessage, quirks wire.Quirk) opaque {
-	if stored == nil {
-		return opaque{}
+// replayable returns a message's reasoning in the form that the server accepts. Stored
+// data that cannot be read counts as none, because an error would recur on every turn.
+func replayable(m llm.Message, quirks wire.Quirk) (o opaque) {
+	if m.Role != llm.Assistant {
+		return o
 	}
-	var o opaque
-	if json.Unmarshal(stored, &o) != nil {
-		return opaque{}
+	if m.Opaque != nil && json.Unmarshal(m.Opaque, &o) != nil {
+		o = opaque{}
 	}
 	if quirks.Has(omitReasoningContent) {
 		o.ReasoningContent = ""
@@ -59,7 +62,38 @@ func replayable(stored json.RawMessage, quirks wire.Quirk) opaque {
 	if quirks.Has(omitExtraContent) {
 		o.Extras = nil
 	}
+	if quirks.Has(fillReasoning) {
+		o.ReasoningContent = cmp.Or(o.ReasoningContent, wire.Filler)
+	}
+	if quirks.Has(fillSignature) && len(o.Extras) == 0 {
+		o.Extras = map[int]json.RawMessage{0: json.RawMessage(signatureFiller)}
+	}
 	return o
+}
+
+// fields returns the reasoning that go-openai's message has no place for.
+func (o opaque) fields(calls []openai.ToolCall) wire.Fields {
+	extra := wire.Fields{}
+	if o.Reasoning != "" {
+		extra["reasoning"] = wire.JSON(o.Reasoning)
+	}
+	if len(o.Details) > 0 {
+		extra["reasoning_details"] = wire.JSON(o.Details)
+	}
+	if len(o.Extras) > 0 && len(calls) > 0 {
+		signed := make([]signedCall, len(calls))
+		for i, call := range calls {
+			signed[i] = signedCall{call, o.Extras[i]}
+		}
+		extra["tool_calls"] = wire.JSON(signed)
+	}
+	return extra
+}
+
+// signedCall is a call with Gemini's signature.
+type signedCall struct {
+	openai.ToolCall
+	Extra json.RawMessage `json:"extra_content,omitempty"`
 }
 
 // detailJoiner rebuilds the blocks of reasoning_details from their fragments.

@@ -15,9 +15,9 @@ func TestReasoningIsReplayedToItsOriginOnly(t *testing.T) {
 	thinker := fakemodel.Use("f", "{}")
 	thinker.Reasoning = "private: <先查天气> and then answer"
 	for want, reply := range map[string]fakemodel.Reply{
-		`"reasoning_content":"private: <先查天气> and then answer"`: thinker,
-		`"reasoning":"private plan"`:                            deltas(`{"reasoning":"private"}`, `{"reasoning":" plan"}`, call),
-		`"content":"<mm:think>private</mm:think>\nHi"`:          deltas(`{"content":"<mm:th"}`, `{"content":"ink>private</mm:think>\nHi"}`, call),
+		`"reasoning_content":"private: \u003c先查天气\u003e and then answer"`: thinker,
+		`"reasoning":"private plan"`:                                       deltas(`{"reasoning":"private"}`, `{"reasoning":" plan"}`, call),
+		`"content":"\u003cmm:think\u003eprivate\u003c/mm:think\u003e\nHi"`: deltas(`{"content":"<mm:th"}`, `{"content":"ink>private</mm:think>\nHi"}`, call),
 		`"content":"","reasoning_details":[{"index":0,"signature":"s1","text":"private plan","type":"reasoning.text"},` +
 			`{"index":0,"text":"more","type":"reasoning.text"},{"data":"d","index":0,"type":"reasoning.encrypted"}]`: deltas(
 			`{"reasoning":"private","reasoning_details":[{"type":"reasoning.text","index":0,"text":"private","signature":""}]}`,
@@ -72,8 +72,8 @@ func TestANamedRefusalIsAdjustedForOnceAndRemembered(t *testing.T) {
 		{"Unknown field extra_content", "", `{"extra_content":{"0":{"a":1}}}`, "!extra_content"},
 		{"reasoning_content is missing in assistant tool call message", "", "", `"reasoning_content":" "`},
 		{"Function call is missing a thought_signature", "", "", "skip_thought_signature_validator"},
-		{"Unsupported parameter: 'max_tokens'", oldLimit, "", `"max_completion_tokens":9,"stream_options"`},
-		{"max_completion_tokens: Extra inputs are not permitted", newLimit, "", `true,"max_tokens":9`},
+		{"Unsupported parameter: 'max_tokens'", oldLimit, "", `"max_completion_tokens":9,"messages"`},
+		{"max_completion_tokens: Extra inputs are not permitted", newLimit, "", `{"max_tokens":9,"messages"`},
 	} {
 		withFake(t, func(f *llmtest.Fixture) {
 			if c.extra != "" {

@@ -1,9 +1,11 @@
 package formats
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -115,11 +117,15 @@ func TestK2ALongerHistoryExtendsAShorterOne(t *testing.T) {
 				history = append(history, llmtest.User("go"))
 			}
 			history = append(history, llmtest.Answered(f.Ask(history...))[1:]...)
-			after := breakpoint.ReplaceAllString(string(f.Last().Body), "")
+			var sent struct{ Tools, System, Instructions, Messages, Input json.RawMessage }
+			if err := json.Unmarshal(f.Last().Body, &sent); err != nil {
+				f.Fatal(err)
+			}
+			after := breakpoint.ReplaceAllString(string(slices.Concat(sent.Tools, sent.System, sent.Instructions, sent.Messages, sent.Input)), "")
 			if !strings.HasPrefix(after, before) {
 				f.Fatalf("the prefix changed:\n%s\n%s", before, after)
 			}
-			before = strings.TrimSuffix(after, "]}")
+			before = strings.TrimSuffix(after, "]")
 		}
 	})
 }

@@ -165,10 +165,9 @@ func (a *assembler) parts() []wire.Part {
 
 // thinking returns the whole block, with any fields of which nothing is known here.
 func (d *draft) thinking() json.RawMessage {
-	var whole map[string]json.RawMessage
+	var whole wire.Fields
 	_ = json.Unmarshal(d.raw, &whole) // It was read as an object when it began.
-	whole["thinking"] = wire.Quote(d.body.String())
-	whole["signature"] = wire.Quote(d.signature.String())
-	raw, _ := json.Marshal(whole)
-	return raw
+	whole["thinking"] = wire.JSON(d.body.String())
+	whole["signature"] = wire.JSON(d.signature.String())
+	return wire.JSON(whole)
 }

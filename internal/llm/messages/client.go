@@ -30,10 +30,10 @@ const (
 // New returns the model at endpoint, whose base URL is the part before
 // /v1/messages. It makes no request.
 func New(endpoint llm.Endpoint) llm.Model {
-	return wire.Format{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
+	return wire.Format[[]byte]{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
 }
 
-func ask(ctx context.Context, exchange *wire.Exchange, _ llm.Request, d *wire.Draft) (llm.Reply, error) {
+func ask(ctx context.Context, exchange *wire.Exchange, body []byte, _ llm.Request, d *wire.Draft) (llm.Reply, error) {
 	endpoint := exchange.Endpoint()
 	header := http.Header{"Anthropic-Version": {version}}
 	if endpoint.APIKey != "" {
@@ -43,7 +43,7 @@ func ask(ctx context.Context, exchange *wire.Exchange, _ llm.Request, d *wire.Dr
 	base := strings.TrimSuffix(strings.TrimRight(endpoint.BaseURL, "/"), "/v1")
 	a := assembler{Draft: d}
 	// Once the model has said why it stopped, a lost connection loses nothing.
-	if err := exchange.Events(ctx, base+"/v1/messages", header, a.take); err != nil && !d.Finished() {
+	if err := exchange.Events(ctx, base+"/v1/messages", header, body, a.take); err != nil && !d.Finished() {
 		return llm.Reply{}, err
 	}
 	return d.CloseParts(format, a.parts())

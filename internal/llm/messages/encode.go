@@ -20,6 +20,14 @@ const (
 	historyBreakpoints = 2
 )
 
+type request struct {
+	Model    string    `json:"model"`
+	Stream   bool      `json:"stream"`
+	Tools    []tool    `json:"tools,omitempty"`
+	System   []block   `json:"system,omitempty"`
+	Messages []message `json:"messages"`
+}
+
 type tool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
@@ -27,8 +35,8 @@ type tool struct {
 }
 
 type message struct {
-	role    llm.Role
-	content []block
+	Role    llm.Role `json:"role"`
+	Content []block  `json:"content"`
 }
 
 type block struct {
@@ -46,6 +54,14 @@ type block struct {
 	Cache  json.RawMessage `json:"cache_control,omitempty"`
 }
 
+func (b block) MarshalJSON() ([]byte, error) {
+	if b.thinking != nil {
+		return b.thinking, nil
+	}
+	type plain block
+	return json.Marshal(plain(b))
+}
+
 type source struct {
 	Type string `json:"type"`
 	MIME string `json:"media_type"`
@@ -61,39 +77,16 @@ func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) ([]byte, 
 	if !quirks.Has(omitCache) {
 		breakpoint = json.RawMessage(ephemeral)
 	}
-	body := wire.NewBody(endpoint, req, settings)
-	if len(req.Tools) > 0 {
-		body.Put(`,"tools":`, toolsOf(req.Tools))
+	r := request{Model: endpoint.Model, Stream: true, Messages: historyOf(req.Messages, quirks)}
+	for _, t := range req.Tools {
+		r.Tools = append(r.Tools, tool{t.Name, t.Description, wire.SchemaOf(t)})
 	}
 	if strings.TrimSpace(req.System) != "" {
 		// This breakpoint covers the tools too, and outlives a change of history.
-		body.Put(`,"system":`, []block{{Type: "text", Text: req.System, Cache: breakpoint}})
+		r.System = []block{{Type: "text", Text: req.System, Cache: breakpoint}}
 	}
-	history := historyOf(req.Messages, quirks)
-	markEnds(history, breakpoint)
-	before := `,"messages":[{"role":`
-	for _, m := range history {
-		body.Put(before, m.role)
-		before = `,"content":[`
-		for _, b := range m.content {
-			if b.thinking != nil {
-				body.Put(before, b.thinking)
-			} else {
-				body.Put(before, b)
-			}
-			before = ","
-		}
-		before = `]},{"role":`
-	}
-	return body.Close("]}]}")
-}
-
-func toolsOf(tools []llm.Tool) []tool {
-	out := make([]tool, len(tools))
-	for i, t := range tools {
-		out[i] = tool{t.Name, t.Description, wire.SchemaOf(t)}
-	}
-	return out
+	markEnds(r.Messages, breakpoint)
+	return wire.Body(r, settings)
 }
 
 // historyOf gathers the results of each set of calls into one message from the user.
@@ -105,15 +98,15 @@ func historyOf(messages []llm.Message, quirks wire.Quirk) []message {
 			history = append(history, message{m.Role, assistantBlocks(m, quirks)})
 		case llm.ToolResult:
 			if messages[i-1].Role != llm.ToolResult {
-				history = append(history, message{role: llm.User})
+				history = append(history, message{Role: llm.User})
 			}
 			last := &history[len(history)-1]
-			last.content = append(last.content, block{Type: "tool_result", CallID: m.CallID, Result: m.Text})
+			last.Content = append(last.Content, block{Type: "tool_result", CallID: m.CallID, Result: m.Text})
 		default:
 			history = append(history, message{m.Role, userBlocks(m)})
 		}
 	}
-	if history[len(history)-1].role == llm.Assistant {
+	if history[len(history)-1].Role == llm.Assistant {
 		history = append(history, message{llm.User, []block{{Type: "text", Text: closingText}}})
 	}
 	return history
@@ -122,8 +115,8 @@ func historyOf(messages []llm.Message, quirks wire.Quirk) []message {
 func markEnds(history []message, breakpoint json.RawMessage) {
 	marked := 0
 	for _, m := range slices.Backward(history) {
-		if m.role == llm.User && marked < historyBreakpoints {
-			m.content[len(m.content)-1].Cache = breakpoint
+		if m.Role == llm.User && marked < historyBreakpoints {
+			m.Content[len(m.Content)-1].Cache = breakpoint
 			marked++
 		}
 	}

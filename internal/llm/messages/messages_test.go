@@ -29,9 +29,9 @@ func delta(index, fields string) string {
 
 func TestBreakpointsEndThePromptAndTheLastTwoRequests(t *testing.T) {
 	llmtest.Run(t, New, func(f *llmtest.Fixture) {
-		f.Ask(append([]llm.Message{hi, llmtest.Assistant("<b>")}, llmtest.Answered(llmtest.Calling("a", "b"))...)...)
-		want := `{"model":"m","stream":true,"max_tokens":8192,"system":[{"type":"text","text":"Be brief."` + mark + `}],"messages":[` +
-			`{"role":"user","content":[{"type":"text","text":"hi"}]},{"role":"assistant","content":[{"type":"text","text":"<b>"}]},` +
+		f.Ask(append([]llm.Message{hi, llmtest.Assistant("Hello")}, llmtest.Answered(llmtest.Calling("a", "b"))...)...)
+		want := `{"max_tokens":8192,"model":"m","stream":true,"system":[{"type":"text","text":"Be brief."` + mark + `}],"messages":[` +
+			`{"role":"user","content":[{"type":"text","text":"hi"}]},{"role":"assistant","content":[{"type":"text","text":"Hello"}]},` +
 			`{"role":"user","content":[{"type":"text","text":"go"` + mark + `}]},{"role":"assistant","content":[` +
 			`{"type":"tool_use","id":"a","name":"f","input":{}},{"type":"tool_use","id":"b","name":"f","input":{}}]},{"role":"user","content":[` +
 			`{"type":"tool_result","tool_use_id":"a","content":"result 0"},{"type":"tool_result","tool_use_id":"b","content":"result 1"` + mark + `}]}]}`

@@ -3,7 +3,6 @@ package messages
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
@@ -29,8 +28,8 @@ func budgetFor(think string) int {
 	return 0
 }
 
-func settingsFor(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (wire.Settings, error) {
-	settings, err := wire.SettingsFor(endpoint, req, nil, "messages", "system")
+func settingsFor(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (wire.Fields, error) {
+	settings, err := wire.ExtraBody(endpoint, req, "messages", "system")
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +40,7 @@ func settingsFor(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (wir
 		limit = lowestLimit
 	}
 	if given := settings["max_tokens"]; given == nil {
-		settings["max_tokens"] = json.RawMessage(strconv.Itoa(limit))
+		settings["max_tokens"] = wire.JSON(limit)
 	} else {
 		_ = json.Unmarshal(given, &limit) // The server will name a limit that is no number.
 	}
@@ -56,7 +55,7 @@ func settingsFor(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (wir
 		settings["thinking"] = json.RawMessage(`{"type":"disabled"}`)
 	case !quirks.Has(budgetThinking):
 		settings["thinking"] = json.RawMessage(`{"type":"adaptive"}`)
-		settings.SetIn("output_config", "effort", wire.Quote(req.Think))
+		settings.SetIn("output_config", "effort", req.Think)
 	case budget >= minBudget:
 		settings["thinking"] = fmt.Appendf(nil, `{"type":"enabled","budget_tokens":%d}`, budget)
 	}

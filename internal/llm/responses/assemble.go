@@ -42,14 +42,14 @@ type response struct {
 
 // item is a reasoning item, a message or a function call, as the server last described it.
 type item struct {
-	Type      string    `json:"type"`
-	ID        string    `json:"id"`
-	CallID    string    `json:"call_id"`
-	Name      string    `json:"name"`
-	Arguments string    `json:"arguments"`
-	Phase     string    `json:"phase"`
-	Content   []content `json:"content"`
-	Encrypted string    `json:"encrypted_content"`
+	Type      string                           `json:"type"`
+	ID        string                           `json:"id"`
+	CallID    string                           `json:"call_id"`
+	Name      string                           `json:"name"`
+	Arguments string                           `json:"arguments"`
+	Phase     string                           `json:"phase"`
+	Content   []struct{ Text, Refusal string } `json:"content"`
+	Encrypted string                           `json:"encrypted_content"`
 	// Summary is only measured, so its shape does not matter.
 	Summary json.RawMessage `json:"summary"`
 }
@@ -184,8 +184,8 @@ func (a *assembler) settle(d *draft, e event) error {
 		}
 	case it.Type == "reasoning" && (it.Encrypted != "" || len(it.Content) > 0):
 		// With neither, the item would be only a reference to what was not stored.
-		fields, _ := readObject(e.Item)
-		d.reasoning = fields.without(func(m member) bool { return m.name == "id" || m.name == "status" }).json()
+		fields, _ := wire.ReadEvent[wire.Fields](e.Item) // It was read above.
+		d.reasoning = wire.JSON(fields.With(wire.Fields{"id": nil, "status": nil}))
 	}
 	return cmp.Or(err, a.CountRepeating(max(size-d.streamed.Len(), 0), fresh))
 }

@@ -22,16 +22,16 @@ const (
 
 // New returns the model at endpoint. It makes no request.
 func New(endpoint llm.Endpoint) llm.Model {
-	return wire.Format{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
+	return wire.Format[[]byte]{Encode: encode, Ask: ask, Remedies: remedies}.Open(endpoint)
 }
 
-func ask(ctx context.Context, exchange *wire.Exchange, req llm.Request, d *wire.Draft) (llm.Reply, error) {
+func ask(ctx context.Context, exchange *wire.Exchange, body []byte, req llm.Request, d *wire.Draft) (llm.Reply, error) {
 	endpoint, header := exchange.Endpoint(), http.Header{}
 	if endpoint.APIKey != "" {
 		header.Set("Authorization", "Bearer "+endpoint.APIKey)
 	}
 	a := assembler{Draft: d}
-	if err := exchange.Events(ctx, strings.TrimRight(endpoint.BaseURL, "/")+"/responses", header, a.take); err != nil {
+	if err := exchange.Events(ctx, strings.TrimRight(endpoint.BaseURL, "/")+"/responses", header, body, a.take); err != nil {
 		return llm.Reply{}, err
 	}
 	return d.CloseParts(format, a.parts(req.Tools))

@@ -3,136 +3,73 @@ package responses
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"brolly/internal/llm/wire"
 )
 
-// object is a JSON object that keeps its order, which is the order in which a
-// model has to write a strict function's arguments.
-type object []member
-
-type member struct {
-	name  string
-	value json.RawMessage
+// flatSchema has the keywords that a tool's schema may use and still be made strict.
+type flatSchema struct {
+	Type, Title, Description string
+	Dialect                  string `json:"$schema"`
+	Properties               map[string]property
+	Required                 []string
+	AdditionalProperties     bool
 }
 
-func readObject(data []byte) (o object, ok bool) {
-	if !wire.IsObject(string(data)) {
-		return nil, false
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	_, err := decoder.Token()
-	for err == nil && decoder.More() {
-		var m member
-		name, _ := decoder.Token()
-		m.name, _ = name.(string)
-		err = decoder.Decode(&m.value)
-		o = append(o, m)
-	}
-	return o, err == nil
+// property has those that one of its arguments may use.
+type property struct {
+	Type, Title, Description             string
+	Enum                                 []json.RawMessage
+	Items                                *property
+	Minimum, Maximum, MinItems, MaxItems float64
 }
 
-func (o object) json() json.RawMessage {
-	data := []byte("{")
-	for i, m := range o {
-		if i > 0 {
-			data = append(data, ',')
-		}
-		data = append(append(append(data, wire.Quote(m.name)...), ':'), m.value...)
-	}
-	return append(data, '}')
+// isPlain is true of a scalar or an array of them.
+func (p *property) isPlain() bool {
+	return p != nil && (p.Type == "array" && p.Items.isPlain() || slices.Contains([]string{"string", "number", "integer", "boolean"}, p.Type))
 }
 
-func (o object) without(unwanted func(member) bool) object {
-	return slices.DeleteFunc(slices.Clone(o), unwanted)
-}
-
-// strictSchema returns schema as strict mode wants it: closed, with every field
+// strictSchema returns schema as strict mode wants it: closed, with every argument
 // required and the optional ones nullable. It returns nil unless the schema is
 // flat and plain, since one that the provider refuses fails every request.
 func strictSchema(schema json.RawMessage) json.RawMessage {
-	root, ok := readObject(schema)
-	// An object with no properties at all takes any.
-	ok = ok && slices.ContainsFunc(root, func(m member) bool { return m.name == "properties" })
-	var fields object
-	var required []string
-	for _, m := range root {
-		switch m.name {
-		case "properties":
-			var isObject bool
-			fields, isObject = readObject(m.value)
-			ok = ok && isObject
-		case "required":
-			ok = ok && json.Unmarshal(m.value, &required) == nil
-		case "additionalProperties":
-			ok = ok && string(m.value) == "false"
-		case "type", "title", "description", "$schema":
-		default:
-			return nil
-		}
-	}
-	if !ok {
+	var flat flatSchema
+	known := json.NewDecoder(bytes.NewReader(schema))
+	known.DisallowUnknownFields()
+	if known.Decode(&flat) != nil || flat.Properties == nil || flat.AdditionalProperties {
 		return nil
 	}
-	names := []string{}
-	for i, field := range fields {
-		keywords, plain := plainSchema(field.value)
-		if !plain {
+	// A model writes the arguments in the schema's order, so they are read again one by one.
+	written, _ := wire.ReadEvent[struct{ Properties json.RawMessage }](schema)
+	inOrder := json.NewDecoder(bytes.NewReader(written.Properties))
+	names, properties := []string{}, [][]byte{}
+	for _, _ = inOrder.Token(); inOrder.More(); {
+		token, _ := inOrder.Token()
+		name, _ := token.(string)
+		p, keywords := flat.Properties[name], wire.Fields{}
+		if inOrder.Decode(&keywords) != nil || !p.isPlain() {
 			return nil
 		}
-		if !slices.Contains(required, field.name) {
-			fields[i].value = nullable(keywords).json()
+		if !slices.Contains(flat.Required, name) {
+			keywords["type"] = wire.JSON([]string{p.Type, "null"})
+			if p.Enum != nil {
+				keywords["enum"] = wire.JSON(append(p.Enum, nil))
+			}
 		}
-		names = append(names, field.name)
+		names, properties = append(names, name), append(properties, fmt.Appendf(nil, "%s:%s", wire.JSON(name), wire.JSON(keywords)))
 	}
-	all, _ := json.Marshal(names) // Strings cannot fail.
-	return object{
-		{"type", wire.Quote("object")},
-		{"properties", fields.json()},
-		{"required", all},
-		{"additionalProperties", []byte("false")},
-	}.json()
+	return fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":%s,"additionalProperties":false}`,
+		bytes.Join(properties, []byte(",")), wire.JSON(names))
 }
 
-// plainSchema reads the schema of a scalar or of an array of them.
-func plainSchema(schema json.RawMessage) (keywords object, plain bool) {
-	keywords, _ = readObject(schema)
-	var kind string
-	var plainItems bool
-	for _, m := range keywords {
-		switch m.name {
-		case "type":
-			_ = json.Unmarshal(m.value, &kind) // A list of types leaves it empty.
-		case "items":
-			_, plainItems = plainSchema(m.value)
-		case "enum", "title", "description", "minimum", "maximum", "minItems", "maxItems":
-		default:
-			return nil, false
-		}
-	}
-	return keywords, kind == "array" && plainItems || slices.Contains([]string{"string", "number", "integer", "boolean"}, kind)
-}
-
-func nullable(keywords object) object {
-	for i, m := range keywords {
-		var choices []json.RawMessage
-		switch {
-		case m.name == "type":
-			keywords[i].value = slices.Concat([]byte("["), m.value, []byte(`,"null"]`))
-		case m.name == "enum" && json.Unmarshal(m.value, &choices) == nil:
-			keywords[i].value, _ = json.Marshal(append(choices, json.RawMessage("null"))) // Every value is JSON already.
-		}
-	}
-	return keywords
-}
-
-// withoutNulls undoes what strictSchema makes a model do, so that a tool sees an
-// unused argument as absent. Arguments that are not JSON are left for it to refuse.
+// withoutNulls removes the nulls that a strict schema makes a model write for unused
+// arguments. Arguments that are not JSON are left for the tool to refuse.
 func withoutNulls(arguments string) string {
-	all, _ := readObject([]byte(arguments))
-	if given := all.without(func(m member) bool { return string(m.value) == "null" }); len(given) < len(all) {
-		return string(given.json())
+	all, _ := wire.ReadEvent[wire.Fields]([]byte(arguments))
+	if given := (wire.Fields{}).With(all); len(given) < len(all) {
+		return string(wire.JSON(given))
 	}
 	return arguments
 }

@@ -1,33 +1,33 @@
 package wire
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/http"
+	"reflect"
 	"slices"
 	"sync/atomic"
 
 	"brolly/internal/llm"
 )
 
-// Format is what sets one wire format apart from the others.
-type Format struct {
-	// Encode writes the body of a request whose history is repaired.
-	Encode func(llm.Endpoint, llm.Request, Quirk) ([]byte, error)
-	// Ask sends the exchange's body and reads the reply to req through the draft.
-	Ask func(ctx context.Context, x *Exchange, req llm.Request, d *Draft) (llm.Reply, error)
+// Format is what sets one wire format apart from the others. Encoded is its form of a request.
+type Format[Encoded any] struct {
+	// Encode converts a request whose history has been through Repair.
+	Encode func(llm.Endpoint, llm.Request, Quirk) (Encoded, error)
+	// Ask sends the encoded form of req, and reads the reply into the draft.
+	Ask func(ctx context.Context, x *Exchange, encoded Encoded, req llm.Request, d *Draft) (llm.Reply, error)
 	// Remedies lists the quirks that might answer a complaint, likeliest first.
 	Remedies func(Complaint) Remedies
 }
 
 // Open returns the model at endpoint, which is safe for concurrent use.
-func (f Format) Open(endpoint llm.Endpoint) llm.Model {
-	return &client{format: f, endpoint: endpoint, origin: endpoint.Origin()}
+func (f Format[Encoded]) Open(endpoint llm.Endpoint) llm.Model {
+	return &client[Encoded]{format: f, endpoint: endpoint, origin: endpoint.Origin()}
 }
 
-type client struct {
-	format   Format
+type client[Encoded any] struct {
+	format   Format[Encoded]
 	endpoint llm.Endpoint
 	origin   string
 	learned  memory
@@ -37,7 +37,7 @@ type client struct {
 
 // Complete implements llm.Model. It asks again only when the server refuses a
 // field by name and the request can be put another way.
-func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delta string)) (llm.Reply, error) {
+func (c *client[Encoded]) Complete(ctx context.Context, req llm.Request, onText func(delta string)) (llm.Reply, error) {
 	history := req.Messages
 	req.Messages = Repair(history, c.origin)
 	quirks := c.learned.recall(req.Think)
@@ -48,7 +48,7 @@ func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delt
 	var spent llm.Usage
 	for {
 		reply, complaint, err := c.attempt(ctx, req, body, onText)
-		spent = sum(spent, reply.Usage)
+		spent = spent.Plus(reply.Usage)
 		reply.Usage = spent
 		if err == nil {
 			// An adjustment is kept only once it has worked.
@@ -65,8 +65,7 @@ func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delt
 		if !ok || failure.Fault != llm.Rejected {
 			return reply, err
 		}
-		body, quirks = c.adjust(req, body, quirks, complaint)
-		if body == nil {
+		if body, quirks, ok = c.adjust(req, body, quirks, complaint); !ok {
 			return reply, err
 		}
 	}
@@ -74,15 +73,14 @@ func (c *client) Complete(ctx context.Context, req llm.Request, onText func(delt
 
 func hasImages(m llm.Message) bool { return len(m.Images) > 0 }
 
-func (c *client) encode(req llm.Request, quirks Quirk) ([]byte, error) {
+func (c *client[Encoded]) encode(req llm.Request, quirks Quirk) (Encoded, error) {
 	return c.format.Encode(c.endpoint, quirks.trim(req), quirks)
 }
 
-func (c *client) attempt(ctx context.Context, req llm.Request, body []byte, onText func(string)) (llm.Reply, Complaint, error) {
+func (c *client[Encoded]) attempt(ctx context.Context, req llm.Request, body Encoded, onText func(string)) (llm.Reply, Complaint, error) {
 	ctx, x := Begin(ctx, c.endpoint, MaxEventBytes)
-	x.Body = body
 	d := &Draft{exchange: x, onText: onText, progress: req.Progress, filter: textFilter{Hush: c.unopened.Load()}}
-	reply, err := c.format.Ask(ctx, x, req, d)
+	reply, err := c.format.Ask(ctx, x, body, req, d)
 	defer x.End(err == nil)
 	reply.Usage = d.cost(req.Tokens())
 	if err != nil {
@@ -92,13 +90,13 @@ func (c *client) attempt(ctx context.Context, req llm.Request, body []byte, onTe
 	return reply, Complaint{}, nil
 }
 
-// adjust returns the request with one more quirk, or nil if none that answers
+// adjust returns the request with one more quirk, or false if no remedy for
 // the complaint would change it.
-func (c *client) adjust(req llm.Request, refused []byte, quirks Quirk, complaint Complaint) ([]byte, Quirk) {
+func (c *client[Encoded]) adjust(req llm.Request, refused Encoded, quirks Quirk, complaint Complaint) (Encoded, Quirk, bool) {
 	for _, remedy := range c.format.Remedies(complaint) {
-		if body, err := c.encode(req, quirks|remedy); err == nil && !bytes.Equal(body, refused) {
-			return body, quirks | remedy
+		if body, err := c.encode(req, quirks|remedy); err == nil && !reflect.DeepEqual(body, refused) {
+			return body, quirks | remedy, true
 		}
 	}
-	return nil, quirks
+	return refused, quirks, false
 }

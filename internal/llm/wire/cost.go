@@ -35,12 +35,3 @@ func (d *Draft) cost(input int) llm.Usage {
 }
 
 func tokensIn(bytes int) int { return (bytes + llm.BytesPerToken - 1) / llm.BytesPerToken }
-
-func sum(a, b llm.Usage) llm.Usage {
-	return llm.Usage{
-		Input:      a.Input + b.Input,
-		Cached:     a.Cached + b.Cached,
-		CacheWrite: a.CacheWrite + b.CacheWrite,
-		Output:     a.Output + b.Output,
-	}
-}

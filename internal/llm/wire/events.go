@@ -15,10 +15,10 @@ import (
 
 const maxRedirects = 10
 
-// Events posts the body to address and passes take the data of each event, until
+// Events posts body to address and passes take the data of each event, until
 // it returns true. A reply that is one JSON value, and no stream, is one event.
-func (x *Exchange) Events(ctx context.Context, address string, header http.Header, take func(data []byte) (last bool, err error)) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, nil)
+func (x *Exchange) Events(ctx context.Context, address string, header http.Header, body []byte, take func(data []byte) (last bool, err error)) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}

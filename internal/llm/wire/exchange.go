@@ -47,8 +47,8 @@ const (
 // Exchange is one request and its response. It stands between go-openai and the
 // network, where it can see and send what that library's types leave out.
 type Exchange struct {
-	// Body, when set, is sent instead of the body that go-openai built.
-	Body []byte
+	// Patch, if set, edits the request's body just before it is sent.
+	Patch func(body []byte) ([]byte, error)
 
 	endpoint llm.Endpoint
 	caller   context.Context
@@ -97,10 +97,8 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	if err := x.caller.Err(); err != nil {
 		return nil, err
 	}
-	if x.Body != nil {
-		req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(x.Body)), nil }
-		req.Body = io.NopCloser(bytes.NewReader(x.Body))
-		req.ContentLength = int64(len(x.Body))
+	if err := x.patch(req); err != nil {
+		return nil, err
 	}
 	// llama.cpp closes its connection after a stream without saying so. This key,
 	// which is not sent, lets net/http move from a dead connection to a new one.
@@ -127,6 +125,19 @@ func (x *Exchange) Do(req *http.Request) (*http.Response, error) {
 	x.response = &recorder{body: resp.Body, limit: x.limit}
 	resp.Body = io.NopCloser(x.response)
 	return resp, nil
+}
+
+func (x *Exchange) patch(req *http.Request) error {
+	if x.Patch == nil {
+		return nil
+	}
+	body, err := io.ReadAll(req.Body)
+	if err == nil {
+		body, err = x.Patch(body)
+	}
+	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	req.Body, req.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+	return err
 }
 
 // unanswered counts the requests that went out and got no status, on which a model may have worked.
