@@ -15,6 +15,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -110,10 +111,7 @@ func (c *Channel) unanswered(err error) *chat.SendError {
 
 // redact drops the URL, which can hold an interaction's token, and the bot's token.
 func (c *Channel) redact(err error) error {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err
-	}
-	text := err.Error()
+	text := outbound.WithoutURL(err).Error()
 	if c.token != "" {
 		text = strings.ReplaceAll(text, c.token, "[token]")
 	}

@@ -17,6 +17,7 @@ import (
 	tgbotapi "github.com/go-telegram-bot-api/telegram-bot-api/v5"
 
 	"brolly/internal/chat"
+	"brolly/internal/outbound"
 )
 
 const (
@@ -113,9 +114,7 @@ func fetch[Result any](ctx context.Context, c *client, r request) (result Result
 
 // unanswered describes a call that got no usable answer.
 func (c *client) unanswered(method string, err error, mayHaveArrived bool) *chat.SendError {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err
-	}
+	err = outbound.WithoutURL(err)
 	if errors.Is(err, context.DeadlineExceeded) {
 		// Whatever silenced this connection has probably killed the idle ones too.
 		c.http.CloseIdleConnections()

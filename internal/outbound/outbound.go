@@ -109,3 +109,11 @@ func ParseProxy(setting string) (*url.URL, error) {
 	proxy.Host = net.JoinHostPort(proxy.Hostname(), port)
 	return proxy, nil
 }
+
+// WithoutURL returns the cause of a failed request without the request's address, which may hold a secret.
+func WithoutURL(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return WithoutURL(failed.Err)
+	}
+	return err
+}

@@ -16,6 +16,13 @@ import (
 
 var loneReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
 
+// WithoutBOM drops a byte-order mark, and converts the text to UTF-8 if the mark says
+// that it is UTF-16. Text without a mark is returned as it is, valid or not.
+func WithoutBOM(data []byte) string {
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // Bad UTF-16 becomes U+FFFD.
+	return text
+}
+
 // ReadFile returns a file's text without its BOM, and with a lone CR as a newline. A missing file is empty.
 func ReadFile(path string) (string, error) {
 	data, err := os.ReadFile(path)
@@ -24,11 +31,11 @@ func ReadFile(path string) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
+	text := WithoutBOM(data)
+	if !utf8.ValidString(text) {
 		return "", say.NotUTF8.Err(filepath.Base(path))
 	}
-	return loneReturns.Replace(string(data)), nil
+	return loneReturns.Replace(text), nil
 }
 
 // WriteFile replaces a file, or the file that it links to, whole or not at all.

@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"strings"
 
+	"brolly/internal/plaintext"
+
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // decode returns a file's text without its BOM. Bytes that are not UTF-8 pass
 // through, so that an edit elsewhere in the file does not damage them.
 func decode(name string, data []byte) (string, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+	text := plaintext.WithoutBOM(data)
+	if strings.ContainsRune(text, 0) {
 		return "", fmt.Errorf("%q is a binary file, not text; send it as it is or convert it with a command", name)
 	}
-	return string(text), nil
+	return text, nil
 }
 
 // encodeLike undoes decode: it gives text the BOM and encoding of original.

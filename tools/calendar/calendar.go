@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +18,7 @@ import (
 	"time"
 
 	"brolly/internal/config"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -111,9 +111,7 @@ func (c *Calendar) attempt(ctx context.Context, call func() error) (err error) {
 
 // explain leaves out the address, which is as good as a password.
 func (c *Calendar) explain(err error) error {
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		err = failed.Err
-	}
+	err = outbound.WithoutURL(err)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return say.CalendarTooBig.Err(maxFeedMB)
 	} else if errors.Is(err, errUnauthorized) {

@@ -10,98 +10,56 @@ import (
 // asking during an outage makes one call.
 const failureFresh = 10 * time.Second
 
-// cache shares one fetch among everyone who wants a key, and keeps the result.
-// Unlike singleflight, it abandons a fetch once all of its callers have left,
-// which frees that fetch's place in the queue.
+// cache keeps the result of a fetch for each key. Callers of one key take turns:
+// the first fetches, and the rest find its result.
 type cache[V any] struct {
-	fresh time.Duration
-
+	fresh   time.Duration
 	mu      sync.Mutex
-	running map[string]*entry[V]
-	kept    map[string]*entry[V]
+	entries map[string]*entry[V]
 }
 
 type entry[V any] struct {
-	done    chan struct{}
-	cancel  context.CancelFunc
-	waiters int
-
+	// turn is a lock on the other fields that a caller can stop waiting for.
+	turn  chan struct{}
 	value V
 	err   error
 	at    time.Time // wall clock only: the monotonic one stops while a machine sleeps
 }
 
 func newCache[V any](fresh time.Duration) *cache[V] {
-	return &cache[V]{fresh: fresh, running: map[string]*entry[V]{}, kept: map[string]*entry[V]{}}
+	return &cache[V]{fresh: fresh, entries: map[string]*entry[V]{}}
 }
 
-func (c *cache[V]) get(ctx context.Context, key string, fetch func(context.Context) (V, error)) (V, error) {
-	e := c.join(key, fetch)
+func (c *cache[V]) get(ctx context.Context, key string, fetch func(context.Context) (V, error)) (none V, _ error) {
+	e := c.entry(key)
 	select {
-	case <-e.done:
-		return e.value, e.err
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
 	case <-ctx.Done():
-		c.leave(key, e)
-		var none V
 		return none, ctx.Err()
 	}
-}
-
-func (c *cache[V]) join(key string, fetch func(context.Context) (V, error)) *entry[V] {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if e := c.kept[key]; e != nil && !c.stale(e, time.Now()) {
-		return e
-	}
-	e := c.running[key]
-	if e == nil {
-		ctx, cancel := context.WithCancel(context.Background())
-		e = &entry[V]{done: make(chan struct{}), cancel: cancel}
-		c.running[key] = e
-		go func() {
-			defer cancel()
-			e.value, e.err = fetch(ctx)
-			c.keep(key, e)
-			close(e.done)
-		}()
-	}
-	e.waiters++
-	return e
-}
-
-func (c *cache[V]) leave(key string, e *entry[V]) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	e.waiters--
-	if e.waiters == 0 && c.running[key] == e {
-		delete(c.running, key)
-		e.cancel()
-	}
-}
-
-func (c *cache[V]) keep(key string, e *entry[V]) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.running[key] != e {
-		return // abandoned
-	}
-	delete(c.running, key)
-	e.at = time.Now().Round(0)
-	c.kept[key] = e
-	oldest, since := key, e.at
-	for key, other := range c.kept {
-		if c.stale(other, e.at) {
-			delete(c.kept, key)
-		} else if !other.at.After(since) && other != e {
-			oldest, since = key, other.at
+	if age := time.Since(e.at); age < 0 || age >= c.fresh || e.err != nil && age >= failureFresh {
+		value, err := fetch(ctx)
+		if ctx.Err() != nil {
+			return none, ctx.Err() // The next caller tries for itself.
 		}
+		e.value, e.err, e.at = value, err, time.Now().Round(0)
 	}
-	if len(c.kept) > cacheEntries {
-		delete(c.kept, oldest)
-	}
+	return e.value, e.err
 }
 
-func (c *cache[V]) stale(e *entry[V], now time.Time) bool {
-	age := now.Sub(e.at)
-	return age < 0 || age >= c.fresh || e.err != nil && age >= failureFresh
+// entry returns the key's entry. A new one in a full cache takes the place of any other.
+func (c *cache[V]) entry(key string) *entry[V] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries[key] == nil {
+		for other := range c.entries {
+			if len(c.entries) < cacheEntries {
+				break
+			}
+			delete(c.entries, other)
+		}
+		c.entries[key] = &entry[V]{turn: make(chan struct{}, 1)}
+	}
+	return c.entries[key]
 }

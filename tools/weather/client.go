@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -140,11 +141,7 @@ func unreachable(err error) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return say.WeatherDown.Err(say.WeatherTimedOut)
 	}
-	// Only the innermost cause is shown: the outer ones quote the URL, which may hold a key.
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return say.WeatherDown.Err(say.WeatherUnreachable.Err(plaintext.Line(err.Error(), 120)))
+	return say.WeatherDown.Err(say.WeatherUnreachable.Err(plaintext.Line(outbound.WithoutURL(err).Error(), 120)))
 }
 
 // failure explains a status. The body is never quoted, as it may echo the key.

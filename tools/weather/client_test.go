@@ -113,8 +113,8 @@ func TestARushOfPlacesStaysInsideTheLimitAndTheCacheIsBounded(t *testing.T) {
 			t.Errorf("a search waited %s behind the forecasts", waited)
 		}
 		group.Wait()
-		if took := time.Since(start); took > 130*time.Second || len(c.tables.kept) != cacheEntries {
-			t.Errorf("took %s and kept %d", took, len(c.tables.kept))
+		if took := time.Since(start); took > 130*time.Second || len(c.tables.entries) != cacheEntries {
+			t.Errorf("took %s and kept %d", took, len(c.tables.entries))
 		}
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"time"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/workspace/pdftext"
@@ -151,9 +152,7 @@ func statusError(host string, status int) error {
 
 // explain words a failed exchange without its URL, which can hold a secret.
 func explain(host string, err error) error {
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapper.Err
-	}
+	err = outbound.WithoutURL(err)
 	if op, ok := errors.AsType[*net.OpError](err); ok {
 		if op.Op == "proxyconnect" {
 			return say.WebProxyDown.Err()

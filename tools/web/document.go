@@ -48,7 +48,7 @@ func formatOf(contentType string, head []byte) (format, error) {
 	switch {
 	case sniffed == "application/pdf", media == "application/pdf" && !strings.HasPrefix(sniffed, "text/html"):
 		return formatPDF, nil
-	case feedRoot(head) != "":
+	case isFeed(head):
 		return formatFeed, nil
 	case media == "text/html", media == "application/xhtml+xml", media == "application/pdf":
 		return formatHTML, nil
@@ -80,8 +80,7 @@ func (d *document) text(ctx context.Context) (string, error) {
 		return "", err
 	}
 	decoded, err := io.ReadAll(decoder)
-	text := strings.TrimPrefix(string(decoded), "\ufeff")
-	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), err
+	return strings.TrimSpace(strings.ReplaceAll(plaintext.WithoutBOM(decoded), "\r\n", "\n")), err
 }
 
 // absolute resolves a link found in a document. It is empty unless the link

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/JohannesKaufmann/dom"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
@@ -119,22 +120,10 @@ func isHidden(node *html.Node) bool {
 		slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == "hidden" && a.Val != "until-found" })
 }
 
-func attribute(node *html.Node, key string) string {
-	for _, a := range node.Attr {
-		if a.Key == key {
-			return a.Val
-		}
-	}
-	return ""
-}
+func attribute(node *html.Node, key string) string { return dom.GetAttributeOr(node, key, "") }
 
 func first(root *html.Node, element atom.Atom) *html.Node {
-	for node := range root.Descendants() {
-		if node.DataAtom == element {
-			return node
-		}
-	}
-	return nil
+	return dom.FindFirstNode(root, func(node *html.Node) bool { return node.DataAtom == element })
 }
 
 func titleOf(root *html.Node) string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	readability "codeberg.org/readeck/go-readability/v2"
+	"github.com/JohannesKaufmann/dom"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
@@ -56,13 +57,10 @@ func TextOf(source string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var links []*html.Node
-	for node := range root.Descendants() {
+	links := dom.FindAllNodes(root, func(node *html.Node) bool {
 		address := attribute(node, "href")
-		if node.DataAtom == atom.A && strings.HasPrefix(address, "http") && len(address) <= 300 {
-			links = append(links, node)
-		}
-	}
+		return node.DataAtom == atom.A && strings.HasPrefix(address, "http") && len(address) <= 300
+	})
 	for _, link := range links {
 		link.AppendChild(&html.Node{Type: html.TextNode, Data: " (" + attribute(link, "href") + ")"})
 	}

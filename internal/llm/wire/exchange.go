@@ -13,7 +13,6 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptrace"
-	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,6 +21,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"brolly/internal/llm"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 )
 
@@ -174,10 +174,7 @@ func (x *Exchange) Fail(err error) error {
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		failure = &llm.Error{Fault: llm.Unavailable, Detail: "the connection ended before the reply did"}
 	default:
-		if withURL, ok := errors.AsType[*url.Error](err); ok {
-			err = withURL.Err
-		}
-		failure = &llm.Error{Fault: llm.Unavailable, Detail: err.Error()}
+		failure = &llm.Error{Fault: llm.Unavailable, Detail: outbound.WithoutURL(err).Error()}
 	}
 	detail := failure.Detail
 	if key := strings.TrimSpace(x.endpoint.APIKey); len(key) >= minSecretBytes {

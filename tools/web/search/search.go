@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 )
@@ -98,10 +99,7 @@ func (c *Client) Search(ctx context.Context, query string) ([]Result, error) {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, say.SearchDown.Err(c.provider.name, say.SearchTimedOut)
 	case err != nil:
-		if wrapper, ok := errors.AsType[*url.Error](err); ok {
-			err = wrapper.Err
-		}
-		return nil, say.SearchDown.Err(c.provider.name, c.quote(err.Error()))
+		return nil, say.SearchDown.Err(c.provider.name, c.quote(outbound.WithoutURL(err).Error()))
 	case status != http.StatusOK:
 		return nil, c.refusal(status, body)
 	}
