@@ -145,8 +145,10 @@ func (c Case) check() error {
 			return fmt.Errorf("the page %q needs an address like http://news.example/today", address)
 		}
 	}
-	if _, err := c.forecasts(); err != nil {
-		return err
+	for place, skies := range c.Weather {
+		if _, known := cityCalled(place); !known || len(skies) == 0 {
+			return fmt.Errorf("weather: give one day or more for a well-known city, such as Shanghai, Beijing, Hangzhou or Paris, and not %q", place)
+		}
 	}
 	if e.Job != nil && e.Job.When != "" {
 		if reading, err := when.Parse(e.Job.When, time.Now().UTC()); err != nil || len(reading.Rules) != 1 || reading.Text != "" {

@@ -19,7 +19,6 @@ import (
 	"brolly/internal/budget"
 	"brolly/internal/config"
 	"brolly/internal/daemon"
-	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/llm"
 	"brolly/internal/plaintext"
 	"brolly/internal/store"
@@ -34,30 +33,8 @@ import (
 // Every case happens in one place, so that its times mean the same for everyone.
 const zone, city = "Asia/Shanghai", "Shanghai"
 
-func (c Case) forecasts() (*fakemeteo.Server, error) {
-	meteo := fakemeteo.New()
-	for place, skies := range c.Weather {
-		if !fakemeteo.Knows(place) || len(skies) == 0 {
-			return nil, fmt.Errorf("weather: give one day or more for a well-known city, such as Shanghai, Beijing, Hangzhou or Paris, and not %q", place)
-		}
-		days := make([]fakemeteo.Day, len(skies))
-		for i, s := range skies {
-			days[i] = fakemeteo.Day{Low: s.Low, High: s.High}
-			if s.Rain {
-				days[i].RainTo = 24
-			}
-		}
-		meteo.Set(place, days...)
-	}
-	return meteo, nil
-}
-
 // serveWorld serves the case's weather and pages on loopback, and points the options at them.
 func (c Case) serveWorld(o *daemon.Options) (io.Closer, error) {
-	meteo, err := c.forecasts()
-	if err != nil {
-		return nil, err
-	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -66,8 +43,10 @@ func (c Case) serveWorld(o *daemon.Options) (io.Closer, error) {
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if page, found := c.Pages["http://"+r.Host+r.URL.Path]; found {
 			fmt.Fprint(w, page)
-		} else if r.Host == here {
-			meteo.ServeHTTP(w, r)
+		} else if r.Host == here && r.URL.Path == "/v1/search" {
+			serveCitySearch(w, r)
+		} else if r.Host == here && r.URL.Path == "/v1/forecast" {
+			c.serveForecast(w, r)
 		} else {
 			http.NotFound(w, r)
 		}

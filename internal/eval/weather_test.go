@@ -1,0 +1,37 @@
+package eval
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"brolly/internal/daemon"
+	"brolly/internal/say"
+)
+
+func TestTheWeatherClientReadsACasesDays(t *testing.T) {
+	c := Case{Weather: map[string][]sky{"Paris": {{Low: 1, High: 2}, {Low: 3, High: 4, Rain: true}}, "北京": {{Low: -2, High: 7}}}}
+	var o daemon.Options
+	world, err := c.serveWorld(&o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer world.Close()
+	for query, want := range map[string]string{
+		"Paris, France": `"should_bring_umbrella":true`, "巴黎": `"low":3,"high":4`,
+		"beijing": `"low":-2,"high":7`, "北京市": `"should_bring_umbrella":false`, "Shanghai, China": `"low":14,"high":23`,
+	} {
+		place, err := o.Weather.Find(t.Context(), query, say.English)
+		if err != nil {
+			t.Errorf("%s: %v", query, err)
+			continue
+		}
+		forecast, err := o.Weather.Forecast(t.Context(), place)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if day, err := forecast.Day("tomorrow", time.Now()); err != nil || !strings.Contains(day.JSON(false), want) {
+			t.Errorf("%s: got %s, %v; want %s", query, day.JSON(false), err, want)
+		}
+	}
+}
