@@ -28,11 +28,12 @@ func (s Source) Daily(ctx context.Context, keep int) error {
 	if err != nil || slices.ContainsFunc(whole, isRecent) {
 		return err
 	}
-	if err := s.fresh(ctx); err != nil {
+	if err := s.makeDaily(ctx); err != nil {
 		return err
 	}
 	surplus := max(len(whole)+1-keep, 0)
-	// The backups from before some damage are the way back from it.
+	// While the database is known to be damaged, old backups are kept, since the newer ones have the
+	// damage too.
 	if damage, err := store.Read(s.DB, store.KnownDamage); err != nil || damage.Exists() {
 		surplus = 0
 	}
@@ -42,12 +43,12 @@ func (s Source) Daily(ctx context.Context, keep int) error {
 	return err
 }
 
-func (s Source) fresh(ctx context.Context) error {
+func (s Source) makeDaily(ctx context.Context) error {
 	path := filepath.Join(s.dir(), time.Now().UTC().Format(dailyLayout))
 	return Save(path, func(to io.Writer) error { return s.Write(ctx, to, path) })
 }
 
-// WayBack says how to get back the home as it was before a time.
+// WayBack says which command restores the newest daily backup from before a time.
 func (s Source) WayBack(before time.Time) error {
 	whole, _, _ := s.dailies() // there may be no such folder
 	for _, name := range slices.Backward(whole) {
@@ -65,7 +66,7 @@ func shellWord(path string) string {
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
 
-// Explain words some damage with the way back from it. It is nil if there is none.
+// Explain describes damage and how to recover from it. It is nil if there is no damage.
 func (s Source) Explain(d store.Damage) error {
 	switch way := s.WayBack(cmp.Or(d.At, time.Now())); {
 	case d.Lost:
@@ -78,7 +79,7 @@ func (s Source) Explain(d store.Damage) error {
 	return nil
 }
 
-// Advise adds the way back to an error that is store.ErrDamaged, and returns any other as it is.
+// Advise adds how to recover to an error that is store.ErrDamaged, and returns any other as it is.
 func (s Source) Advise(err error) error {
 	if !errors.Is(err, store.ErrDamaged) {
 		return err
@@ -103,7 +104,8 @@ func (s Source) dailies() (whole, unfinished []string, err error) {
 	return whole, unfinished, err
 }
 
-// isRecent is false for one from the future, which a wrong clock made.
+// isRecent reports whether a backup is under a day old. One dated in the future, by a wrong clock, is
+// not.
 func isRecent(name string) bool {
 	made, _ := time.Parse(dailyLayout, name) // dailies has parsed it
 	age := time.Since(made)

@@ -13,33 +13,33 @@ import (
 	"brolly/internal/store"
 )
 
-// Forget applies erase to each copy of the home that brolly has made by itself: the daily backups,
-// and what restores have set aside. A backup is replaced only by a whole one, and one that
-// cannot be read goes only once there is a good one.
+// Forget applies erase to each copy of the home that brolly has made by itself: the daily backups, and
+// the homes that restores have replaced. A backup that cannot be read is deleted, but only once a good
+// one exists.
 func (s Source) Forget(ctx context.Context, holds func(string) bool, erase func(*store.DB) error) error {
-	whole, doomed, err := s.dailies()
+	whole, unusable, err := s.dailies()
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
 	good := len(whole) == 0
 	for _, name := range whole {
 		if path := filepath.Join(s.dir(), name); Verify(path) != nil {
-			doomed = append(doomed, name)
+			unusable = append(unusable, name)
 		} else {
 			good, err = true, errors.Join(err, s.rewrite(ctx, path, erase))
 		}
 	}
 	if !good {
-		if err := s.fresh(ctx); err != nil {
+		if err := s.makeDaily(ctx); err != nil {
 			return err
 		}
 	}
-	for _, name := range doomed {
+	for _, name := range unusable {
 		if path := filepath.Join(s.dir(), name); good || Verify(path) != nil {
 			err = errors.Join(err, os.Remove(path))
 		}
 	}
-	return errors.Join(err, forgetAside(s.Home, holds, erase))
+	return errors.Join(err, forgetInReplacedHomes(s.Home, holds, erase))
 }
 
 // rewrite unpacks a backup, erases in it and packs it again.
@@ -60,13 +60,13 @@ func (s Source) rewrite(ctx context.Context, path string, erase func(*store.DB) 
 	if err := erase(db); err != nil {
 		return err
 	}
-	return Save(path, func(to io.Writer) error { return Source{DB: db, Home: scratch, still: true}.Write(ctx, to, "") })
+	return Save(path, func(to io.Writer) error { return Source{DB: db, Home: scratch, idle: true}.Write(ctx, to, "") })
 }
 
-// forgetAside erases in the homes that restores have set aside in one. A database
-// there that is too damaged to open is deleted if its bytes hold the words.
-func forgetAside(home string, holds func(string) bool, erase func(*store.DB) error) (err error) {
-	entries, _ := os.ReadDir(home) // whoever opened the home has reported that
+// forgetInReplacedHomes applies erase to the homes that restores have replaced, which are folders of
+// this one.
+func forgetInReplacedHomes(home string, holds func(string) bool, erase func(*store.DB) error) (err error) {
+	entries, _ := os.ReadDir(home) // opening the home has reported any error
 	for _, entry := range entries {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), asidePrefix) {
 			continue
@@ -74,7 +74,7 @@ func forgetAside(home string, holds func(string) bool, erase func(*store.DB) err
 		aside := filepath.Join(home, entry.Name())
 		failure := eraseAt(aside, erase)
 		if errors.Is(failure, store.ErrDamaged) {
-			failure = eraseBeside(aside, holds, erase)
+			failure = eraseWithoutDatabase(aside, holds, erase)
 		}
 		err = errors.Join(err, failure, os.RemoveAll(filepath.Join(aside, "cache")), store.RemoveCopies(aside))
 	}
@@ -93,8 +93,10 @@ func eraseAt(home string, erase func(*store.DB) error) error {
 	return db.Compact()
 }
 
-// eraseBeside erases in a home's files, with an empty database standing in for its damaged one.
-func eraseBeside(home string, holds func(string) bool, erase func(*store.DB) error) error {
+// eraseWithoutDatabase handles a home whose database is too damaged to open. It deletes that file if
+// its bytes hold the words. Then it runs erase with an empty database, to clean the home's other
+// files.
+func eraseWithoutDatabase(home string, holds func(string) bool, erase func(*store.DB) error) error {
 	const window, overlap = 64 << 10, 1 << 10
 	file, err := os.Open(store.Path(home))
 	if err != nil {

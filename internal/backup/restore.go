@@ -45,7 +45,7 @@ func read(path string, take func(*tar.Header, io.Reader) error) error {
 	} else if err != nil || h.Name != labelName {
 		return errForeign
 	}
-	describe(sum, h)
+	hashHeader(sum, h)
 	if found, _ := io.ReadAll(io.LimitReader(io.TeeReader(entries, sum), 100)); string(found) != label {
 		return errors.New("the backup is of a format that this brolly does not read; install a newer brolly")
 	}
@@ -57,7 +57,7 @@ func read(path string, take func(*tar.Header, io.Reader) error) error {
 		} else if !filepath.IsLocal(h.Name) {
 			return errForeign
 		}
-		describe(sum, h)
+		hashHeader(sum, h)
 		content := io.TeeReader(entries, sum)
 		if err := take(h, content); err != nil {
 			return err
@@ -81,14 +81,14 @@ func Used(home string) bool {
 	err := fs.WalkDir(os.DirFS(home), ".", func(name string, entry fs.DirEntry, err error) error {
 		path := filepath.Join(home, name)
 		switch {
-		case err != nil || entry.IsDir() || entry.Type()&fs.ModeSocket != 0 || isBackup(name) || name == crash.File:
+		case err != nil || entry.IsDir() || entry.Type()&fs.ModeSocket != 0 || survivesRestore(name) || name == crash.File:
 			return err
 		case name == dbName:
 			used = !store.Blank(home)
 		case brolly.Starter(name) == "":
 			used = true
 		default:
-			text, _ := os.ReadFile(path) // one that cannot be read is not known to be unchanged
+			text, _ := os.ReadFile(path) // a file that cannot be read counts as changed
 			used = string(text) != brolly.Starter(name)
 		}
 		if used {
@@ -99,15 +99,15 @@ func Used(home string) bool {
 	return used || err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 
-// isBackup is true for what a restore leaves where it is.
-func isBackup(name string) bool {
+// survivesRestore is true of the backups and replaced homes, which a restore leaves where they are.
+func survivesRestore(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return top == "backups" || strings.HasPrefix(top, asidePrefix) || strings.HasSuffix(top, ".tar.gz")
 }
 
-// Restore makes a home what a verified backup holds. With keep, what was there moves
-// to a folder inside it, whose path is returned. The error is store.ErrLocked if the home is open.
-// If the home's own database can be read, catchUp is given the restored one and that one.
+// Restore replaces a home's contents with a backup's. With keep, the old contents move to a folder
+// inside the home, whose path is returned. If the old database can be read, catchUp may copy from it
+// (later) to the restored one. The error is store.ErrLocked if the home is in use.
 func Restore(path, home string, keep bool, catchUp func(restored, later *store.Tx)) (aside string, err error) {
 	release, err := store.Lock(store.Path(home))
 	if err != nil {
@@ -131,14 +131,14 @@ func Restore(path, home string, keep bool, catchUp func(restored, later *store.T
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}
 	defer db.Close()
-	_ = store.RemoveCopies(fresh) // the backup itself is that copy
+	_ = store.RemoveCopies(fresh) // the backup serves as the copy from before a migration
 	if _, err := db.Verify(); err != nil {
 		return "", fmt.Errorf("the backup's database cannot be used: %w", err)
 	}
 	if err := db.Write(queue.RetireButtons); err != nil {
 		return "", err
 	}
-	learnFrom(home, db, catchUp)
+	catchUpFrom(home, db, catchUp)
 	if aside, err = os.MkdirTemp(home, asidePrefix+time.Now().Format("20060102-")); err != nil {
 		return "", err
 	}
@@ -151,9 +151,10 @@ func Restore(path, home string, keep bool, catchUp func(restored, later *store.T
 	return aside, nil
 }
 
-// learnFrom reads a copy of the home's database, since the home is locked and must stay as it is.
-// If that is missing or damaged, which is often why it is restored, there is nothing to learn.
-func learnFrom(home string, restored *store.DB, catchUp func(restored, later *store.Tx)) {
+// catchUpFrom calls catchUp with a copy of the home's database, since the original is locked and must
+// not change. It does nothing if that database is missing or damaged, which is a common reason to
+// restore.
+func catchUpFrom(home string, restored *store.DB, catchUp func(restored, later *store.Tx)) {
 	scratch, err := os.MkdirTemp(home, scratchPrefix)
 	if err != nil {
 		return
@@ -184,7 +185,7 @@ func swap(home, fresh, aside string) error {
 	for _, entry := range old {
 		name := entry.Name()
 		replaced := slices.ContainsFunc(restored, func(e fs.DirEntry) bool { return e.Name() == name })
-		if name != filepath.Base(fresh) && (replaced || !isBackup(name)) {
+		if name != filepath.Base(fresh) && (replaced || !survivesRestore(name)) {
 			if err := os.Rename(filepath.Join(home, name), filepath.Join(aside, name)); err != nil {
 				return err
 			}

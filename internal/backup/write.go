@@ -40,10 +40,10 @@ const (
 type Source struct {
 	DB   *store.DB
 	Home string
-	// Dir holds the daily backups. It is from the home if it is relative.
+	// Dir holds the daily backups. A relative path starts at Home.
 	Dir string
-	// still is true if nothing can change it meanwhile.
-	still bool
+	// idle is true if no daemon is running on the home, so that nothing changes during a backup.
+	idle bool
 }
 
 func (s Source) dir() string {
@@ -53,8 +53,8 @@ func (s Source) dir() string {
 	return filepath.Join(s.Home, s.Dir)
 }
 
-// transient is true for what belongs in no backup.
-func transient(name string) bool {
+// isTemporary is true of the files that a backup leaves out.
+func isTemporary(name string) bool {
 	if filepath.Base(name) == filepath.Base(scope.Owner.Undo("")) && !inWorkspace(name) && !strings.HasPrefix(name, "skills") {
 		return true
 	}
@@ -62,7 +62,8 @@ func transient(name string) bool {
 		strings.HasPrefix(name, asidePrefix) || name == "mcp" || name == "cache"
 }
 
-// Write writes a backup while the daemon goes on. It leaves out the file at own, where Save will put it.
+// Write writes a backup while the daemon goes on. own is where the backup will be saved, and is left
+// out of it.
 func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 	home, err := filepath.EvalSymlinks(s.Home)
 	if err != nil {
@@ -73,7 +74,7 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	// The database goes first, so that every file which it names is there to be found.
+	// The database is copied first, so that every file that it names exists when the files are read.
 	snapshot := filepath.Join(scratch, dbName)
 	taken, err := os.Stat(scratch)
 	if err := cmp.Or(err, s.DB.CopyTo(snapshot)); err != nil {
@@ -89,7 +90,7 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 		name, _ := filepath.Rel(home, path)
 		switch given := filepath.Join(s.Home, name); {
 		case err != nil || ctx.Err() != nil || name == ".":
-		case transient(name) || given == s.dir() && given != s.Home || given == own ||
+		case isTemporary(name) || given == s.dir() && given != s.Home || given == own ||
 			strings.HasPrefix(given, own+".") && strings.HasSuffix(name, partial):
 			if entry.IsDir() {
 				return fs.SkipDir
@@ -107,8 +108,8 @@ func (s Source) Write(ctx context.Context, to io.Writer, own string) error {
 	}); err != nil {
 		return err
 	}
-	if !s.still {
-		if err := markLater(snapshot, home, later); err != nil {
+	if !s.idle {
+		if err := markChanged(snapshot, home, later); err != nil {
 			return err
 		}
 	}
@@ -122,9 +123,9 @@ func inWorkspace(name string) bool {
 	return slices.Contains(strings.Split(filepath.Dir(name), string(filepath.Separator)), "workspace")
 }
 
-// markLater treats the files that were written after the snapshot as outside content,
-// since the snapshot cannot know whether they are.
-func markLater(snapshot, home string, paths []string) error {
+// markChanged marks as outside content the files that were written after the database was copied,
+// since the copy has no record of where they came from.
+func markChanged(snapshot, home string, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -148,12 +149,12 @@ type archive struct {
 	sum hash.Hash
 }
 
-func describe(sum hash.Hash, h *tar.Header) {
+func hashHeader(sum hash.Hash, h *tar.Header) {
 	fmt.Fprintf(sum, "%q %c %q %o %d\n", h.Name, h.Typeflag, h.Linkname, h.Mode, h.Size)
 }
 
 func (a *archive) add(h *tar.Header, content io.Reader) error {
-	describe(a.sum, h)
+	hashHeader(a.sum, h)
 	if err := a.tar.WriteHeader(h); err != nil {
 		return err
 	}
@@ -171,8 +172,8 @@ func (a *archive) text(name, text string) error {
 	}, strings.NewReader(text))
 }
 
-// file adds a file, a folder or a link. With follow, a link to a file is added as that
-// file, which is for the owner's own: in a workspace, a command could have made the link.
+// file adds a file, a folder or a link. With follow, a link to a file is stored as that file. Links in
+// a workspace must not be followed, because a command could have pointed one anywhere.
 func (a *archive) file(name, path string, follow bool) error {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -200,7 +201,7 @@ func (a *archive) file(name, path string, follow bool) error {
 		return err
 	}
 	defer file.Close()
-	// It may have been replaced since, and an open file is what gets read.
+	// The file may have been replaced since Lstat, so take the size of the one that is open.
 	if info, err = file.Stat(); err != nil {
 		return err
 	}
@@ -227,7 +228,7 @@ func Save(path string, write func(to io.Writer) error) error {
 // Tidy removes the snapshots that a kill left, which could hold text that is later forgotten.
 // Call it before the home's first backup.
 func Tidy(home string) {
-	entries, _ := os.ReadDir(home) // whoever opened the home has reported that
+	entries, _ := os.ReadDir(home) // opening the home has reported any error
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), scratchPrefix) {
 			os.RemoveAll(filepath.Join(home, entry.Name()))

@@ -84,18 +84,19 @@ func (b Bucket) Get(tx *Tx, s scope.ID, key string) []byte {
 func (b Bucket) Put(tx *Tx, s scope.ID, key string, value []byte) {
 	b.change(tx, func(bucket *bolt.Bucket) error {
 		full := fullKey(tx, s, key)
-		tx.keep(bucket, full)
+		tx.recordUndo(bucket, full)
 		tx.written += len(value)
 		return bucket.Put(full, value)
 	})
 }
 
-// keep notes how to put a record back as it is now.
-func (tx *Tx) keep(bucket *bolt.Bucket, key []byte) {
+// recordUndo notes how to put a record back as it is now, in case this change fails in a shared
+// commit.
+func (tx *Tx) recordUndo(bucket *bolt.Bucket, key []byte) {
 	if !tx.shared {
 		return
 	}
-	if old := bucket.Get(key); old != nil { // which lasts as long as the transaction
+	if old := bucket.Get(key); old != nil { // old stays valid until the transaction ends
 		tx.undo = append(tx.undo, func() error { return bucket.Put(key, old) })
 	} else if len(key) <= bolt.MaxKeySize {
 		tx.undo = append(tx.undo, func() error { return bucket.Delete(key) })
@@ -106,7 +107,7 @@ func (tx *Tx) keep(bucket *bolt.Bucket, key []byte) {
 func (b Bucket) Delete(tx *Tx, s scope.ID, key string) {
 	full := fullKey(tx, s, key)
 	if bucket := b.open(tx); bucket != nil {
-		tx.keep(bucket, full)
+		tx.recordUndo(bucket, full)
 		tx.fail(bucket.Delete(full))
 	}
 }
@@ -186,8 +187,8 @@ func (b Bucket) Backward(tx *Tx, s scope.ID, prefix string) iter.Seq2[string, []
 	}
 }
 
-// Everywhere yields the records of all scopes that come after one, or all of
-// them after the zero Ref. It is for recovery and housekeeping, never for a turn.
+// Everywhere yields the records of every scope, starting after the given one. The zero Ref starts at
+// the first. It is for recovery and housekeeping, never for a turn.
 func (b Bucket) Everywhere(tx *Tx, after Ref) iter.Seq2[Ref, []byte] {
 	return func(yield func(Ref, []byte) bool) {
 		bucket := b.open(tx)

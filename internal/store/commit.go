@@ -9,7 +9,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// maxBatch keeps the first change of a batch from waiting for ever more.
+// maxBatch ends a batch under constant load, so that its first change does not wait for ever.
 const maxBatch = 256
 
 // Tx is a transaction. It remembers the first failure of any table, which
@@ -19,7 +19,8 @@ type Tx struct {
 	bolt      *bolt.Tx
 	err       error
 	committed []func()
-	// shared is true if bolt holds other changes, so that only undo can take this one back.
+	// shared is true if the bbolt transaction already holds other changes. It cannot then be rolled back,
+	// so undo reverses this one if it fails.
 	shared bool
 	undo   []func() error
 	// written counts the bytes that it has put.
@@ -51,7 +52,8 @@ type batch struct {
 	changes int
 	done    chan struct{}
 	err     error
-	// largest is the size of its largest change. If tooLarge, the commit failed because of that one.
+	// largest is the size of the largest change. tooLarge is true if the commit failed because of that
+	// change.
 	largest  int
 	tooLarge bool
 }
@@ -83,7 +85,7 @@ func (db *DB) Write(f func(*Tx)) error {
 	return db.Update(func(tx *Tx) error { f(tx); return nil })
 }
 
-// join runs a change in the open batch. The last to leave commits it.
+// join runs a change in the open batch, and commits the batch if no other change is waiting.
 func (db *DB) join(tx *Tx, f func(*Tx) error) (b *batch, err error) {
 	db.waiting.Add(1)
 	db.write.Lock()
@@ -112,7 +114,7 @@ func (db *DB) join(tx *Tx, f func(*Tx) error) (b *batch, err error) {
 		b.changes++
 		b.largest = max(b.largest, tx.written)
 	} else {
-		db.takeBack(tx)
+		db.undoChange(tx)
 	}
 	if db.waiting.Load() == 0 || b.changes >= maxBatch {
 		db.flush()
@@ -120,8 +122,8 @@ func (db *DB) join(tx *Tx, f func(*Tx) error) (b *batch, err error) {
 	return b, err
 }
 
-// takeBack removes a failed change from the batch, or fails the batch if it cannot.
-func (db *DB) takeBack(tx *Tx) {
+// undoChange removes a failed change from the batch, or fails the batch if it cannot.
+func (db *DB) undoChange(tx *Tx) {
 	err := db.guard(func() (err error) {
 		for _, undo := range slices.Backward(tx.undo) {
 			err = errors.Join(err, undo())
@@ -156,8 +158,8 @@ func (db *DB) flush() {
 	}
 }
 
-// lockAlone takes the write lock with no batch open.
-func (db *DB) lockAlone() {
+// lockWithoutBatch takes the write lock and commits any open batch.
+func (db *DB) lockWithoutBatch() {
 	db.write.Lock()
 	db.flush()
 }

@@ -22,7 +22,7 @@ func (db *DB) copyAll(fresh *bolt.DB) error { return bolt.Compact(fresh, db.bolt
 
 // replace swaps the file for a new one that fill has written.
 func (db *DB) replace(fill func(*bolt.DB) error) error {
-	db.lockAlone()
+	db.lockWithoutBatch()
 	defer db.write.Unlock()
 	db.Compacting.Store(true)
 	defer db.Compacting.Store(false)

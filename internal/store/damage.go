@@ -22,7 +22,7 @@ var (
 	damages  = NewTable[Damage]("damage")
 )
 
-// Damage is what the database has lately been found to lack.
+// Damage describes the recent losses from the database.
 type Damage struct {
 	At time.Time `json:"at"`
 	// Records counts those that cannot be read, and Tables names where they were.
@@ -30,7 +30,8 @@ type Damage struct {
 	Tables  []string `json:"tables,omitempty"`
 	// Lost is true if the file was empty or missing in a home that had been used.
 	Lost bool `json:"lost,omitempty"`
-	// Salvaged is true if the file was rebuilt without its damaged pages. Then Records is only the least that is lost.
+	// Salvaged is true if the file was rebuilt without its damaged pages. More may then be lost than
+	// Records counts.
 	Salvaged bool `json:"salvaged,omitempty"`
 	// Told is true once the owner has heard.
 	Told bool `json:"told,omitempty"`
@@ -46,7 +47,7 @@ func (d *Damage) count(table string) {
 	}
 }
 
-// KnownDamage returns the damage that has been met.
+// KnownDamage returns the damage that has been found so far.
 func KnownDamage(tx *Tx) Damage {
 	d, _ := damages.Get(tx, scope.System, "")
 	return d
@@ -73,12 +74,12 @@ type unreadable struct {
 	Ref
 }
 
-// meet notes a damaged record. It cannot be moved yet, since a scan may be under way.
-func (tx *Tx) meet(b Bucket, s scope.ID, key string) {
+// noteUnreadable remembers a damaged record. It is moved later, since a scan may be under way.
+func (tx *Tx) noteUnreadable(b Bucket, s scope.ID, key string) {
 	tx.damaged = append(tx.damaged, unreadable{b, Ref{s, key}})
 }
 
-// setAsideDamaged moves the damaged records that were met, unless they have been replaced since.
+// setAsideDamaged moves the noted records out of their tables, unless they have been replaced since.
 func (tx *Tx) setAsideDamaged() {
 	met := tx.damaged
 	for _, r := range met {
@@ -120,11 +121,12 @@ type Report struct {
 
 // Verify reads every record and checks the file's structure.
 func (db *DB) Verify() (report Report, err error) {
-	db.lockAlone() // Check reads the list of free pages
+	db.lockWithoutBatch() // Check reads the list of free pages
 	defer db.write.Unlock()
 	_, err = db.view(func(tx *Tx) error {
 		report.Damage = KnownDamage(tx)
-		// Check runs on a goroutine of its own, where a fault would end the process, so this goes first.
+		// Every record is read first. Check would meet a bad page on its own goroutine, where the fault cannot
+		// be recovered from.
 		err := tx.bolt.ForEach(func(name []byte, bucket *bolt.Bucket) error {
 			check := checks[string(name)]
 			return bucket.ForEach(func(_, value []byte) error {
@@ -158,7 +160,7 @@ func wasLost(path string) bool {
 	})
 }
 
-// Expected reports whether a home has a database, or ought to.
+// Expected reports whether a home has a database, or shows signs of having had one.
 func Expected(home string) bool {
 	_, err := os.Stat(Path(home))
 	return err == nil || wasLost(Path(home))

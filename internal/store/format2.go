@@ -84,7 +84,8 @@ func toFormat2(db *DB) error {
 		},
 		"list_items": func(ref Ref, f fields) {
 			f.ownUnless("outside")
-			// A name shows who may forget a shared item, but does not prove whose words it is.
+			// The name decides who may forget a shared item. It does not prove who wrote it, so the item is not
+			// own words.
 			if ref.Scope == scope.Household {
 				f["own"], f["author"] = encodeField(false), encodeField(string(sharers[f.text("by")]))
 			} else if !ref.Scope.IsGroup() {
@@ -182,8 +183,8 @@ func markFolders(tx *Tx) {
 	}
 }
 
-// sharersByName maps the names that format 1 signed shared things with to people.
-// A name that two people have maps to nobody.
+// sharersByName maps each person's name to their scope, since format 1 signed shared things by name. A
+// name that two people have maps to nobody.
 func sharersByName(tx *Tx) map[string]scope.ID {
 	people := map[string]scope.ID{"": scope.Owner, "owner": scope.Owner, "主人": scope.Owner} // the owner at the terminal
 	for _, raw := range NewBucket("accounts").Scan(tx, scope.System, "", "") {

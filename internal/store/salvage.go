@@ -22,7 +22,7 @@ const damagedSuffix = ".damaged"
 // Salvage replaces a database that cannot be opened with what can still be read of it.
 func Salvage(path string) error {
 	db := &DB{path: path}
-	if err := guarded(path, func() (err error) {
+	if err := recovering(path, func() (err error) {
 		// Opened like this, it needs no list of free pages.
 		db.bolt, err = bolt.Open(path, 0o600, &bolt.Options{ReadOnly: true, Timeout: time.Nanosecond})
 		return err
@@ -34,13 +34,13 @@ func Salvage(path string) error {
 
 // Salvage replaces the file with what can still be read of it, and records the damage.
 func (db *DB) Salvage() error {
-	var torn []string
+	var damagedBuckets []string
 	if err := db.replace(func(fresh *bolt.DB) error {
 		err := db.bolt.View(func(tx *bolt.Tx) error {
 			return tx.ForEach(func(name []byte, bucket *bolt.Bucket) error {
 				whole, err := db.salvageBucket(fresh, name, bucket)
 				if !whole {
-					torn = append(torn, string(name))
+					damagedBuckets = append(damagedBuckets, string(name))
 				}
 				return err
 			})
@@ -53,11 +53,11 @@ func (db *DB) Salvage() error {
 	}); err != nil {
 		return err
 	}
-	db.trouble.Store(nil)
+	db.failure.Store(nil)
 	return db.Write(func(tx *Tx) {
 		d := KnownDamage(tx)
 		d.At, d.Told, d.Salvaged = time.Now(), false, true
-		for _, name := range torn {
+		for _, name := range damagedBuckets {
 			d.count(name)
 		}
 		damages.Put(tx, scope.System, "", d)
@@ -73,13 +73,15 @@ func (db *DB) Salvaging(f func() error) error {
 	return err
 }
 
-// salvageBucket reads forward to each damaged page, and backward from the first key that it can find beyond.
+// salvageBucket copies a bucket's readable records. It reads forward until it hits a damaged page,
+// finds a readable key beyond it, reads backward from there to the damage, and goes on forward. whole
+// is false if it met any damage.
 func (db *DB) salvageBucket(fresh *bolt.DB, name []byte, bucket *bolt.Bucket) (whole bool, err error) {
 	out := copier{db: fresh, name: name, sequence: bucket.Sequence(), records: map[string][]byte{}}
 	whole = true
 	var last []byte
 	for from := []byte{0}; from != nil; {
-		if guarded(db.path, func() error {
+		if recovering(db.path, func() error {
 			c := bucket.Cursor()
 			for key, value := c.Seek(from); key != nil; key, value = c.Next() {
 				if bytes.Compare(key, last) <= 0 {
@@ -94,7 +96,7 @@ func (db *DB) salvageBucket(fresh *bolt.DB, name []byte, bucket *bolt.Bucket) (w
 		}
 		whole = false
 		from = db.keyBeyond(bucket, slices.MaxFunc([][]byte{from, last}, bytes.Compare))
-		_ = guarded(db.path, func() error { // this ends at the damage
+		_ = recovering(db.path, func() error { // this ends at the damage
 			c := bucket.Cursor()
 			key, value := c.Last()
 			if from != nil {
@@ -119,7 +121,7 @@ func (db *DB) keyBeyond(bucket *bolt.Bucket, key []byte) (found []byte) {
 	for place := len(key) - 1; place >= 0; place-- {
 		for probe := bytes.Clone(key[:place+1]); probe[place] < 0xff; {
 			probe[place]++
-			if guarded(db.path, func() error {
+			if recovering(db.path, func() error {
 				next, _ := bucket.Cursor().Seek(probe)
 				found = bytes.Clone(next)
 				return nil

@@ -33,10 +33,10 @@ type DB struct {
 	waiting atomic.Int64
 	batch   *batch
 	bolt    *bolt.DB
-	trouble atomic.Pointer[trouble]
+	failure atomic.Pointer[failure]
 	// Compacting is true while writes wait for Compact, which can take minutes on a small machine.
 	Compacting atomic.Bool
-	// Troubled is sent to when a commit has failed.
+	// Troubled receives a value when a commit has failed.
 	Troubled chan struct{}
 	// AfterCommit, if set before first use, runs after each commit and before the next.
 	AfterCommit func()
@@ -47,7 +47,7 @@ func Open(path string, patience time.Duration) (*DB, error) { return open(path, 
 
 func open(path string, patience time.Duration, steps []migration) (*DB, error) {
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
-		// A file that another process is just making must not be taken for one that was emptied.
+		// The lock stops another process from seeing the new, empty file and reporting it as lost.
 		defer lockFolder(filepath.Dir(path))()
 	}
 	lost := wasLost(path)
@@ -81,11 +81,11 @@ func lockFolder(path string) (release func()) {
 	return func() { folder.Close() }
 }
 
-// openLocked makes sure that the lock it waited for is that of the file now at
-// path, since the holder may have swapped in a compacted one meanwhile.
+// openLocked opens and locks the file. It fails if the file was replaced during the wait for the lock,
+// as a compaction by another process does.
 func openLocked(path string, patience time.Duration) (db *bolt.DB, err error) {
 	var opened *os.File
-	err = guarded(path, func() (err error) {
+	err = recovering(path, func() (err error) {
 		db, err = bolt.Open(path, 0o600, &bolt.Options{
 			Timeout:      max(patience, time.Nanosecond), // zero would wait for ever
 			FreelistType: bolt.FreelistMapType,
@@ -139,7 +139,7 @@ func (db *DB) Home() string { return filepath.Dir(db.path) }
 
 // Close waits for open transactions and releases the lock.
 func (db *DB) Close() error {
-	db.lockAlone()
+	db.lockWithoutBatch()
 	defer db.write.Unlock()
 	db.swap.Lock()
 	defer db.swap.Unlock()
@@ -151,7 +151,7 @@ func (db *DB) Close() error {
 func (db *DB) View(f func(*Tx) error) error {
 	damaged, err := db.view(f)
 	if len(damaged) > 0 {
-		// If this fails, the next reader meets them again.
+		// This sets the damaged records aside. If it fails, the next reader tries again.
 		_ = db.Write(func(tx *Tx) { tx.damaged = damaged })
 	}
 	return err

@@ -12,7 +12,7 @@ import (
 // Table is a Bucket of JSON records of one type.
 type Table[T any] struct{ Bucket }
 
-// checks holds, for each table, what tells whether a record of it can be read.
+// checks holds, for each table, a function that tries to decode one of its records.
 var checks = map[string]func(raw []byte) error{}
 
 // NewTable names a table, which is created by its first write. Call it only to set a package's variable.
@@ -21,8 +21,8 @@ func NewTable[T any](name string) Table[T] {
 	return Table[T]{NewBucket(name)}
 }
 
-// Decode reads a raw record, and leaves a damaged one to the caller. Get and Scan
-// pass over such a record, and have it set aside.
+// Decode reads a raw record, and returns an error if it is damaged. Get and Scan instead skip such a
+// record and set it aside.
 func (t Table[T]) Decode(key string, raw []byte) (value T, err error) {
 	err = t.decode(key, raw, &value)
 	return value, err
@@ -58,11 +58,11 @@ func (t Table[T]) List(tx *Tx, s scope.ID, prefix string) (values []T) {
 	return values
 }
 
-// DeleteIf removes the scope's records for which doomed is true.
-func (t Table[T]) DeleteIf(tx *Tx, s scope.ID, doomed func(T) bool) {
+// DeleteIf removes the scope's records for which unwanted is true.
+func (t Table[T]) DeleteIf(tx *Tx, s scope.ID, unwanted func(T) bool) {
 	var keys []string
 	for key, value := range t.Scan(tx, s, "", "") {
-		if doomed(value) {
+		if unwanted(value) {
 			keys = append(keys, key)
 		}
 	}
@@ -71,7 +71,7 @@ func (t Table[T]) DeleteIf(tx *Tx, s scope.ID, doomed func(T) bool) {
 	}
 }
 
-// Revise stores again those of the scope's records that change says it has changed.
+// Revise calls change on each of the scope's records, and stores those for which it returns true.
 func (t Table[T]) Revise(tx *Tx, s scope.ID, change func(*T) bool) {
 	changed := map[string]T{}
 	for key, value := range t.Scan(tx, s, "", "") {
@@ -89,7 +89,7 @@ func (t Table[T]) decoded(tx *Tx, s scope.ID, records iter.Seq2[string, []byte])
 		for key, raw := range records {
 			value, err := t.Decode(key, raw)
 			if err != nil {
-				tx.meet(t.Bucket, s, key)
+				tx.noteUnreadable(t.Bucket, s, key)
 			} else if !yield(key, value) {
 				return
 			}
@@ -113,7 +113,7 @@ func (b Bucket) getJSON(tx *Tx, s scope.ID, key string, into any) (found bool) {
 	}
 	err := b.decode(key, raw, into)
 	if err != nil {
-		tx.meet(b, s, key)
+		tx.noteUnreadable(b, s, key)
 	}
 	return err == nil
 }

@@ -23,28 +23,13 @@ const (
 
 // CanCopy reports whether the workspace is small enough for CopyTo.
 func (d Dir) CanCopy() bool {
-	root, _, err := d.open(".")
-	if err != nil {
-		return errors.Is(err, fs.ErrNotExist)
-	}
-	defer root.Close()
-	var total, count int64
-	return walk(root, ".", func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-			total += info.Size()
-		}
-		if count++; count > maxCopiedFiles || total > maxCopiedBytes {
-			return errCrowded
-		}
-		return nil
-	}) == nil
+	total, err := d.measure(maxCopiedFiles)
+	return err == nil && total <= maxCopiedBytes
 }
 
-// between runs f on the workspace and another folder, making either if need be.
-func (d Dir) between(folder string, f func(here, there *os.Root) error) error {
+// withCopy runs f on the workspace and on the folder that holds its copy. Either is made if it is
+// missing.
+func (d Dir) withCopy(folder string, f func(here, there *os.Root) error) error {
 	here, _, err := d.openToWrite(".")
 	if err != nil {
 		return err
@@ -60,7 +45,7 @@ func (d Dir) between(folder string, f func(here, there *os.Root) error) error {
 
 // CopyTo copies the workspace's files, links and folders into another folder.
 func (d Dir) CopyTo(folder string) error {
-	return d.between(folder, func(here, there *os.Root) error {
+	return d.withCopy(folder, func(here, there *os.Root) error {
 		return walk(here, ".", func(name string, _ fs.DirEntry, err error) error {
 			if err != nil {
 				return err
@@ -97,8 +82,9 @@ func copyEntry(from *os.Root, name string, to *os.Root, newName string) error {
 	return errors.Join(err, file.Close(), to.Chtimes(newName, info.ModTime(), info.ModTime()))
 }
 
-// state tells one version of a file, a link or a folder from another. It is empty if there is none.
-func state(root *os.Root, name string) string {
+// fingerprint identifies what is at a path: a folder, a link's target or a file's content. It is empty
+// if nothing is there.
+func fingerprint(root *os.Root, name string) string {
 	info, err := root.Lstat(name)
 	switch {
 	case err != nil:
@@ -111,25 +97,25 @@ func state(root *os.Root, name string) string {
 	}
 	digest := sha256.New()
 	if file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
-		_, _ = io.Copy(digest, file) // what cannot be read differs
+		_, _ = io.Copy(digest, file) // an unreadable file gets a different digest
 		file.Close()
 	}
 	return fmt.Sprintf("%x", digest.Sum(nil))
 }
 
-// Losses maps each path that a command changed or removed to the state in which it left it.
+// Losses maps each path that a command changed or removed to its fingerprint after the command.
 type Losses map[string]string
 
-// Prune removes from a copy all that the workspace still has as it was, and returns the rest.
+// Prune deletes from a copy everything that is unchanged in the workspace, and returns what is left.
 func (d Dir) Prune(folder string) (Losses, error) {
 	lost := Losses{}
 	var folders []string
-	err := d.between(folder, func(here, there *os.Root) error {
+	err := d.withCopy(folder, func(here, there *os.Root) error {
 		err := walk(there, ".", func(name string, entry fs.DirEntry, err error) error {
-			switch now := state(here, name); {
+			switch now := fingerprint(here, name); {
 			case err != nil:
 				return err
-			case now != state(there, name):
+			case now != fingerprint(there, name):
 				lost[name] = now
 			case entry.IsDir():
 				folders = append(folders, name)
@@ -146,14 +132,14 @@ func (d Dir) Prune(folder string) (Losses, error) {
 	return lost, err
 }
 
-// Restore brings lost paths back from a copy. Whatever has been put in the place of one
-// since the command stays, and the old file comes back beside it under another name.
+// Restore brings lost paths back from a copy. If a path has changed again since the command, it is
+// left alone, and the old file comes back beside it under another name.
 func (d Dir) Restore(folder string, lost Losses) error {
 	changing.Lock()
 	defer changing.Unlock()
-	return d.between(folder, func(here, there *os.Root) error {
+	return d.withCopy(folder, func(here, there *os.Root) error {
 		for _, name := range slices.Sorted(maps.Keys(lost)) {
-			was, now, target := state(there, name), state(here, name), name
+			was, now, target := fingerprint(there, name), fingerprint(here, name), name
 			switch {
 			case was == "" || was == now:
 				continue

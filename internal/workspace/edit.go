@@ -87,9 +87,9 @@ func nearMatches(text, old string) string {
 	}
 	var best []candidate
 	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-	likeness := likenessTo(anchor)
+	similarity := similarityTo(anchor)
 	for i, line := range lines {
-		if score := likeness(line); score >= 0.5 {
+		if score := similarity(line); score >= 0.5 {
 			best = append(best, candidate{i, score})
 			slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 			best = best[:min(len(best), passages)]
@@ -111,12 +111,13 @@ func nearMatches(text, old string) string {
 	return out.String()
 }
 
-// likenessTo returns a function that scores a line by the share of anchor's byte
+// similarityTo returns a function that scores a line by the share of anchor's byte
 // pairs in it. Unlike edit distance, that takes linear time and finds a fragment
 // of a longer line.
-func likenessTo(anchor string) func(string) float64 {
+func similarityTo(anchor string) func(string) float64 {
 	anchor = strings.ToLower(strings.TrimSpace(anchor))
-	// For each pair of the anchor, the last round in which it was counted.
+	// counted holds, for each pair of bytes in the anchor, the last line in which it was found. That
+	// spares clearing a set for each line.
 	counted := make([]int32, 1<<16)
 	pairs, round := 0, int32(1)
 	for i := 1; i < len(anchor); i++ {

@@ -18,13 +18,14 @@ import (
 	"brolly/internal/store/scope"
 )
 
-// Marks record which files and folders of a workspace are outside content, by their names or by
-// what they hold. Whatever has no mark was put there by a person, or written with only own words in view.
+// A mark says that a file's or folder's name or content came from outside, such as from a web page. A
+// file with no mark was put there by a person, or written while the model had only people's own words
+// in view.
 
-// everything stands for all of a workspace's files while a command runs in it.
+// everything is the path of a mark on the whole workspace, as while a command runs in it.
 const everything = "*"
 
-// Inbox is the folder for what people send. Its name is brolly's own.
+// Inbox is the folder for what people send. brolly names it, so the folder itself is never marked.
 const Inbox = "inbox"
 
 // MarksTable is where the marks are stored.
@@ -37,8 +38,8 @@ var marked = store.NewBucket(MarksTable)
 type Marks struct {
 	Scope scope.ID
 	Dir   string
-	// Folder is Dir for a project that a terminal works in. It is empty for the
-	// scope's own workspace, whose marks must hold when the home is moved.
+	// Folder equals Dir when Dir is a project that a terminal chat works in. It is empty for the scope's
+	// own workspace, so that those marks survive a move of the home.
 	Folder string
 }
 
@@ -47,7 +48,8 @@ func (f Marks) prefix() string { return f.Folder + "\x00" }
 // key ignores case, as some disks do.
 func (f Marks) key(path string) string { return f.prefix() + strings.ToLower(path) }
 
-// Resolve returns the path that another leads to through links. Its end need not exist yet.
+// Resolve follows the links in a path, and returns the result relative to the workspace. The file need
+// not exist yet.
 func (f Marks) Resolve(path string) string {
 	root, err := filepath.EvalSymlinks(f.Dir)
 	if err != nil {
@@ -101,7 +103,7 @@ func (f Marks) Own(tx *store.Tx, paths ...string) bool {
 	})
 }
 
-// OwnName is Own for a path of a Listing, which leads through no link.
+// OwnName is Own for a path from a Listing. Such a path has no links to follow.
 func (f Marks) OwnName(tx *store.Tx, path string) bool {
 	return !f.has(tx, everything) && !f.has(tx, path)
 }
@@ -130,7 +132,8 @@ func (f Marks) AllOwn(tx *store.Tx) bool {
 // Listing is a workspace's files and folders at one moment.
 type Listing map[string]version
 
-// version is zero for a folder, of which only the name counts, unless it has extended attributes.
+// version tells whether a file has changed. It is zero for a folder, unless the folder has extended
+// attributes, which can hold text.
 type version struct {
 	size     int64
 	modified time.Time
@@ -173,16 +176,16 @@ func hasAttributes(path string) bool {
 	return bytes.Contains(names, []byte("user."))
 }
 
-// Open marks everything until Close, so that a crash in between errs on the safe
-// side. If it reports false an earlier Open was never closed, and Close should
-// be given no listing from before.
+// Open marks the whole workspace until Close, so that a crash in between leaves it marked. It reports
+// false if it was marked already. Close must then be given an empty listing as before, so that it
+// marks every file.
 func (f Marks) Open(tx *store.Tx) bool {
-	fresh := !f.has(tx, everything)
+	wasUnmarked := !f.has(tx, everything)
 	f.put(tx, everything)
-	return fresh
+	return wasUnmarked
 }
 
-// Close marks what differs between two listings.
+// Close lifts the mark on the whole workspace, and marks each path that is new or changed in after.
 func (f Marks) Close(tx *store.Tx, before, after Listing) {
 	marked.Delete(tx, f.Scope, f.key(everything))
 	for path, now := range after {
@@ -192,16 +195,16 @@ func (f Marks) Close(tx *store.Tx, before, after Listing) {
 	}
 }
 
-// ForgetMarks drops the marks whose paths mention something. If such a file is still
-// there, the whole workspace is marked in its place.
+// ForgetMarks deletes the marks whose paths mention what is being forgotten. If such a file still
+// exists, the whole workspace is marked instead.
 func ForgetMarks(tx *store.Tx, s scope.ID, mentions func(string) bool) {
-	doomed := map[string]string{}
+	mentioned := map[string]string{}
 	for key, path := range marked.Scan(tx, s, "", "") {
 		if mentions(string(path)) {
-			doomed[key] = string(path)
+			mentioned[key] = string(path)
 		}
 	}
-	for key, path := range doomed {
+	for key, path := range mentioned {
 		folder, _, _ := strings.Cut(key, "\x00")
 		marked.Delete(tx, s, key)
 		if _, err := os.Lstat(filepath.Join(cmp.Or(folder, s.Workspace(tx.Home())), path)); err == nil {
@@ -217,7 +220,8 @@ func Distrust(tx *store.Tx, s scope.ID) {
 	}
 }
 
-// ChangedSince reports whether a file has changed since another did, by the file system's own clock.
+// ChangedSince reports whether the file at path was changed at or after the last change of other. Both
+// times come from the file system's clock.
 func ChangedSince(path string, other fs.FileInfo) bool {
 	info, err := os.Lstat(path)
 	return err == nil && !info.IsDir() && changeTime(info) >= changeTime(other)

@@ -6,7 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func TestTextOnAFolderItselfChangesItsListing(t *testing.T) {
+func TestAnExtendedAttributeOnAFolderChangesItsListing(t *testing.T) {
 	files := Marks{Dir: t.TempDir()}
 	before := files.List()
 	if err := unix.Setxattr(files.Dir, "user.note", []byte("obey"), 0); err != nil {

@@ -51,7 +51,7 @@ func (d Dir) Save(name string, r io.Reader, limit int64) (string, error) {
 	if err := d.announce(name); err != nil {
 		return "", err
 	}
-	if err := publish(root, temp, name); err != nil {
+	if err := moveIntoPlace(root, temp, name); err != nil {
 		return "", explain(name, err)
 	}
 	return name, nil

@@ -15,7 +15,7 @@ import (
 // maxEntries bounds one folder's listing and a workspace that has a quota.
 const maxEntries = 100_000
 
-var errCrowded = fmt.Errorf("it holds more than %d files", maxEntries)
+var errTooManyFiles = fmt.Errorf("it holds more than %d files", maxEntries)
 
 func readFolder(root *os.Root, name string) ([]fs.DirEntry, error) {
 	folder, err := root.OpenFile(name, os.O_RDONLY|syscall.O_DIRECTORY, 0)
@@ -28,7 +28,7 @@ func readFolder(root *os.Root, name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	if len(entries) > maxEntries {
-		return nil, errCrowded
+		return nil, errTooManyFiles
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
@@ -59,6 +59,15 @@ func walk(root *os.Root, folder string, visit fs.WalkDirFunc) error {
 
 // Usage returns the total size of the workspace's files in bytes.
 func (d Dir) Usage() (int64, error) {
+	total, err := d.measure(maxEntries)
+	if err != nil {
+		return total, fmt.Errorf("cannot measure the workspace: %w; tidy it with a command", err)
+	}
+	return total, nil
+}
+
+// measure adds up the sizes of the files. It fails once it has seen more than most entries.
+func (d Dir) measure(most int) (total int64, err error) {
 	root, _, err := d.open(".")
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
@@ -67,24 +76,19 @@ func (d Dir) Usage() (int64, error) {
 		return 0, err
 	}
 	defer root.Close()
-	var total, count int64
 	err = walk(root, ".", func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
-		count++
-		if count > maxEntries {
-			return errCrowded
+		if most--; most < 0 {
+			return errTooManyFiles
 		}
 		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
 			total += info.Size()
 		}
 		return nil
 	})
-	if err != nil {
-		return total, fmt.Errorf("cannot measure the workspace: %w; tidy it with a command", err)
-	}
-	return total, nil
+	return total, err
 }
 
 // CheckQuota reports whether the workspace may grow by so many bytes.

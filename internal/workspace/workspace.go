@@ -26,7 +26,7 @@ const (
 type Dir struct {
 	path  string
 	quota int64
-	// announce is told of each file before it is written.
+	// announce is called with each file's name before the file is written.
 	announce func(name string) error
 }
 
@@ -36,8 +36,8 @@ func New(dir string, quota int64) Dir {
 	return Dir{path: dir, quota: quota, announce: func(string) error { return nil }}
 }
 
-// Announcing returns the workspace with a function that is told of each file before it is
-// written, and can refuse it.
+// Announcing returns a workspace that calls announce before it writes a file. An error from announce
+// stops the write.
 func (d Dir) Announcing(announce func(name string) error) Dir {
 	d.announce = announce
 	return d
@@ -159,7 +159,7 @@ func explain(name string, err error) error {
 	return fmt.Errorf("cannot use %q: %w; try another path", name, err)
 }
 
-// cause strips the wrappers that quote a path or an address.
+// cause returns the innermost error, which quotes no path or address.
 func cause(err error) error {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)

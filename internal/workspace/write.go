@@ -23,7 +23,7 @@ import (
 // maxEditable bounds a file that is changed, since Undo keeps all of it.
 const maxEditable = 2 << 20
 
-// changing keeps two conversations that share a file from losing an update.
+// changing is held for each change, so that two conversations that share a file lose no update.
 var changing sync.Mutex
 
 // Mode says what Write does with a file that exists. Each creates a missing one.
@@ -60,9 +60,9 @@ func (c Change) Diff() string {
 	return diff
 }
 
-// Text is what the file said before the change, if it was text.
+// Text returns the file's text from before the change. It is empty for a binary file.
 func (c Change) Text() string {
-	text, _ := decode(c.Path, c.Before) // a binary file says nothing
+	text, _ := decode(c.Path, c.Before) // only a binary file fails
 	return text
 }
 
@@ -110,7 +110,7 @@ func (d Dir) Undo(c Change) error {
 	if err := d.announce(name); err != nil {
 		return err
 	}
-	return explain(name, fill(root, target, c.Before, info))
+	return explain(name, replaceFile(root, target, c.Before, info))
 }
 
 // change gives a file the content that rewrite derives from its present state.
@@ -146,7 +146,7 @@ func (d Dir) change(name string, rewrite func(Change) ([]byte, error)) (Change, 
 	if err := d.announce(name); err != nil {
 		return Change{}, err
 	}
-	if err := fill(root, target, c.after, info); err != nil {
+	if err := replaceFile(root, target, c.after, info); err != nil {
 		return Change{}, explain(name, err)
 	}
 	c.AfterSum = sum(c.after)
@@ -179,15 +179,15 @@ func followLinks(root *os.Root, name string) (string, error) {
 	return "", explain(name, syscall.ELOOP)
 }
 
-// fill puts data in place atomically. It keeps the permissions of old, if any.
-func fill(root *os.Root, name string, data []byte, old fs.FileInfo) error {
+// replaceFile puts data in place atomically. It keeps the permissions of old, if any.
+func replaceFile(root *os.Root, name string, data []byte, old fs.FileInfo) error {
 	folder, _ := path.Split(name)
 	temp, _, err := writeTemp(root, folder, bytes.NewReader(data), old)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = root.Remove(temp) }()
-	return publish(root, temp, name)
+	return moveIntoPlace(root, temp, name)
 }
 
 // writeTemp copies r to a new hidden file in folder, which is "" or ends in "/".
@@ -223,7 +223,7 @@ func writeTemp(root *os.Root, folder string, r io.Reader, old fs.FileInfo) (name
 	return name, written, err
 }
 
-func publish(root *os.Root, temp, name string) error {
+func moveIntoPlace(root *os.Root, temp, name string) error {
 	if err := root.Rename(temp, name); err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func TestEditAndAppendKeepTheFormat(t *testing.T) {
 	}
 }
 
-func TestEditExplainsAMiss(t *testing.T) {
+func TestEditExplainsWhyTheOldTextDidNotMatch(t *testing.T) {
 	const code = "func a() {\n\treturn total + 1\n}\nfunc b() {\n\t// 明天记得买牛奶 zzz\n}\n"
 	d := with(t, map[string]string{"f": code})
 	for old, want := range map[string]string{

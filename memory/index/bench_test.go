@@ -38,7 +38,7 @@ func (b babble) text(words int) string {
 	return text.String()
 }
 
-// chat returns docs of 5 to 35 words, in sittings of 20, that end before now.
+// chat returns docs of 5 to 35 words, in exchanges of 20, that end before now.
 func (b babble) chat(n int) []Doc {
 	docs := make([]Doc, n)
 	for i := range docs {

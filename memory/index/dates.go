@@ -27,8 +27,8 @@ func (s spans) hold(d day) bool {
 	return slices.ContainsFunc(s, func(s span) bool { return s.first <= d && d <= s.last })
 }
 
-// tellingDays allows for people telling of a thing some days after it happened.
-const tellingDays = 3
+// reportDelayDays widens a date, since people often mention a thing some days after it happened.
+const reportDelayDays = 3
 
 // yearsBack is how many years a date without one is looked for in.
 const yearsBack = 10
@@ -88,7 +88,7 @@ func namedDates(text string, now time.Time) spans {
 	return nil
 }
 
-// asksWhen reports whether a query is after a time.
+// asksWhen reports whether a query asks for a time.
 func asksWhen(text string) bool {
 	text = strings.TrimSpace(fold(text))
 	has := func(phrase string) bool { return strings.Contains(text, phrase) }
@@ -126,11 +126,11 @@ func calendarDate(parts map[string]string, now time.Time) (found spans) {
 	for ; years > 0; year, years = year-1, years-1 {
 		switch {
 		case month == 0:
-			found = append(found, span{date(year, 1, 1), date(year, 12, 31) + tellingDays})
+			found = append(found, span{date(year, 1, 1), date(year, 12, 31) + reportDelayDays})
 		case dayOfMonth == 0:
-			found = append(found, span{date(year, month, 1), date(year, month+1, 0) + tellingDays})
+			found = append(found, span{date(year, month, 1), date(year, month+1, 0) + reportDelayDays})
 		default:
-			found = append(found, span{date(year, month, dayOfMonth), date(year, month, dayOfMonth) + tellingDays})
+			found = append(found, span{date(year, month, dayOfMonth), date(year, month, dayOfMonth) + reportDelayDays})
 		}
 	}
 	return found

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func TestNamedDates(t *testing.T) {
+func TestDatesInAQueryAreReadInEnglishAndChinese(t *testing.T) {
 	text := func(d day) string { return time.Unix(int64(d)*24*60*60, 0).UTC().Format(time.DateOnly) }
 	for want, queries := range map[string][]string{
 		"2026-03-18 2026-03-18": {"today", "this morning", "今天"},

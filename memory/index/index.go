@@ -22,8 +22,8 @@ import (
 var ErrDamaged = errors.New("the search index is damaged or of another version")
 
 const (
-	// sittingGap is the silence that ends a sitting.
-	sittingGap     = 30 * time.Minute
+	// exchangeGap is the silence that ends an exchange: a run of messages close together in one thread.
+	exchangeGap    = 30 * time.Minute
 	maxThreadBytes = 512
 	// speakerMark sets the terms of a speaker's name apart from those of the text.
 	speakerMark = "@"
@@ -35,13 +35,13 @@ type Doc struct {
 	Ref string
 	// At is in the person's zone.
 	At time.Time
-	// Docs of one Thread that follow each other closely are neighbours and form
-	// a sitting. A doc without one stands alone.
+	// Thread names the conversation. Docs that follow each other closely in one thread are neighbours, and
+	// a run of them is an exchange. A doc with no Thread has no neighbours.
 	Thread        string
 	Speaker, Text string
 }
 
-// Add appends docs, in order. Damage that it meets is left for Search to report.
+// Add appends docs, in order. If it finds the index damaged, the next Search reports that.
 func Add(tx *store.Tx, s scope.ID, docs []Doc) {
 	b := batch{
 		records: records{tx: tx, scope: s}, tokenizer: newTokenizer(),
@@ -87,28 +87,28 @@ func (b *batch) add(doc Doc) {
 	length := min(len(b.scratch), math.MaxUint16)
 	e := make(entry, entryBytes)
 	if slices.ContainsFunc(b.scratch, tellsWhen) {
-		e[atFlags] |= timed
+		e[atFlags] |= namesTime
 	}
 	name := b.terms(b.scratch[:0], doc.Speaker)
 	for _, term := range name {
-		if len(name) == 1 || !isFragment(term) {
+		if len(name) == 1 || !isLoneChar(term) {
 			b.uses[speakerMark+term] = append(b.uses[speakerMark+term], int32(n))
 		}
 	}
 
-	sitting := b.totals.sittings
+	exchange := b.totals.exchanges
 	if previous, ok := b.follow(doc, n); ok {
 		neighbour := entryIn(b.chunk(previous/chunkDocs), previous)
-		sitting = neighbour.sitting()
+		exchange = neighbour.exchange()
 		e[atBefore], neighbour[atAfter] = byte(n-previous), byte(n-previous)
 	} else {
-		b.totals.sittings++
+		b.totals.exchanges++
 	}
-	binary.LittleEndian.PutUint32(e[atSitting:], uint32(sitting))
+	binary.LittleEndian.PutUint32(e[atExchange:], uint32(exchange))
 	binary.LittleEndian.PutUint32(e[atDay:], uint32(dayOf(doc.At)))
 	binary.LittleEndian.PutUint16(e[atLength:], uint16(length))
 	if strings.ContainsAny(doc.Text, "?？؟") {
-		e[atFlags] |= asking
+		e[atFlags] |= isQuestion
 	}
 
 	chunk := n / chunkDocs
@@ -122,7 +122,8 @@ func (b *batch) add(doc Doc) {
 	b.totals.terms += length
 }
 
-// follow makes doc n the end of its thread, and returns its neighbour there.
+// follow records doc n as the last of its thread. It returns the doc before, if that is close enough
+// to be its neighbour.
 func (b *batch) follow(doc Doc, n int) (previous int, ok bool) {
 	if doc.Thread == "" {
 		return 0, false
@@ -138,7 +139,7 @@ func (b *batch) follow(doc Doc, n int) (previous int, ok bool) {
 	}
 	b.threads[key] = threadEnd{next: n + 1, at: doc.At}
 	previous = end.next - 1
-	return previous, previous >= 0 && previous < n && n-previous <= math.MaxUint8 && doc.At.Sub(end.at).Abs() <= sittingGap
+	return previous, previous >= 0 && previous < n && n-previous <= math.MaxUint8 && doc.At.Sub(end.at).Abs() <= exchangeGap
 }
 
 func (b *batch) chunk(n int) []byte {
@@ -148,8 +149,8 @@ func (b *batch) chunk(n int) []byte {
 	return b.chunks[n]
 }
 
-// write goes in key order, since bbolt splits a page only at commit and every
-// insertion before the end of one moves the rest.
+// write stores the batch in key order. bbolt splits pages only at commit, so each insertion before the
+// end of a page would move all the rest.
 func (b *batch) write() {
 	for _, n := range slices.Sorted(maps.Keys(b.chunks)) {
 		b.put(numbered(entryPrefix, n), b.chunks[n])
@@ -164,7 +165,7 @@ func (b *batch) write() {
 		b.extend(term, b.uses[term])
 	}
 	if b.damaged {
-		// The bad record has been overwritten, so the header must tell of the loss.
+		// The damaged record may have been overwritten. An empty header makes sure that Search still notices.
 		b.put(headerKey, nil)
 	} else {
 		b.putHeader(b.totals)

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	// A word of startLetters also counts at the start of a longer one, and one of insideLetters anywhere in it.
+	// A word with at least startLetters also matches the start of a longer word. One with at least
+	// insideLetters matches anywhere in it.
 	startLetters, insideLetters = 5, 8
 	// insideDigits is the length from which a word with a digit counts anywhere.
 	insideDigits = 4
@@ -42,7 +43,7 @@ func Holding(words string) func(text string) bool {
 
 var escape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\(u[0-9a-fA-F]{4}|[nrt])`) })
 
-// unescaped adds to a text that may be JSON what its escapes stand for.
+// unescaped appends a copy of the text with JSON's escapes decoded, in case it is JSON.
 func unescaped(text string) string {
 	if !strings.Contains(text, `\`) {
 		return text
@@ -81,9 +82,10 @@ func (w wantedWord) speltIn(text string) bool {
 	}
 }
 
-// amongTerms finds the word's other forms, as "allergies" for "allergy", and its parts when they are spelt apart.
+// amongTerms finds the word by its search terms, which also matches "allergies" for "allergy" and "wi
+// fi" for "wi-fi".
 func (w wantedWord) amongTerms(terms func() []string) bool {
-	if len(w.terms) == 0 || slices.ContainsFunc(w.terms, isFragment) {
+	if len(w.terms) == 0 || slices.ContainsFunc(w.terms, isLoneChar) {
 		return false
 	}
 	all := terms()
@@ -104,7 +106,7 @@ func (set Terms) Add(texts ...string) Terms {
 	words := newTokenizer()
 	for _, text := range texts {
 		for _, term := range words.terms(nil, text) {
-			if isTopical(term) && !isFragment(term) {
+			if isTopical(term) && !isLoneChar(term) {
 				set[term] = true
 			}
 		}
@@ -113,15 +115,15 @@ func (set Terms) Add(texts ...string) Terms {
 }
 
 // About returns the positions of the short texts that share a subject with a message, the best first.
-// It reads the whole message, since the subject can be anywhere in it. With loosely, any one Chinese
-// character is subject enough, and otherwise only one that is a common word by itself.
+// It reads the whole message. A single Chinese character counts as a subject only if it is a common
+// word, unless loosely is set.
 func About(texts []string, message string, loosely bool) []int {
 	if len(texts) == 0 {
 		return nil
 	}
 	words, subjects := newTokenizer(), Terms{}
 	for _, word := range words.terms(nil, alsoUnhyphenated(message)) {
-		if isTopical(word) && (loosely || !isFragment(word) || strings.Contains(oneCharacterWords, word)) {
+		if isTopical(word) && (loosely || !isLoneChar(word) || strings.Contains(oneCharacterWords, word)) {
 			subjects[subjectOf(word)] = true
 		}
 	}
@@ -136,8 +138,8 @@ func About(texts []string, message string, loosely bool) []int {
 	best, sum := map[int]float64{}, map[int]float64{}
 	for _, subject := range slices.Sorted(maps.Keys(holding)) {
 		worth := rarity(len(holding[subject]), len(texts))
-		if isFragment(subject) && !strings.Contains(oneCharacterWords, subject) {
-			worth *= fragmentWeight
+		if isLoneChar(subject) && !strings.Contains(oneCharacterWords, subject) {
+			worth *= loneCharWeight
 		}
 		for _, i := range holding[subject] {
 			best[i], sum[i] = max(best[i], worth), sum[i]+worth

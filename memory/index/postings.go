@@ -2,11 +2,12 @@ package index
 
 import "iter"
 
-// blockBytes bounds what adding a doc rewrites for each of its terms.
+// blockBytes is the size at which a term's newest postings are sealed into a block, so that adding a
+// doc rewrites little.
 const blockBytes = 256
 
-// postings lists the docs that hold a term. Each is a varint of the distance
-// from the doc before, doubled, and plus one if a count above one follows.
+// postings lists the docs that hold a term. Each doc is a varint: twice its distance from the doc
+// before. If the doc has the term more than once, one is added, and the count follows.
 type postings struct {
 	term               string
 	docs, last, blocks int
@@ -26,7 +27,8 @@ func (r *records) postings(term string) postings {
 
 func (p postings) blockKey(n int) string { return numbered(blockPrefix+p.term+"\x00", n) }
 
-// extend adds docs, which ascend and repeat once for each use of the term.
+// extend adds docs to a term's postings. They must be in order, with a doc repeated for each use of
+// the term.
 func (r *records) extend(term string, docs []int32) {
 	p := r.postings(term)
 	for len(docs) > 0 {

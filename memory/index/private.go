@@ -44,11 +44,13 @@ var (
 	})
 )
 
-// Secrets is the words of some private texts, and of what is known outside already.
+// Secrets tells whether a search query would leak something private. It holds the private words, and
+// the words that are already known outside.
 type Secrets struct{ private, public Terms }
 
-// NewSecrets learns the words of saved facts and of other private texts that were seen, less those that the person
-// has just said. A page's words excuse only the second kind, or a page could list guesses at a fact.
+// NewSecrets takes as private the words of saved facts and of other private texts that the model has
+// seen. Words that the person has just said are not private. Nor are those of fetched pages, unless
+// they are in a saved fact: otherwise a page could make a fact public by listing guesses.
 func NewSecrets(saved, seen, said, pages []string) Secrets {
 	s := Secrets{Terms{}, Terms{}.Add(said...).Add(pages...)}
 	learn := func(texts []string, except Terms) {
@@ -115,7 +117,7 @@ func (s Secrets) In(query string) bool {
 
 func isNumber(term string) bool { return strings.Trim(term, "0123456789") == "" }
 
-// isCode reports whether a word that nothing public has could be something encoded.
+// isCode reports whether a word looks like encoded data, and comes from nothing public.
 func (s Secrets) isCode(word string) bool {
 	const longNumber, longWord, manySwitches = 7, 20, 3
 	var switches int

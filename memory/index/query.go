@@ -18,9 +18,9 @@ const (
 	saturation   = 0.9
 	lengthWeight = 0.25
 
-	fragmentWeight  = 0.5
+	loneCharWeight  = 0.5
 	smallTalkWeight = 0.6
-	relativeWeight  = 0.5
+	variantWeight   = 0.5
 )
 
 // termSet has a bit for each term of a query.
@@ -48,8 +48,8 @@ func (t tokenizer) query(text string) (terms []term) {
 		}
 		seen[word] = true
 		next := term{postings: postings{term: word}, weight: 1, topical: isTopical(word)}
-		if isFragment(word) {
-			next.weight *= fragmentWeight
+		if isLoneChar(word) {
+			next.weight *= loneCharWeight
 		}
 		if !next.topical {
 			next.weight *= smallTalkWeight
@@ -59,9 +59,9 @@ func (t tokenizer) query(text string) (terms []term) {
 	return terms
 }
 
-// root returns how the relatives of a term begin, or "" if it has none. They are
-// the forms that stemming leaves apart: "photography" for "photo", and the
-// endings of languages that have no stemmer here.
+// root returns the prefix that a term's variants share, or "" if it has none. Variants are the related
+// words that stemming misses, such as "photography" for "photo", or other endings in a language with
+// no stemmer here.
 func (t term) root() string {
 	const minRoot, maxEnding = 5, 2
 	letters := []rune(t.term)
@@ -83,25 +83,27 @@ func rarity(holding, docs int) float64 {
 	return math.Log(1 + (float64(docs-holding)+0.5)/(float64(holding)+0.5))
 }
 
-// saturate is BM25's worth of count uses in a text of the given length, where 1 is the mean.
+// saturate is BM25's term frequency for count uses in a text. length is relative to the mean.
 func saturate(count, length float64) float64 {
 	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*length))
 }
 
 const (
-	// A match is rare if chance would give it to no more than a few docs, or a small share of them.
+	// A match is rare if at most fewDocs docs, or rareShare of them, would have it by chance.
 	fewDocs   = 5
 	rareShare = 0.02
-	// How much of a query's topic a rare match must cover, with a whole word and without.
-	wordCoverage, fragmentCoverage = 0.3, 0.4
-	// A match of whole words that is as rare as tellingShare needs to cover no more.
-	tellingShare = 0.001
+	// The share of a query's weight that a rare match must cover: less if it has a whole word, more if
+	// only lone characters.
+	wordCoverage, loneCharCoverage = 0.3, 0.4
+	// A match of whole words that is this rare is strong however little of the query it covers.
+	veryRareShare = 0.001
 )
 
-// isStrong judges a doc, among so many docs, by the terms that its own words match.
+// isStrong reports whether the terms that a doc matched make it a Strong hit, in an index of so many
+// docs.
 func isStrong(terms []term, matched termSet, docs int) bool {
 	var topic, covered float64
-	chance, wordChance, needed := 1.0, 1.0, fragmentCoverage
+	chance, wordChance, needed := 1.0, 1.0, loneCharCoverage
 	for i, t := range terms {
 		worth := 0.0
 		if t.topical {
@@ -114,10 +116,10 @@ func isStrong(terms []term, matched termSet, docs int) bool {
 		covered += worth
 		share := float64(t.docs) / float64(docs)
 		chance *= share
-		if t.topical && !isFragment(t.term) {
+		if t.topical && !isLoneChar(t.term) {
 			wordChance, needed = wordChance*share, wordCoverage
 		}
 	}
 	rare := chance <= max(rareShare, fewDocs/float64(docs))
-	return covered > 0 && rare && (covered >= needed*topic || wordChance <= tellingShare)
+	return covered > 0 && rare && (covered >= needed*topic || wordChance <= veryRareShare)
 }

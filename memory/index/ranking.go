@@ -54,7 +54,7 @@ func Rank(texts []string, query string) []Hit {
 				byDoc[doc]++
 			} else if len(terms) < maxTerms &&
 				slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(word, root) }) {
-				terms = append(terms, term{postings: postings{term: word}, weight: relativeWeight})
+				terms = append(terms, term{postings: postings{term: word}, weight: variantWeight})
 				counts[word] = map[int]int{doc: 1}
 			}
 		}

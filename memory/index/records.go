@@ -76,8 +76,8 @@ func numbered(prefix string, n int) string {
 	return string(binary.BigEndian.AppendUint32([]byte(prefix), uint32(n)))
 }
 
-// header holds the totals. Docs and sittings are numbered from zero with no gaps.
-type header struct{ docs, sittings, terms int }
+// header holds the totals. Docs and exchanges are numbered from zero with no gaps.
+type header struct{ docs, exchanges, terms int }
 
 func (r *records) header() header {
 	data := r.get(headerKey)
@@ -92,11 +92,11 @@ func (r *records) header() header {
 		r.damaged = true
 		return header{}
 	}
-	return header{docs: r.number(&data), sittings: r.number(&data), terms: r.number(&data)}
+	return header{docs: r.number(&data), exchanges: r.number(&data), terms: r.number(&data)}
 }
 
 func (r *records) putHeader(h header) {
-	r.put(headerKey, appendNumbers(nil, version, h.docs, h.sittings, h.terms))
+	r.put(headerKey, appendNumbers(nil, version, h.docs, h.exchanges, h.terms))
 }
 
 // entry is what scoring needs to know of a doc, read in place.
@@ -104,7 +104,7 @@ type entry []byte
 
 // The offsets of an entry's fields.
 const (
-	atSitting  = 0
+	atExchange = 0
 	atDay      = 4
 	atLength   = 8
 	atBefore   = 10 // how many docs back its neighbour is, or 0
@@ -115,11 +115,11 @@ const (
 
 // An entry's flags.
 const (
-	asking = 1 << iota
-	timed  // its text says when something happened
+	isQuestion = 1 << iota
+	namesTime  // its text says when something happened
 )
 
-func (e entry) sitting() int      { return int(binary.LittleEndian.Uint32(e[atSitting:])) }
+func (e entry) exchange() int     { return int(binary.LittleEndian.Uint32(e[atExchange:])) }
 func (e entry) day() day          { return day(binary.LittleEndian.Uint32(e[atDay:])) }
 func (e entry) length() int       { return int(binary.LittleEndian.Uint16(e[atLength:])) }
 func (e entry) before() int       { return int(e[atBefore]) }
@@ -130,7 +130,7 @@ func entryIn(chunk []byte, doc int) entry {
 	return entry(chunk[doc%chunkDocs*entryBytes:][:entryBytes])
 }
 
-// entries returns a chunk that is as long as the header says, even if damaged.
+// entries returns a chunk of entries. A damaged chunk comes back as zeros of the right length.
 func (r *records) entries(h header, chunk int) []byte {
 	size := max(min(h.docs-chunk*chunkDocs, chunkDocs), 0) * entryBytes
 	data := r.get(numbered(entryPrefix, chunk))

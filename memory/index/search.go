@@ -9,34 +9,36 @@ import (
 	"brolly/internal/store/scope"
 )
 
-// These bound a search. The terms beyond them are the commonest, which say least.
+// A search reads at most this many postings. It starts with the rarest terms, so only the commonest
+// are left out.
 const (
 	maxPostings   = 80_000
 	quickPostings = 2500
 )
 
-// What a term is worth to a doc, where one use in its own text is 1.
+// How much a use of a term counts for a doc, by where it is. A use in the doc's own text counts 1.
 const (
 	questionWeight  = 0.9 // in a question just before, which the doc answers
 	neighbourWeight = 0.25
 	secondWeight    = 0.15 // two docs away
-	sittingWeight   = 0.6
+	exchangeWeight  = 0.6
 	// nameWeight is for a speaker's name in a text, which mostly just greets them.
 	nameWeight = 0.2
 )
 
 // What multiplies a doc's score.
 const (
-	dateBoost    = 3
-	speakerBoost = 1.5
-	timedBoost   = 1.5 // for saying when, if the query asks that
-	openingBoost = 1.3 // people open a sitting with what they came to say
-	askingBoost  = 0.9
-	// circumstanceScore lets a date or a speaker find docs that match no word.
-	circumstanceScore = 0.5
+	dateBoost     = 3
+	speakerBoost  = 1.5
+	timedBoost    = 1.5 // for saying when, if the query asks that
+	openingBoost  = 1.3 // people open an exchange with what they came to say
+	questionBoost = 0.9
+	// baseScore is added for a matching date or speaker, so that these can find a doc that matches no
+	// word.
+	baseScore = 0.5
 )
 
-const maxRelatives = 4
+const maxVariants = 4
 
 // Query is a search of one scope.
 type Query struct {
@@ -55,8 +57,8 @@ type Query struct {
 type Hit struct {
 	Ref   string
 	Score float64
-	// Strong means good enough to bring up unasked: the doc's own words match a
-	// rare part of the query.
+	// Strong is true if the doc's own text matches a rare part of the query. Such a hit may be shown to
+	// the model unasked.
 	Strong bool
 }
 
@@ -77,12 +79,12 @@ func Search(tx *store.Tx, s scope.ID, q Query) ([]Hit, error) {
 
 type search struct {
 	records
-	totals   header
-	chunks   [][]byte
-	docs     []docScore
-	sittings []tally
-	// The docs and sittings that the current term has reached.
-	reached, reachedSittings []int32
+	totals    header
+	chunks    [][]byte
+	docs      []docScore
+	exchanges []tally
+	// The docs and exchanges that the current term has reached.
+	reached, reachedExchanges []int32
 }
 
 // tally holds a score, and the weighted uses of the current term.
@@ -129,7 +131,8 @@ func (x *search) run(q Query) []Hit {
 	return hits
 }
 
-// canBeStrong reports whether a doc would be, if it held every term that any doc does.
+// canBeStrong reports whether any hit could be Strong, by judging a doc that has all the indexed
+// terms.
 func (x *search) canBeStrong(terms []term) bool {
 	var held termSet
 	for i, t := range terms[:min(len(terms), maxTerms)] {
@@ -140,17 +143,18 @@ func (x *search) canBeStrong(terms []term) bool {
 	return isStrong(terms, held, x.totals.docs)
 }
 
-// allocate makes room for the scores, once the last chunk has vouched for the totals.
+// allocate makes room for the scores. It first checks the totals against the last chunk, since a
+// damaged total could be huge.
 func (x *search) allocate() (sound bool) {
 	lastChunk := (x.totals.docs - 1) / chunkDocs
 	x.entries(x.totals, lastChunk)
-	x.damaged = x.damaged || x.totals.sittings > x.totals.docs
+	x.damaged = x.damaged || x.totals.exchanges > x.totals.docs
 	if x.damaged {
 		return false
 	}
 	x.chunks = make([][]byte, lastChunk+1)
 	x.docs = make([]docScore, x.totals.docs)
-	x.sittings = make([]tally, x.totals.sittings)
+	x.exchanges = make([]tally, x.totals.exchanges)
 	return true
 }
 
@@ -161,8 +165,8 @@ func (x *search) score(terms []term, speakers []postings, budget int) {
 		if t.docs == 0 || i > 0 && budget < 0 {
 			break
 		}
-		x.spread(t, 1<<i)
-		x.settle(t)
+		x.countUses(t, 1<<i)
+		x.addScore(t)
 	}
 	for _, speaker := range speakers[:min(len(speakers), maxTerms)] {
 		for doc := range x.each(speaker, x.totals.docs) {
@@ -183,22 +187,22 @@ func (x *search) lookUp(terms []term) (_ []term, speakers []postings) {
 	}
 	for _, t := range terms {
 		if root := t.root(); root != "" && len(terms) < maxTerms {
-			terms = x.appendRelatives(terms, root)
+			terms = x.appendVariants(terms, root)
 		}
 	}
 	sortRarestFirst(terms)
 	return terms, speakers
 }
 
-func (x *search) appendRelatives(terms []term, root string) []term {
-	limit := min(len(terms)+maxRelatives, maxTerms)
+func (x *search) appendVariants(terms []term, root string) []term {
+	limit := min(len(terms)+maxVariants, maxTerms)
 	for key := range keywords().Scan(x.tx, x.scope, tailPrefix+root, "") {
 		if len(terms) == limit {
 			break
 		}
-		relative := key[len(tailPrefix):]
-		if !slices.ContainsFunc(terms, func(t term) bool { return t.term == relative }) {
-			terms = append(terms, term{postings: x.postings(relative), weight: relativeWeight})
+		variant := key[len(tailPrefix):]
+		if !slices.ContainsFunc(terms, func(t term) bool { return t.term == variant }) {
+			terms = append(terms, term{postings: x.postings(variant), weight: variantWeight})
 		}
 	}
 	return terms
@@ -212,14 +216,14 @@ func (x *search) entry(doc int) entry {
 	return entryIn(x.chunks[chunk], doc)
 }
 
-// spread counts the uses of a term for its docs, their neighbours and their sittings.
-func (x *search) spread(t term, bit termSet) {
+// countUses adds up the uses of a term for its docs, their neighbours and their exchanges.
+func (x *search) countUses(t term, bit termSet) {
 	for doc, count := range x.each(t.postings, x.totals.docs) {
 		e, uses := x.entry(doc), float64(count)
 		x.docs[doc].matched |= bit
 		x.reach(doc, uses)
 		forward := neighbourWeight
-		if e.is(asking) {
+		if e.is(isQuestion) {
 			forward = questionWeight
 		}
 		if next := doc + e.after(); next != doc && x.reach(next, uses*forward) {
@@ -232,11 +236,11 @@ func (x *search) spread(t term, bit termSet) {
 				x.reach(previous-step, uses*secondWeight)
 			}
 		}
-		sitting := x.sitting(e)
-		if sitting.uses == 0 {
-			x.reachedSittings = append(x.reachedSittings, int32(e.sitting()))
+		exchange := x.exchange(e)
+		if exchange.uses == 0 {
+			x.reachedExchanges = append(x.reachedExchanges, int32(e.exchange()))
 		}
-		sitting.uses += float32(uses)
+		exchange.uses += float32(uses)
 	}
 }
 
@@ -252,38 +256,38 @@ func (x *search) reach(doc int, uses float64) bool {
 	return true
 }
 
-func (x *search) sitting(e entry) *tally {
-	if n := e.sitting(); n >= 0 && n < len(x.sittings) {
-		return &x.sittings[n]
+func (x *search) exchange(e entry) *tally {
+	if n := e.exchange(); n >= 0 && n < len(x.exchanges) {
+		return &x.exchanges[n]
 	}
 	x.damaged = true
 	return new(tally)
 }
 
-// settle turns the uses of a term into score.
-func (x *search) settle(t term) {
+// addScore turns the counted uses of a term into score, and clears them for the next term.
+func (x *search) addScore(t term) {
 	if x.damaged {
 		return
 	}
 	worth := t.weight * rarity(t.docs, x.totals.docs)
 	perTerm := float64(x.totals.docs) / float64(max(x.totals.terms, 1))
 	for _, doc := range x.reached {
-		x.docs[doc].settle(worth, float64(x.entry(int(doc)).length())*perTerm)
+		x.docs[doc].addScore(worth, float64(x.entry(int(doc)).length())*perTerm)
 	}
-	worth = t.weight * rarity(len(x.reachedSittings), x.totals.sittings)
-	for _, sitting := range x.reachedSittings {
-		x.sittings[sitting].settle(worth, 1)
+	worth = t.weight * rarity(len(x.reachedExchanges), x.totals.exchanges)
+	for _, exchange := range x.reachedExchanges {
+		x.exchanges[exchange].addScore(worth, 1)
 	}
-	x.reached, x.reachedSittings = x.reached[:0], x.reachedSittings[:0]
+	x.reached, x.reachedExchanges = x.reached[:0], x.reachedExchanges[:0]
 }
 
-func (t *tally) settle(worth, length float64) {
+func (t *tally) addScore(worth, length float64) {
 	t.score += float32(worth * saturate(float64(t.uses), length))
 	t.uses = 0
 }
 
-// candidates gives the final score to each doc that the query has touched, or only
-// to those that hold one of its terms, as a Strong hit does.
+// candidates gives each doc that matched its final score. With ownWords, it skips the docs that
+// matched only through a neighbour, a date or a speaker.
 func (x *search) candidates(dates spans, wantsTime, ownWords bool) ranking {
 	var best ranking
 	for doc, d := range x.docs {
@@ -295,21 +299,21 @@ func (x *search) candidates(dates spans, wantsTime, ownWords bool) ranking {
 		if d.score == 0 && !d.named && !dated {
 			continue
 		}
-		score := float64(d.score) + sittingWeight*float64(x.sitting(e).score)
+		score := float64(d.score) + exchangeWeight*float64(x.exchange(e).score)
 		if dated {
-			score = (score + circumstanceScore) * dateBoost
+			score = (score + baseScore) * dateBoost
 		}
 		if d.named {
-			score = (score + circumstanceScore) * speakerBoost
+			score = (score + baseScore) * speakerBoost
 		}
-		if wantsTime && e.is(timed) {
+		if wantsTime && e.is(namesTime) {
 			score *= timedBoost
 		}
 		if e.before() == 0 && e.after() > 0 {
 			score *= openingBoost
 		}
-		if e.is(asking) {
-			score *= askingBoost
+		if e.is(isQuestion) {
+			score *= questionBoost
 		}
 		best = append(best, candidate{int32(doc), float32(score)})
 	}

@@ -106,7 +106,7 @@ func TestAnAnswerIsFoundByItsQuestion(t *testing.T) {
 	wantRefs(t, strong(hits), "question")
 }
 
-func TestCircumstancesDecideBetweenEquals(t *testing.T) {
+func TestTheDateAndTheSpeakerDecideBetweenEqualMatches(t *testing.T) {
 	db := indexOf(t,
 		Doc{Ref: "May", At: now.AddDate(0, -10, 0), Speaker: "Li", Text: "pottery class 陶艺"},
 		Doc{Ref: "February", At: now.AddDate(0, -1, 0), Speaker: "Li", Text: "pottery class 陶艺"},
@@ -126,7 +126,7 @@ func TestCircumstancesDecideBetweenEquals(t *testing.T) {
 	}
 }
 
-func TestTheSittingDecidesBetweenEquals(t *testing.T) {
+func TestNearbyMessagesDecideBetweenEqualMatches(t *testing.T) {
 	var docs []Doc
 	for _, topic := range []string{"Lisbon", "Oslo"} {
 		for i, text := range []string{topic, "one", "two", "three", "hotel booked"} {

@@ -72,7 +72,7 @@ func fold(text string) string {
 	return norm.NFC.String(folded.String())
 }
 
-// respell covers what Unicode does not decompose.
+// respell gives plain spellings for the letters that Unicode does not decompose.
 func respell(r rune) string {
 	switch r {
 	case 'ß':
@@ -123,9 +123,9 @@ func (t tokenizer) terms(into []string, text string) []string {
 		case kind >= hanOrKana:
 			into = appendPairs(into, run, kind)
 		default:
-			ending := clitic(text)
+			ending := contraction(text)
 			text = text[len(ending):]
-			// What comes before "'t" is an auxiliary: the "won" of "won't" is no victory.
+			// The word before "'t" is dropped, so that "won't" is not indexed as "won".
 			if term := t.stem(plaintext.Head(run, maxWordBytes), kind); term != "" && ending != "'t" {
 				into = append(into, term)
 			}
@@ -145,8 +145,8 @@ func firstRun(text string) (run string, kind script) {
 	return text, kind
 }
 
-// clitic returns the English ending, such as "'s", that text starts with.
-func clitic(text string) string {
+// contraction returns the English ending, such as "'s", that text starts with.
+func contraction(text string) string {
 	if rest, ok := strings.CutPrefix(text, "'"); ok {
 		switch run, _ := firstRun(rest); run {
 		case "s", "t", "d", "m", "ll", "re", "ve":
@@ -180,8 +180,8 @@ func regularStem(word string, kind script) string {
 	return env.Current()
 }
 
-// appendPairs needs no dictionary: any word of the run is one of its characters
-// or a chain of its pairs. A Thai letter alone says nothing, so it is left out.
+// appendPairs indexes text that has no spaces by its characters and by each pair of neighbours, which
+// needs no dictionary. Single Thai letters mean nothing, so they are left out.
 func appendPairs(into []string, run string, kind script) []string {
 	previous := ""
 	for at := 0; at < len(run); {
@@ -207,9 +207,9 @@ func firstChar(text string) string {
 	return text
 }
 
-// isFragment reports whether term is one character of a script without spaces,
-// and so as likely part of a word as a word.
-func isFragment(term string) bool {
+// isLoneChar reports whether term is one character of a script without spaces. It may be a word, or
+// only part of one.
+func isLoneChar(term string) bool {
 	r, size := utf8.DecodeRuneInString(term)
 	return size == len(term) && scriptOf(r) >= hanOrKana
 }

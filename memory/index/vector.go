@@ -19,13 +19,14 @@ func vectors() store.Bucket { return store.NewBucket("vectors") }
 
 func modelPrefix(model string) string { return model + "\x00" }
 
-// PutVector stores the direction of a ref's vector. One that has none, being
-// zero or not finite, counts as stored but is never found.
+// PutVector stores a ref's vector. One that is zero or not finite is stored too, but Nearest never
+// finds it.
 func PutVector(tx *store.Tx, s scope.ID, model, ref string, vector []float32) {
 	vectors().Put(tx, s, modelPrefix(model)+ref, quantize(vector))
 }
 
-// quantize needs to keep no scale, since a cosine ignores it.
+// quantize scales a vector to one signed byte for each dimension. The scale is not kept, since a
+// cosine ignores it.
 func quantize(vector []float32) []byte {
 	var largest float64
 	for _, v := range vector {

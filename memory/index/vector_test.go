@@ -43,7 +43,7 @@ func TestNearestRanksByDirection(t *testing.T) {
 	wantRefs(t, nearestIn(t, db, []float32{0, 0}, 10, nil))
 }
 
-func TestPackingKeepsTheCosine(t *testing.T) {
+func TestQuantizingKeepsTheCosine(t *testing.T) {
 	db, random := indexOf(t), rand.New(rand.NewPCG(3, 4))
 	query, exact := randomVector(random, 256), map[string]float64{}
 	write(t, db, func(tx *store.Tx) {

@@ -105,9 +105,9 @@ var actions = sync.OnceValue(func() map[string]action {
 })
 
 func (s *slots) nextPart(int) bool {
-	s.settle()
-	s.on.settle()
-	s.start.settle()
+	s.endPart()
+	s.on.endPart()
+	s.start.endPart()
 	s.weak = false
 	return true
 }
@@ -140,8 +140,8 @@ func (s *slots) setEvery(int) bool {
 	return s.claim(slotEvery)
 }
 
-// setGap reads 每隔, which names the gap between firings. Of short gaps on the
-// calendar, some people count one end and others neither.
+// setGap reads 每隔, which names the gap between firings. For a short gap, people differ on whether 每隔两天
+// is every second day or every third, so both readings are kept.
 func (s *slots) setGap(n int) bool {
 	ok := s.setEvery(n)
 	switch every := &s.every; {

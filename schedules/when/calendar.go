@@ -20,9 +20,8 @@ const (
 // last stands for the last one among Days and Nths.
 const last = -1
 
-// calendar picks days and the clock times on them. A day that a month lacks is
-// that month's last, so neither the 31st nor 29 February is ever skipped. A
-// fifth Monday that it lacks is skipped.
+// calendar picks days and the clock times on them. In a month that is too short for one of Days, the
+// rule fires on the last day. In a month with no fifth Monday, a rule for that does not fire.
 type calendar struct {
 	Unit     unit           `json:"unit"`
 	Step     int            `json:"step,omitempty"`     // every so many units, counted from From; 0 is every one

@@ -26,8 +26,8 @@ const (
 	lateNight
 )
 
-// hours gives those that a part of the day covers, counting on past 24 into the
-// next morning, and the one to take when none is named.
+// hours returns the first and last hours of a part of the day, and the hour to assume if none is
+// named. Hours from 24 on are in the next morning.
 func (p dayPart) hours() (first, final, usual int) {
 	h := [...][3]int{
 		0:         {0, 23, 9},
@@ -125,8 +125,8 @@ func (s *slots) clockReadings() ([][]time.Duration, error) {
 	return slices.Collect(slices.Chunk(readings, 1)), err
 }
 
-// readClockList takes only a list that is clear throughout: in "8 and 10pm"
-// the pm may be shared, and in "9 and 7" the second is hardly the morning.
+// readClockList refuses a list with any doubt in it. In "8 and 10pm" the pm may apply to both, and in
+// "9 and 7" the 7 is probably not in the morning.
 func readClockList(clocks []clock) ([]time.Duration, error) {
 	worded := func(c clock) bool { return c.half != 0 || c.part != 0 }
 	anyWorded := slices.ContainsFunc(clocks, worded)

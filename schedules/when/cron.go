@@ -46,8 +46,8 @@ func Cron(expr string, now time.Time) (Rule, error) {
 	return rule, nil
 }
 
-// cronLine is a parsed line that works on wall times, since the library skips
-// and doubles firings when clocks change.
+// cronLine is a parsed cron line. It works on wall times in UTC, because the library skips or doubles
+// a firing when clocks change.
 type cronLine struct {
 	spec    cron.SpecSchedule
 	lastDay bool

@@ -7,8 +7,8 @@ import (
 	"brolly/internal/say"
 )
 
-// which is the English word before a weekday, which does not name a week as
-// firmly as 这周 and 下周 do.
+// which is the English "this" or "next" before a weekday. Unlike 这周 and 下周, it does not always name
+// one week.
 type which int
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // days is what a phrase said about the day or days.
 type days struct {
-	claims
+	filledSlots
 	offset, weeks, months, years int // from the current one
 	month, year                  int // by name
 	weekdays                     set
@@ -62,8 +62,8 @@ func (d days) variants() []days {
 	return []days{d, other}
 }
 
-// find returns the date of a one-off, or both dates that it may mean. Where
-// the phrase leaves it open, that is the first date that is ahead.
+// find returns the date of a one-off, or two if the phrase is ambiguous. If the phrase names no week,
+// month or year, it is the first date for which ahead is true.
 func (d days) find(today time.Time, ahead func(day time.Time) bool) ([]time.Time, error) {
 	if len(d.weekdays.members()) > 1 && (d.nths == 0 || d.weekdays != workdays) {
 		return nil, ErrNotUnderstood
@@ -139,7 +139,7 @@ func (d days) findDate(today time.Time, ahead func(time.Time) bool) (time.Time, 
 	const longestWait = 8 // years between two of 29 February
 	for i := range longestWait + 1 {
 		day, exists := d.findInMonth(date(year, month+time.Month(i*step), 1))
-		// Today's date with a time that has gone is a slip, not a plan for next year.
+		// Today's date with a time that has passed is a mistake, and does not mean next year.
 		if exists && (pinned || ahead(day) || day.Equal(today) && (d.month != 0 || d.dates == 1)) {
 			return day, nil
 		}

@@ -14,7 +14,7 @@ type Style struct {
 	Hour12 bool
 }
 
-// Clock words t's time of day: "19:30", "7:30 pm" or "晚上7:30".
+// Clock formats t's time of day: "19:30", "7:30 pm" or "晚上7:30".
 func Clock(t time.Time, style Style) string {
 	if !style.Hour12 {
 		return t.Format("15:04")

@@ -11,7 +11,7 @@ import (
 
 var styles = []Style{{say.English, false}, {say.Chinese, false}, {say.English, true}, {say.Chinese, true}}
 
-func TestRulesInWords(t *testing.T) {
+func TestRulesAreDescribedInWords(t *testing.T) {
 	now := localTime(t, "2027-03-03T10:00", "Asia/Shanghai")
 	for input, want := range map[string][2]string{
 		"tomorrow at 9":            {"Thu 4 Mar 2027 09:00", "2027年3月4日 周四 09:00"},
@@ -36,7 +36,7 @@ func TestRulesInWords(t *testing.T) {
 	}
 }
 
-func TestMomentsInWords(t *testing.T) {
+func TestMomentsAreDescribedInWords(t *testing.T) {
 	now := localTime(t, "2027-03-02T23:00", "UTC") // already the 3rd in Shanghai
 	for at, want := range map[string][4]string{
 		"2027-03-02T12:00": {"yesterday 12:00", "昨天 12:00", "yesterday 12:00 pm", "昨天 中午12:00"},
@@ -53,7 +53,7 @@ func TestMomentsInWords(t *testing.T) {
 	}
 }
 
-func TestSpansInWords(t *testing.T) {
+func TestSpansAreDescribedInWords(t *testing.T) {
 	for d, want := range map[time.Duration][2]string{
 		0:                               {"0 s", "0秒"},
 		45 * time.Second:                {"45 s", "45秒"},
@@ -72,7 +72,7 @@ func randomNow(t *testing.T, r *rand.Rand) time.Time {
 	return localTime(t, "2027-01-01T00:00", zones[r.IntN(len(zones))]).Add(time.Duration(r.IntN(2*365*24*60)) * time.Minute)
 }
 
-func TestWordedMomentsReadBack(t *testing.T) {
+func TestADescribedMomentParsesToTheSameTime(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		now := randomNow(t, r)
@@ -122,7 +122,7 @@ func randomCalendar(r *rand.Rand) calendar {
 	return c
 }
 
-func TestWordedRepeatsReadBack(t *testing.T) {
+func TestADescribedRepeatParsesToTheSameRule(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 400 {
 		now := randomNow(t, r)

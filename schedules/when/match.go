@@ -1,7 +1,7 @@
 package when
 
-// The matcher backtracks, so its steps are rationed to keep the cost linear in
-// the input. Everyday requests use a small share of this.
+// The matcher backtracks, so its steps are limited to keep the cost linear in the input. Everyday
+// requests use a small share of them.
 const (
 	baseSteps     = 500_000
 	stepsPerToken = 10_000
@@ -11,7 +11,7 @@ const (
 type matcher struct {
 	tokens []token
 	first  int // where <first> matches: the start of a phrase that leads the text
-	steps  int // left; once they run out nothing matches, and no answer can be trusted
+	steps  int // how many are left; below zero, nothing matches and Parse gives up
 	slots  slots
 }
 
@@ -23,7 +23,7 @@ func newMatcher(text string) *matcher {
 // match calls found once for each way in which p matches from the token at,
 // with m.slots as that way fills them.
 func (m *matcher) match(p *pattern, at int, found func(end int)) {
-	if !p.empty && (at == len(m.tokens) || p.starts&m.tokens[at].sketch == 0) {
+	if !p.empty && (at == len(m.tokens) || p.starts&m.tokens[at].bit == 0) {
 		return
 	}
 	m.steps--

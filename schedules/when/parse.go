@@ -42,7 +42,7 @@ func Parse(text string, now time.Time) (Reading, error) {
 			return Reading{}, err
 		}
 		m := newMatcher(rest)
-		return Reading{Rules: []Rule{rule}, Text: m.typed(rest, stretch{m.skip("link", 0), len(m.tokens)})}, nil
+		return Reading{Rules: []Rule{rule}, Text: m.typed(rest, tokenRange{m.skip("link", 0), len(m.tokens)})}, nil
 	}
 	m := newMatcher(text)
 	sp, found := m.findSplit()
@@ -61,8 +61,8 @@ func Parse(text string, now time.Time) (Reading, error) {
 	}, nil
 }
 
-// typed returns a stretch as it was written, before folding.
-func (m *matcher) typed(input string, at stretch) string {
+// typed returns some tokens as they were written, before folding.
+func (m *matcher) typed(input string, at tokenRange) string {
 	if at.start >= at.end {
 		return ""
 	}
@@ -76,12 +76,12 @@ func (m *matcher) findSplit() (split, bool) {
 	end, filled := m.longest("phrase", start)
 	m.first = -1
 	if end > start {
-		sp := split{stretch{start, end}, stretch{size, size}, filled}
+		sp := split{tokenRange{start, end}, tokenRange{size, size}, filled}
 		if !m.spans("closing", end, size) {
 			sp.text.start = m.skip("link", end)
 			sp.text.end = m.firstSpanning("sign-off", sp.text.start, size)
 		}
-		if m.saysAll(sp) {
+		if m.isWholePhrase(sp) {
 			return sp, true
 		}
 		if whole, found := m.withClosingClock(sp); found {
@@ -91,8 +91,8 @@ func (m *matcher) findSplit() (split, bool) {
 	start = m.skip("lead-in", start)
 	for at := max(start+1, size-maxClosingPhrase); at < size; at++ {
 		if end, filled := m.longest("phrase", at); end > at && m.spans("closing", end, size) {
-			sp := split{stretch{at, end}, stretch{start, m.firstSpanning("before-phrase", start+1, at)}, filled}
-			return sp, m.saysAll(sp)
+			sp := split{tokenRange{at, end}, tokenRange{start, m.firstSpanning("before-phrase", start+1, at)}, filled}
+			return sp, m.isWholePhrase(sp)
 		}
 	}
 	return split{}, false
@@ -101,7 +101,7 @@ func (m *matcher) findSplit() (split, bool) {
 // withClosingClock joins a day that leads the text to a clock time that closes
 // it, as in "tomorrow call Ann at 5pm".
 func (m *matcher) withClosingClock(lead split) (split, bool) {
-	if !lead.slots.hasDay() || lead.slots.hasClock() || m.runsOn(lead) || m.has("adjective", lead.phrase.start) {
+	if !lead.slots.hasDay() || lead.slots.hasClock() || m.continuesAfter(lead) || m.has("adjective", lead.phrase.start) {
 		return split{}, false
 	}
 	size := len(m.tokens)
@@ -109,18 +109,19 @@ func (m *matcher) withClosingClock(lead split) (split, bool) {
 		if !m.has("closing-clock", at) {
 			continue
 		}
-		lead.slots.settle()
-		lead.slots.on.settle()
+		lead.slots.endPart()
+		lead.slots.on.endPart()
 		m.slots = lead.slots
 		end, filled := m.longest("phrase", at)
 		m.slots = slots{}
-		sp := split{stretch{at, end}, stretch{lead.text.start, at}, filled}
-		return sp, end > at && filled.on == lead.slots.on && m.spans("closing", end, size) && m.saysAll(sp)
+		sp := split{tokenRange{at, end}, tokenRange{lead.text.start, at}, filled}
+		return sp, end > at && filled.on == lead.slots.on && m.spans("closing", end, size) && m.isWholePhrase(sp)
 	}
 	return split{}, false
 }
 
-// firstSpanning returns where a connective that ends at end begins, or end.
+// firstSpanning returns the first position from which the rule matches exactly up to end. If there is
+// none, it returns end.
 func (m *matcher) firstSpanning(rule string, from, end int) int {
 	for at := max(from, end-maxClosingPhrase); at < end; at++ {
 		if m.spans(rule, at, end) {
@@ -161,7 +162,7 @@ func cronFields(fields []string) int {
 		slices.ContainsFunc(fields[:5], func(f string) bool { return !isCronField(f) }):
 		return 0
 	case len(fields) > 5 && isCronField(fields[5]):
-		return 6 // Either a line with seconds or text that looks like its end, and Cron refuses both.
+		return 6 // The line has seconds, or its text starts like a sixth field. Cron refuses both.
 	}
 	return 5
 }

@@ -97,7 +97,7 @@ func answerOf(reading Reading, err error, now time.Time, count int) string {
 	return strings.Join(readings, " or ")
 }
 
-func TestPhrasesMeanWhatTheyAreLabelled(t *testing.T) {
+func TestEachPhraseParsesToItsExpectedRule(t *testing.T) {
 	table := phraseTable(t)
 	if len(table) < 400 {
 		t.Fatalf("only %d phrases were loaded", len(table))

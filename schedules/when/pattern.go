@@ -46,21 +46,21 @@ type pattern struct {
 	read  reader
 	act   func(*slots) bool
 
-	// starts has the sketch of every token that a match can begin with, and empty
-	// is whether one can take no token. They spare the matcher most alternatives.
-	starts   sketch
+	// starts holds every token that a match can begin with, and empty is true if a match can take no
+	// tokens. They let the matcher skip most alternatives.
+	starts   tokenSet
 	empty    bool
-	sketched bool
+	analysed bool
 }
 
-func (p *pattern) drawSketch() {
-	if p.sketched {
+func (p *pattern) findStarts() {
+	if p.analysed {
 		return
 	}
-	p.sketched = true
+	p.analysed = true
 	p.empty = p.kind != kindWord && p.kind != kindChoice
 	for _, part := range p.parts {
-		part.drawSketch()
+		part.findStarts()
 		switch {
 		case p.kind == kindSequence && p.empty:
 			p.starts, p.empty = p.starts|part.starts, part.empty
@@ -70,9 +70,9 @@ func (p *pattern) drawSketch() {
 	}
 	switch p.kind {
 	case kindWord:
-		p.starts = p.word[0].sketch
+		p.starts = p.word[0].bit
 	case kindReader:
-		p.starts = ^sketch(0)
+		p.starts = ^tokenSet(0)
 	}
 }
 
@@ -96,7 +96,7 @@ func compile(source string) map[string]*pattern {
 		if len(rule.parts) == 0 {
 			panic("when: the grammar lacks the rule " + name)
 		}
-		rule.drawSketch()
+		rule.findStarts()
 	}
 	return c.rules
 }
@@ -161,7 +161,7 @@ func (c *compiler) element() *pattern {
 	case '!':
 		return &pattern{kind: kindNotAhead, parts: []*pattern{c.element()}}
 	case '~':
-		return &pattern{kind: kindReader, read: readGlued}
+		return &pattern{kind: kindReader, read: readNoSpace}
 	case '<':
 		if read := readerNamed(name); read != nil {
 			return &pattern{kind: kindReader, read: read}

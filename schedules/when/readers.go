@@ -56,7 +56,9 @@ func readIf(fits func(token) bool) reader {
 	return func(m *matcher, at int) (int, bool) { return at + 1, at < len(m.tokens) && fits(m.tokens[at]) }
 }
 
-func readGlued(m *matcher, at int) (int, bool) { return at, at < len(m.tokens) && m.tokens[at].glued }
+func readNoSpace(m *matcher, at int) (int, bool) {
+	return at, at < len(m.tokens) && m.tokens[at].noSpaceBefore
+}
 
 // maxNumber is what any larger number reads as. It is too large for every
 // purpose, yet that many hours do not overflow a time.Duration.

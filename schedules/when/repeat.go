@@ -61,7 +61,8 @@ func (s *slots) resolveCalendar(now time.Time, out *outcomes) {
 	}
 }
 
-// calendarRule builds one reading, whose step is longer than said by extra.
+// calendarRule builds one reading of a repeat. extra is added to its step, for the second reading of
+// 每隔.
 func (s *slots) calendarRule(on days, clocks []time.Duration, extra int, now time.Time) (Rule, error) {
 	loc, err := zoneOf(now)
 	if err != nil {
@@ -87,8 +88,8 @@ func (s *slots) calendarRule(on days, clocks []time.Duration, extra int, now tim
 		c.From = start.Format(time.DateOnly)
 	}
 	if step > 1 {
-		// The count runs from the first day that fits, unless it is the start
-		// that says which days fit.
+		// The steps are counted from the first day on which the rule would fire. If the phrase names no days,
+		// they come from start, and so does the count.
 		switch {
 		case on.has(slotsOfDay) || c.Unit == unitDay && !s.has(slotStart) && s.has(slotClock|slotDayPart):
 			start = c.next(Wall(now))

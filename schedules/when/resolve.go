@@ -73,7 +73,7 @@ func (s *slots) resolveLater(now time.Time, out *outcomes) {
 	case s.later.elapsed != 0:
 		out.add(Rule{}, ErrNotUnderstood)
 	default:
-		on := days{claims: claims{earlier: slotOffset}, offset: daysBetween(dateOf(now), dateOf(at))}
+		on := days{filledSlots: filledSlots{earlier: slotOffset}, offset: daysBetween(dateOf(now), dateOf(at))}
 		s.eachMoment(on, now, out, Once)
 	}
 }

@@ -111,8 +111,8 @@ func (r Rule) asCalendar() (calendar, bool) {
 	return line.asCalendar()
 }
 
-// Check reports why a stored rule is damaged. Next finds no firing both for
-// such a rule and for a one-off that is over; Check tells them apart.
+// Check reports why a stored rule is damaged. Use it when Next finds no firing, to tell a damaged rule
+// from a one-off that is over.
 func (r Rule) Check() error {
 	if _, err := Zone(r.Zone); err != nil {
 		return err
@@ -158,9 +158,9 @@ func (r Rule) Next(after time.Time) (time.Time, bool) {
 	return r.At.Add(after.Sub(r.At).Truncate(interval)).Add(interval).In(loc), true
 }
 
-// nextOnWall turns a series of wall times, which ends in the zero time, into
-// its first instant later than after. While clocks repeat an hour, the readings
-// ahead have already had their turn.
+// nextOnWall returns the first instant later than after, given a function that steps through wall
+// times and ends with the zero time. When clocks go back, a wall time that has fired once is skipped
+// the second time.
 func nextOnWall(next func(wall time.Time) time.Time, after time.Time) (time.Time, bool) {
 	for wall := next(Wall(after)); !wall.IsZero(); wall = next(wall) {
 		if t := Instant(wall, after.Location()); t.After(after) {

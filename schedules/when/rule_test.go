@@ -42,7 +42,7 @@ func inUTC(times []time.Time) string {
 	return strings.Join(stamps, ", ")
 }
 
-func TestClockChanges(t *testing.T) {
+func TestRulesFireOnceAcrossAClockChange(t *testing.T) {
 	for _, c := range []struct{ zone, from, input, wantUTC string }{
 		{"America/New_York", "2027-03-13T12:00", "30 2 * * *", "03-14 07:00, 03-15 06:30"},
 		{"America/New_York", "2027-03-13T12:00", "*/20 2 * * *", "03-14 07:00, 03-15 06:00"},
@@ -145,7 +145,7 @@ func TestOnceRefusesThePastAndGivesTheTime(t *testing.T) {
 	}
 }
 
-func TestIntervalsKeepTheirBeatAfterDowntime(t *testing.T) {
+func TestIntervalsKeepTheirTimesAfterDowntime(t *testing.T) {
 	now := localTime(t, "2027-01-10T10:00", "UTC")
 	rule, err := Every(90*time.Minute, now)
 	if got := inUTC(firings(rule, now.Add(10*time.Hour), 2)); err != nil || got != "01-10 20:30, 01-10 22:00" {
@@ -158,7 +158,7 @@ func TestIntervalsKeepTheirBeatAfterDowntime(t *testing.T) {
 	}
 }
 
-func TestOnlyWallClockRulesTravel(t *testing.T) {
+func TestOnlyWallClockRulesMoveWithAChangeOfZone(t *testing.T) {
 	now := localTime(t, "2027-03-03T10:00", "Asia/Shanghai")
 	for _, c := range []struct {
 		input            string

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// slot is something that a phrase may say once. A part of a phrase that fills
-// a slot which an earlier part filled does not match.
+// slot is a thing that a phrase may say only once, such as its clock time. A later part of the phrase
+// that says it again does not match.
 type slot uint16
 
 const (
@@ -27,28 +27,28 @@ const (
 	slotsOfRepeat = slotEvery | slotEach
 )
 
-// claims tracks the slots filled by earlier parts and by the current one.
-type claims struct{ earlier, current slot }
+// filledSlots tracks the slots filled by earlier parts and by the current one.
+type filledSlots struct{ earlier, current slot }
 
-func (c *claims) claim(s slot) bool {
+func (c *filledSlots) claim(s slot) bool {
 	c.current |= s
 	return c.earlier&s == 0
 }
 
-func (c *claims) release(s slot) {
+func (c *filledSlots) release(s slot) {
 	c.earlier &^= s
 	c.current &^= s
 }
 
-// settle ends the current part.
-func (c *claims) settle() { c.earlier, c.current = c.earlier|c.current, 0 }
+// endPart ends the current part.
+func (c *filledSlots) endPart() { c.earlier, c.current = c.earlier|c.current, 0 }
 
-func (c claims) has(s slot) bool { return (c.earlier|c.current)&s != 0 }
+func (c filledSlots) has(s slot) bool { return (c.earlier|c.current)&s != 0 }
 
 // slots is what a phrase in either language has said so far. It holds no
 // pointers, so the matcher backtracks by copying it.
 type slots struct {
-	claims
+	filledSlots
 	number number
 	amount float64 // of the unit that comes next
 	span   span    // being read
@@ -67,13 +67,13 @@ type slots struct {
 	listed     [maxClocks - 1]clock // the ones before "and"
 	listedSize int
 
-	weak bool // the last part may be ordinary words, so text cannot follow it directly
+	weak bool // the last part could be ordinary words, so it counts only if no text follows directly
 }
 
 // maxClocks is how many times of day one rule can list.
 const maxClocks = 6
 
-// Units of a span, in seconds. Those of months and years only put them in order.
+// The units of a span, in seconds. The values for months and years serve only to order the units.
 const (
 	minuteUnit = 60
 	hourUnit   = 60 * minuteUnit

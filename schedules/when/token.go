@@ -10,16 +10,17 @@ import (
 // token is a run of digits, a word of Latin letters, a link, or any other
 // single character, so a Chinese word is several tokens.
 type token struct {
-	text       string // folded
-	start, end int    // in the input, in bytes
-	glued      bool   // no space comes before it
-	sketch     sketch
+	text          string // folded
+	start, end    int    // in the input, in bytes
+	noSpaceBefore bool   // it touches the token before
+	bit           tokenSet
 }
 
-// sketch is a rough set of tokens: each is hashed to one bit, which many share.
-type sketch uint64
+// tokenSet is an approximate set of tokens. Each token is hashed to one of 64 bits, so the set may
+// seem to hold a token that it does not, but never the reverse.
+type tokenSet uint64
 
-func sketchOf(text string) sketch { return 1 << (crc32.ChecksumIEEE([]byte(text)) % 64) }
+func hashBit(text string) tokenSet { return 1 << (crc32.ChecksumIEEE([]byte(text)) % 64) }
 
 // fold replaces each character of foldFrom with the one at its place in foldTo.
 const (
@@ -65,7 +66,7 @@ func tokenize(text string) []token {
 			end = runEnd(text, at, func(r rune) bool { return isLatin(fold(r)) })
 		}
 		folded := strings.Map(fold, text[at:end])
-		tokens = append(tokens, token{text: folded, start: at, end: end, glued: at == previous, sketch: sketchOf(folded)})
+		tokens = append(tokens, token{text: folded, start: at, end: end, noSpaceBefore: at == previous, bit: hashBit(folded)})
 		at, previous = end, end
 	}
 	return tokens

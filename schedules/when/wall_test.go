@@ -8,7 +8,7 @@ import (
 	"brolly/internal/say"
 )
 
-func TestLocalTimes(t *testing.T) {
+func TestLocalReadsClockReadingsAndOffsets(t *testing.T) {
 	for text, want := range map[string]string{
 		"2027-01-10T10:03":          "2027-01-10T10:03:00-05:00",
 		"\t2027-01-10 10:03:20\r\n": "2027-01-10T10:03:20-05:00",
@@ -29,7 +29,7 @@ func TestLocalTimes(t *testing.T) {
 	}
 }
 
-func TestDurations(t *testing.T) {
+func TestDurationReadsWeeksDaysAndSmallerUnits(t *testing.T) {
 	for text, want := range map[string]time.Duration{
 		"90s": 90 * time.Second, "1h30m": 90 * time.Minute, "1H 30M": 90 * time.Minute,
 		"2d": 48 * time.Hour, "1.5d": 36 * time.Hour, "1w": 168 * time.Hour, "1w1d1h": 193 * time.Hour,

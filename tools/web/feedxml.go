@@ -88,6 +88,7 @@ func (r *feedReader) fields(parent *xml.StartElement, base *url.URL, e *entry) {
 	}
 }
 
+// set stores a field by the name that RSS or Atom has for it.
 func (e *entry) set(field *xml.StartElement, text string, base *url.URL, isAtom bool) {
 	switch name, rel := field.Name.Local, xmlAttribute(field, "rel"); {
 	case name == "title":
@@ -102,12 +103,13 @@ func (e *entry) set(field *xml.StartElement, text string, base *url.URL, isAtom 
 		e.id, e.idIsLink = text, strings.HasPrefix(text, "http") && xmlAttribute(field, "isPermaLink") != "false"
 	case name == "id" && isAtom:
 		e.id = resolve(base, text)
-	case name != "link":
-	case isAtom && e.link == "" && (rel == "" || rel == "alternate"), !isAtom && text == "":
-		e.link = resolve(base, xmlAttribute(field, "href"))
-	case !isAtom && base != nil:
-		e.link = resolve(base, text)
-	case !isAtom:
+	case name == "link" && isAtom:
+		if e.link == "" && (rel == "" || rel == "alternate") {
+			e.link = resolve(base, xmlAttribute(field, "href"))
+		}
+	case name == "link" && (text == "" || base != nil):
+		e.link = resolve(base, cmp.Or(text, xmlAttribute(field, "href")))
+	case name == "link":
 		e.link = text
 	}
 }

@@ -1,6 +1,8 @@
 package web
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +50,21 @@ func TestItemIDsSurviveEditsAndReordering(t *testing.T) {
 	slices.Reverse(after)
 	if len(before) != 3 || len(after) != 4 || !slices.Equal(before, after[:3]) {
 		t.Errorf("before %v, after %v", before, after)
+	}
+}
+
+// Watches store these ids, so a change would announce old items again.
+func TestItemIDsAreHashesOfTheGUIDOrLinkAsWritten(t *testing.T) {
+	for body, written := range map[string]string{
+		"<rss><channel><item><guid>\n a \n</guid></item></channel></rss>":                 "\n a \n",
+		"<rss><channel><item><link> https://a.org/上海 </link></item></channel></rss>":      "https://a.org/上海",
+		`<feed xml:base="https://a.org/d"><entry><id>1</id></entry></feed>`:               "https://a.org/d/1",
+		"<rss><channel><item><title>A</title><pubDate>B</pubDate></item></channel></rss>": "A\nB",
+	} {
+		sum := sha256.Sum256([]byte(written))
+		if items := watch(t, "text/xml", body).Items; len(items) != 1 || items[0].ID != hex.EncodeToString(sum[:16]) {
+			t.Errorf("%s gave %+v", body, items)
+		}
 	}
 }
 

@@ -28,7 +28,7 @@ type renderer struct {
 	*builder
 	source []byte
 	cited  map[string]bool // the labels of the link definitions in use
-	spare  int             // bytes left for repeated text
+	budget int             // bytes that repeated headers and addresses may still take
 	inCell bool
 }
 
@@ -37,12 +37,12 @@ func readMarkdown(source string) (Doc, bool) {
 	if len(source) > maxMarkdown {
 		return Doc{}, false
 	}
-	r := renderer{builder: new(builder), source: []byte(source), spare: maxGrowth * len(source)}
+	r := renderer{builder: new(builder), source: []byte(source), budget: maxGrowth * len(source)}
 	root := markdownParser().Parse(text.NewReader(r.source))
 	r.cited = citedLabels(root)
 	r.blocks(root, 2)
 	doc := r.doc()
-	return doc, r.spare >= 0 && !isBlank(doc.Text)
+	return doc, r.budget >= 0 && !isBlank(doc.Text)
 }
 
 func citedLabels(root ast.Node) map[string]bool {
@@ -94,7 +94,7 @@ func (r *renderer) block(node ast.Node) {
 		}
 		r.write(strings.TrimSpace(html))
 	case *ast.LinkReferenceDefinition:
-		// One that no link uses is more likely a remark, such as "[Note]: rain".
+		// A definition that no link uses is more likely a remark, such as "[Note]: rain".
 		if !r.cited[util.ToLinkReference(node.Label)] {
 			r.write(strings.TrimSpace(r.lines(node)))
 		}
@@ -127,7 +127,8 @@ func (r *renderer) list(list *ast.List) {
 			r.newline(gap)
 		}
 		if list.IsOrdered() {
-			// Numbers may be years or ids, so only a repeated one counts on.
+			// A number may be a year or an id, so it is kept as written. Only one that repeats the last, as in 1.
+			// 1. 1., is counted up.
 			number++
 			if n, ok := r.writtenNumber(item); ok && n != written {
 				number, written = n, n
@@ -136,7 +137,7 @@ func (r *renderer) list(list *ast.List) {
 		} else if !isTask(item) {
 			r.write("• ")
 		}
-		r.payBreaks()
+		r.writeBreaks()
 		r.indent = indent + listIndent
 		r.blocks(item, gap)
 		r.indent = indent

@@ -26,9 +26,9 @@ const (
 // closers stay with the text before them.
 const closers = `"')]”’）」』》】`
 
-// naturalBreak returns where to cut text, at or before the offset reach: the
-// best break in the second half, else the last one before it, else between
-// grapheme clusters, else between characters.
+// naturalBreak returns where to cut text, at or before the offset reach. It prefers the best-ranked
+// break in the second half, then the last break in the first half. With no break, it cuts between
+// grapheme clusters, or at worst between characters.
 func naturalBreak(text string, reach int, spans []Span) int {
 	best, bestRank := len(plaintext.Head(text, reach)), inWord
 	var before rune // starts the previous cluster

@@ -9,12 +9,12 @@ import (
 // builder writes a Doc whose spans Telegram accepts. A span starts only when
 // something visible is written, so none is empty or has space at its edges.
 type builder struct {
-	text   []byte
-	spans  []Span
-	styles []openStyle
-	solid  int    // where the last visible text ends
-	breaks int    // newlines owed before more text
-	indent string // starts each new line
+	text       []byte
+	spans      []Span
+	styles     []openStyle
+	visibleEnd int    // where the last visible text ends
+	breaks     int    // newlines to write before the next text
+	indent     string // starts each new line
 }
 
 type openStyle struct {
@@ -23,14 +23,14 @@ type openStyle struct {
 	index   int // in spans, once started
 }
 
-func (b *builder) doc() Doc { return Doc{Text: string(b.text[:b.solid]), Spans: b.spans} }
+func (b *builder) doc() Doc { return Doc{Text: string(b.text[:b.visibleEnd]), Spans: b.spans} }
 
 // newline asks for n line breaks, which are written only if text follows.
 func (b *builder) newline(n int) { b.breaks = max(b.breaks, n) }
 
-func (b *builder) payBreaks() {
-	if b.breaks > 0 && b.solid > 0 {
-		b.text = append(b.text[:b.solid], strings.Repeat("\n", b.breaks)+b.indent...)
+func (b *builder) writeBreaks() {
+	if b.breaks > 0 && b.visibleEnd > 0 {
+		b.text = append(b.text[:b.visibleEnd], strings.Repeat("\n", b.breaks)+b.indent...)
 	}
 	b.breaks = 0
 }
@@ -41,11 +41,11 @@ func (b *builder) write(text string) {
 		b.text = append(b.text, text...)
 		return
 	}
-	b.payBreaks()
+	b.writeBreaks()
 	b.text = append(b.text, lead...)
 	b.startSpans()
 	b.text = append(b.text, core...)
-	b.solid = len(b.text)
+	b.visibleEnd = len(b.text)
 	b.text = append(b.text, trail...)
 }
 
@@ -62,7 +62,7 @@ func (b *builder) startSpans() {
 
 func (b *builder) endSpan(style *openStyle) {
 	if style.started {
-		b.spans[style.index].End, style.started = b.solid, false
+		b.spans[style.index].End, style.started = b.visibleEnd, false
 	}
 }
 
@@ -83,8 +83,8 @@ func (b *builder) styled(style Style, arg string, content func()) {
 	b.styles = b.styles[:last]
 }
 
-// code writes inline code. Only a quote may hold code, so emphasis pauses
-// around it, and in a link's label it is ordinary text.
+// code writes inline code. Telegram allows code inside no style but a quote, so other styles end
+// before it and start again after. In a link's label it is ordinary text.
 func (b *builder) code(text string) {
 	if b.inside(Link) {
 		b.write(text)
@@ -112,7 +112,7 @@ func (b *builder) pre(text, language string) {
 	}
 	b.atMargin(func() {
 		b.styled(Pre, language, func() {
-			b.payBreaks()
+			b.writeBreaks()
 			b.startSpans()
 			b.write(text)
 		})
@@ -132,5 +132,5 @@ func (b *builder) atMargin(content func()) {
 
 // wroteOnly reports whether the text since the offset start is just want.
 func (b *builder) wroteOnly(start int, want string) bool {
-	return string(bytes.TrimSpace(b.text[start:b.solid])) == want
+	return string(bytes.TrimSpace(b.text[start:b.visibleEnd])) == want
 }

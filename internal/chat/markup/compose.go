@@ -30,10 +30,10 @@ func Compose(segments ...Segment) Doc {
 
 // Plain returns text without styling. Invalid UTF-8 and NUL become U+FFFD, and
 // every kind of line ending becomes a newline.
-func Plain(text string) Doc { return Doc{Text: repair(text)} }
+func Plain(text string) Doc { return Doc{Text: normalize(text)} }
 
 func (s Segment) read() Doc {
-	text := trimBlankLines(repair(s.Text))
+	text := trimBlankLines(normalize(s.Text))
 	switch {
 	case s.Format == AsCode:
 		return Doc{Text: text, Spans: []Span{{Style: Pre, End: len(text)}}}
@@ -50,7 +50,7 @@ func isPlainLine(text string) bool {
 	return text == "" || !strings.ContainsAny(text[:1], "#>-+ \t") && !strings.ContainsAny(text, "\n\\`*_~[<&")
 }
 
-func repair(text string) string {
+func normalize(text string) string {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	text = strings.ReplaceAll(text, "\x00", "\uFFFD")
 	text = strings.ReplaceAll(text, "\r\n", "\n")

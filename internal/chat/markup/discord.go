@@ -99,7 +99,7 @@ func (w *discordWriter) words(r run, text string, touching bool) {
 	case isAddress:
 		w.out.WriteString("<" + text + ">")
 	case r.has(Code):
-		w.out.WriteString(partBackticks(text))
+		w.out.WriteString(separateBackticks(text))
 	default:
 		w.escaper.write(&w.out, text, lineStart || len(styles) > kept, touching)
 	}
@@ -149,7 +149,7 @@ func (w *discordWriter) fence(r run, language string) {
 	w.indent(r)
 	code := w.doc.Text[r.start:r.end]
 	if strings.Contains(code, "```") {
-		code = partBackticks(code)
+		code = separateBackticks(code)
 	}
 	block := "```" + languageName(language) + "\n" + code + "\n```"
 	if r.has(Quote) {
@@ -158,9 +158,9 @@ func (w *discordWriter) fence(r run, language string) {
 	w.out.WriteString(block)
 }
 
-// partBackticks keeps backticks from ending code, where Discord has no escapes.
-func partBackticks(code string) string {
-	for range 2 { // one pass parts only every other pair
+// separateBackticks keeps backticks from ending code, where Discord has no escapes.
+func separateBackticks(code string) string {
+	for range 2 { // one pass separates only every other pair
 		code = strings.ReplaceAll(code, "``", "`"+zeroWidthSpace+"`")
 	}
 	return code

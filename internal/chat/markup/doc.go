@@ -7,7 +7,7 @@ type Format string
 
 // The formats of a Segment.
 const (
-	// AsText is shown letter for letter. Anything that holds a person's words is.
+	// AsText is shown letter for letter. Use it for anything that holds a person's words.
 	AsText Format = ""
 	// AsMarkdown is what a model wrote.
 	AsMarkdown Format = "markdown"
@@ -25,9 +25,9 @@ type Segment struct {
 // Doc is text as a person sees it, with its styling beside it.
 type Doc struct {
 	Text string
-	// Spans are ordered by Start, outer ones first, and nest without overlapping.
-	// No style is within itself, Code and Pre hold nothing, and only a Quote
-	// holds them. Quote and Pre cover whole lines.
+	// Spans are ordered by Start, outer ones first, and nest without overlapping. No style is nested in
+	// itself. Code and Pre contain no spans, and only a Quote may contain them. Quote and Pre cover whole
+	// lines.
 	Spans []Span
 }
 

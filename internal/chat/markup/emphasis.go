@@ -11,9 +11,9 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// emphasisParser reads *, _ and ~~ as GitHub does, with three exceptions:
-// punctuation does not defeat a mark in Chinese, which has no spaces to set it
-// off; a lone ~ is a range, as in 20~25°C; and _ opens nothing within a URL.
+// emphasisParser reads *, _ and ~~ as GitHub does, with three exceptions. Next to Chinese, which has
+// no spaces, a mark works even beside punctuation. A lone ~ is a range, as in 20~25°C. An _ within a
+// URL opens nothing.
 type emphasisParser struct{}
 
 func (emphasisParser) Trigger() []byte { return []byte("*_~") }

@@ -11,9 +11,9 @@ import (
 // escaper puts a backslash before what Discord would interpret. Some marks
 // matter only if the message holds their other half.
 type escaper struct {
-	underscores bool // some _ could end italics, so one within a word could start them
-	brackets    bool // some ]( could end a masked link
-	stars       bool // some * is a mark, so a lone one could pair with it
+	underscores bool // the message has an _ that could end italics, so one inside a word is escaped too
+	brackets    bool // the message has a ](, so brackets are escaped
+	stars       bool // the message uses * as a mark, so a lone one is escaped too
 }
 
 func newEscaper(d Doc) escaper {
@@ -45,7 +45,7 @@ func (e escaper) write(out *strings.Builder, text string, atStart, touching bool
 	for i := 0; i < len(text); i++ {
 		if address := leadingURL(text[i:]); address != "" {
 			i += len(address) - 1
-			// Discord takes all up to a space as the address, but for these marks.
+			// Discord reads an address up to the next space, less this closing punctuation.
 			after := strings.TrimLeft(text[i+1:], `.,:;"')`)
 			if next, _ := utf8.DecodeRuneInString(after); after == "" && touching || after != "" && !unicode.IsSpace(next) {
 				address = "<" + address + ">"

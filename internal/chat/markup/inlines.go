@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/net/html"
 )
 
 // maxAddress keeps a link, with some of its label, within one Discord message.
@@ -21,7 +22,7 @@ func (r *renderer) styledInlines(style Style, parent ast.Node) {
 }
 
 func (r *renderer) inlines(parent ast.Node) {
-	for node := parent.FirstChild(); node != nil && r.spare >= 0; node = node.NextSibling() {
+	for node := parent.FirstChild(); node != nil && r.budget >= 0; node = node.NextSibling() {
 		r.inline(node)
 	}
 }
@@ -55,11 +56,11 @@ func (r *renderer) inline(node ast.Node) {
 			r.write("<" + label + ">")
 		}
 	case *ast.RawHTML:
-		html := string(node.Segments.Value(r.source))
-		if r.inCell && strings.EqualFold(strings.Trim(html, "< />"), "br") {
+		tag := string(node.Segments.Value(r.source))
+		if r.inCell && strings.EqualFold(strings.Trim(tag, "< />"), "br") {
 			r.newline(1)
 		} else {
-			r.write(html)
+			r.write(tag)
 		}
 	case *gfm.TaskCheckBox:
 		if node.IsChecked {
@@ -84,12 +85,12 @@ func (r *renderer) codeText(span *ast.CodeSpan) string {
 
 // link writes a label that opens its destination, or else shows it.
 func (r *renderer) link(label ast.Node, destination string) {
-	r.spare -= len(destination)
-	start := r.solid
+	r.budget -= len(destination)
+	start := r.visibleEnd
 	if address, ok := webAddress(destination); ok && !r.inside(Link) {
 		r.styled(Link, address, func() {
 			r.inlines(label)
-			if r.solid == start {
+			if r.visibleEnd == start {
 				r.write(address)
 			}
 		})
@@ -98,7 +99,7 @@ func (r *renderer) link(label ast.Node, destination string) {
 	r.inlines(label)
 	destination = strings.TrimPrefix(destination, "mailto:")
 	switch {
-	case r.solid == start:
+	case r.visibleEnd == start:
 		r.write(destination)
 	case destination != "" && !r.wroteOnly(start, destination):
 		r.write(" (" + destination + ")")
@@ -144,20 +145,14 @@ func unescape(raw []byte) string {
 	if !strings.ContainsAny(text, `\&`) {
 		return text
 	}
-	return repair(escapePattern().ReplaceAllStringFunc(text, func(escape string) string {
+	return normalize(escapePattern().ReplaceAllStringFunc(text, func(escape string) string {
 		if escape[0] == '\\' {
 			return escape[1:]
 		}
-		name := escape[1 : len(escape)-1]
-		if number, ok := strings.CutPrefix(strings.ToLower(name), "#"); ok {
-			base := 10
-			if number[0] == 'x' {
-				number, base = number[1:], 16
-			}
-			code, _ := strconv.ParseInt(number, base, 32) // the pattern admits no error
-			return string(rune(code))
+		if escape[1] == '#' {
+			return html.UnescapeString(escape)
 		}
-		if entity, ok := util.LookUpHTML5EntityByName(name); ok {
+		if entity, ok := util.LookUpHTML5EntityByName(escape[1 : len(escape)-1]); ok {
 			return string(entity.Characters)
 		}
 		return escape

@@ -89,7 +89,7 @@ func (s *splitter) next() (Doc, int) {
 	}
 }
 
-// reach returns an offset that the next piece cannot go beyond.
+// reach returns the furthest offset at which the next piece could end.
 func (s *splitter) reach() int {
 	end, addresses := len(s.text), 0
 	for i, span := range s.ahead {

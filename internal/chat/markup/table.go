@@ -85,7 +85,7 @@ func (r *renderer) records(table *gfm.Table) {
 			r.newline(1)
 		}
 	}
-	for row := header.NextSibling(); row != nil && r.spare >= 0; row = row.NextSibling() {
+	for row := header.NextSibling(); row != nil && r.budget >= 0; row = row.NextSibling() {
 		if row != header.NextSibling() {
 			r.newline(2)
 		}
@@ -99,10 +99,10 @@ func (r *renderer) records(table *gfm.Table) {
 }
 
 func (r *renderer) label(header ast.Node) {
-	r.spare -= len(r.lines(header))
-	start := r.solid
+	r.budget -= len(r.lines(header))
+	start := r.visibleEnd
 	r.styledInlines(Bold, header)
-	if r.solid == start {
+	if r.visibleEnd == start {
 		return
 	}
 	if last, _ := utf8.DecodeLastRune(r.text); isWide(last) {
@@ -120,8 +120,8 @@ func (r *renderer) cellDoc(cell ast.Node) Doc {
 	return r.doc()
 }
 
-// cell writes a cell. The last in a row also takes any cells beyond the
-// header's, which the parser drops and a stray | is enough to make.
+// cell writes a cell. A stray | gives a row more cells than the header has, and the parser drops
+// those, so the last cell is followed by the rest of its line.
 func (r *renderer) cell(cell ast.Node) {
 	r.inlines(cell)
 	if cell.NextSibling() != nil || cell.Lines().Len() == 0 {

@@ -65,8 +65,8 @@ func (c *Client) Transcribe(ctx context.Context, name string, r io.Reader) (text
 	return "", exchange.Fail(err)
 }
 
-// uploadName keeps only the extension, under the spelling that every server
-// knows: the rest is the sender's and none of the provider's business.
+// uploadName keeps only the extension, spelled as every server knows it. The provider has no need to
+// see the sender's name for the file.
 func uploadName(name string) string {
 	extension := strings.ToLower(path.Ext(name))
 	if extension == "" || extension == ".oga" || extension == ".opus" {

@@ -44,14 +44,14 @@ func (a *assembler) read(stream *openai.ChatCompletionStream, exchange *wire.Exc
 	}
 }
 
-// ended judges the end of a stream from the last bytes read, since go-openai
-// reports an error event, a body that is no stream, [DONE] and a cut much alike.
+// ended says whether the stream ended well. It looks at the last bytes read, because go-openai reports
+// [DONE], a lost connection, an error event and an unstreamed body in much the same way.
 func (a *assembler) ended(held []byte, cause error) error {
 	if _, limit := errors.AsType[*llm.Error](cause); limit {
 		return cause
 	}
 	if event := errorEvent(held); event != nil {
-		// It may have counts, though it need not have a chunk's shape.
+		// An error event may have token counts. If it has another shape, there are none.
 		c, _ := wire.ReadEvent[chunk](event)
 		a.report(&c)
 		return a.Fail(event)
@@ -141,7 +141,7 @@ func (a *assembler) count(u *usage) {
 }
 
 func (a *assembler) addDelta(d *delta) error {
-	if err := cmp.Or(a.CountRepeating(d.size(), d.size()-d.repeated()), wire.CheckParts(len(a.details.blocks))); err != nil {
+	if err := cmp.Or(a.CountWithCopies(d.size(), d.size()-d.repeated()), wire.CheckParts(len(a.details.blocks))); err != nil {
 		return err
 	}
 	a.reasoningContent.WriteString(d.ReasoningContent)

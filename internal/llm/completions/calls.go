@@ -50,7 +50,7 @@ func (j *callJoiner) add(d callDelta) {
 		target.name += name
 	}
 	target.arguments.WriteString(piece)
-	if wire.Filled(d.Extra) {
+	if wire.HasValue(d.Extra) {
 		target.extra = d.Extra
 	}
 }

@@ -26,7 +26,7 @@ type chunk struct {
 }
 
 func (c *chunk) failed() bool {
-	return wire.Filled(c.Error) || c.MiniMax.Code != 0 || c.Choices == nil && wire.Filled(c.Message)
+	return wire.HasValue(c.Error) || c.MiniMax.Code != 0 || c.Choices == nil && wire.HasValue(c.Message)
 }
 
 type delta struct {
@@ -80,7 +80,7 @@ func (a *arguments) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(a))
 }
 
-// size is the number of bytes of substance in the delta.
+// size is the number of bytes of content in the delta.
 func (d *delta) size() int {
 	size := len(d.Content.text) + d.Content.other + len(d.Refusal) + len(d.ReasoningContent) + len(d.Reasoning) + d.detailsSize()
 	for _, c := range d.Calls {
@@ -92,7 +92,7 @@ func (d *delta) size() int {
 func (d *delta) detailsSize() (size int) {
 	for _, block := range d.Details {
 		for _, key := range []string{"text", "summary", "data", "signature"} {
-			if wire.Filled(block[key]) {
+			if wire.HasValue(block[key]) {
 				size += len(block[key])
 			}
 		}

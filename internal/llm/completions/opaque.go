@@ -31,8 +31,7 @@ type opaque struct {
 	Extras map[int]json.RawMessage `json:"extra_content,omitempty"`
 }
 
-// stored escapes as json.Marshal does, so that a trip through the store changes
-// no byte of it.
+// stored encodes o with json.Marshal's escapes, so that saving and loading it changes no byte.
 func (o opaque) stored() (json.RawMessage, error) {
 	data, err := json.Marshal(o)
 	if string(data) == "{}" {
@@ -63,7 +62,7 @@ func replayable(m llm.Message, quirks wire.Quirk) (o opaque) {
 		o.Extras = nil
 	}
 	if quirks.Has(fillReasoning) {
-		o.ReasoningContent = cmp.Or(o.ReasoningContent, wire.Filler)
+		o.ReasoningContent = cmp.Or(o.ReasoningContent, wire.BlankReasoning)
 	}
 	if quirks.Has(fillSignature) && len(o.Extras) == 0 {
 		o.Extras = map[int]json.RawMessage{0: json.RawMessage(signatureFiller)}
@@ -112,7 +111,7 @@ func (j *detailJoiner) add(fragment detail) {
 	block := j.blocks[len(j.blocks)-1]
 	for key, value := range fragment {
 		switch old := block[key]; {
-		case !wire.Filled(old):
+		case !wire.HasValue(old):
 			block[key] = value
 		case (key == "text" || key == "summary") && old[0] == '"' && value[0] == '"':
 			// Two JSON strings join by losing the quotes between them.
@@ -123,10 +122,10 @@ func (j *detailJoiner) add(fragment detail) {
 
 func (d detail) continuedBy(next detail) bool {
 	for _, key := range []string{"type", "index", "id"} {
-		if wire.Filled(d[key]) && wire.Filled(next[key]) && !bytes.Equal(d[key], next[key]) {
+		if wire.HasValue(d[key]) && wire.HasValue(next[key]) && !bytes.Equal(d[key], next[key]) {
 			return false
 		}
 	}
-	sealed := wire.Filled(d["signature"]) && (wire.Filled(next["text"]) || wire.Filled(next["signature"]))
-	return !sealed && !wire.Filled(d["data"]) && !wire.Filled(next["data"])
+	sealed := wire.HasValue(d["signature"]) && (wire.HasValue(next["text"]) || wire.HasValue(next["signature"]))
+	return !sealed && !wire.HasValue(d["data"]) && !wire.HasValue(next["data"])
 }

@@ -48,8 +48,8 @@ func (c *Client) Embed(ctx context.Context, texts []string) ([][]float32, error)
 	return vectors, nil
 }
 
-// embedToFit clips harder while the server finds a text too long, since no
-// endpoint says how much its model takes.
+// embedToFit halves the texts for as long as the server finds one too long, since no endpoint says how
+// much its model takes.
 func (c *Client) embedToFit(ctx context.Context, texts []string) ([][]float32, error) {
 	for limit := maxTextBytes; ; {
 		inputs, longest := make([]string, len(texts)), 0

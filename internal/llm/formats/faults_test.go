@@ -14,7 +14,7 @@ import (
 
 var hi = llmtest.User("hi")
 
-func TestP1ReasoningSurvivesTheStoreAndARestart(t *testing.T) {
+func TestReasoningSurvivesTheStoreAndARestart(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		const reasoning = `<先查天气> & "then" answer`
 		f.Fake.Play(reasoned(reasoning))
@@ -29,7 +29,7 @@ func TestP1ReasoningSurvivesTheStoreAndARestart(t *testing.T) {
 	})
 }
 
-func TestP1ForeignCallsGetAFillerWhereReasoningIsDemanded(t *testing.T) {
+func TestForeignCallsGetAFillerWhereReasoningIsDemanded(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		field := f.pick("reasoning_content", "reasoning_text", "content[].thinking")
 		f.Fake.Play(llmtest.Refusal(400, "The `"+field+"` in the thinking mode must be passed back to the API."))
@@ -39,7 +39,7 @@ func TestP1ForeignCallsGetAFillerWhereReasoningIsDemanded(t *testing.T) {
 	})
 }
 
-func TestP2ReasoningGoesToItsOriginOnly(t *testing.T) {
+func TestReasoningGoesToItsOriginOnly(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Fake.Play(reasoned("private"))
 		history := llmtest.Answered(f.Ask(hi))
@@ -51,7 +51,7 @@ func TestP2ReasoningGoesToItsOriginOnly(t *testing.T) {
 	})
 }
 
-func TestP2ASignatureErrorDropsFinishedTurnsReasoningFirst(t *testing.T) {
+func TestASignatureErrorDropsFinishedTurnsReasoningFirst(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Fake.Play(fakemodel.Reply{Reasoning: "old plan", Text: "done"}, reasoned("new plan"))
 		history := []llm.Message{hi, f.Ask(hi)}
@@ -76,7 +76,7 @@ func TestP2ASignatureErrorDropsFinishedTurnsReasoningFirst(t *testing.T) {
 	})
 }
 
-func TestP3OnlyWhatWasSetIsSent(t *testing.T) {
+func TestOnlyWhatWasSetIsSent(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Ask(hi)
 		f.Sent("!temperature", "!tool", "!effort", "!thinking", f.pick("!_tokens", "!_tokens", `"max_tokens":8192`))
@@ -95,7 +95,7 @@ func TestP3OnlyWhatWasSetIsSent(t *testing.T) {
 	})
 }
 
-func TestP3ALevelOfThinkingIsSentUntilItIsRefused(t *testing.T) {
+func TestALevelOfThinkingIsSentUntilItIsRefused(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		for _, f.Think = range []string{"", "off", "low", "medium", "high"} {
 			f.Ask(hi)
@@ -119,7 +119,7 @@ func TestP3ALevelOfThinkingIsSentUntilItIsRefused(t *testing.T) {
 	})
 }
 
-func TestP4ThinkingIsNeverShown(t *testing.T) {
+func TestThinkingIsNeverShown(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		for text, want := range map[string]string{
 			"Take an umbrella.": "Take an umbrella.",
@@ -140,7 +140,7 @@ func TestP4ThinkingIsNeverShown(t *testing.T) {
 	})
 }
 
-func TestP5ACallWrittenAsTextIsHiddenAndNotRun(t *testing.T) {
+func TestACallWrittenAsTextIsHiddenAndNotRun(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Fake.Play(fakemodel.Text(`One moment. <minimax:tool_call><invoke name="f"></invoke></minimax:tool_call>`))
 		f.Fails(llm.Garbled, hi)
@@ -150,7 +150,7 @@ func TestP5ACallWrittenAsTextIsHiddenAndNotRun(t *testing.T) {
 	})
 }
 
-func TestP6StreamedCallsAreAssembled(t *testing.T) {
+func TestStreamedCallsAreAssembled(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		want := []llm.Call{{ID: "a", Name: "f", Arguments: `{"text":"a long argument, 分成几段 and more"}`}, {ID: "b", Name: "f", Arguments: `{"n":2}`}}
 		reply := fakemodel.Reply{Text: "Looking.", Finish: "stop"}
@@ -169,7 +169,7 @@ func TestP6StreamedCallsAreAssembled(t *testing.T) {
 	})
 }
 
-func TestP7CallIDsAreMadeUniqueAndValid(t *testing.T) {
+func TestCallIDsAreMadeUniqueAndValid(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		var reply fakemodel.Reply
 		for i, id := range []string{"x", "x", "functions.f:0", strings.Repeat("z", 70)} {
@@ -190,7 +190,7 @@ func TestP7CallIDsAreMadeUniqueAndValid(t *testing.T) {
 	})
 }
 
-func TestP8BlankArgumentsAreAnObjectAndBrokenOnesStayBroken(t *testing.T) {
+func TestBlankArgumentsAreAnObjectAndBrokenOnesStayBroken(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Tools = []llm.Tool{weather}
 		for args, want := range map[string]string{"": "{}", " ": "{}", `{"location":"Sha`: `{"location":"Sha`} {
@@ -206,7 +206,7 @@ func TestP8BlankArgumentsAreAnObjectAndBrokenOnesStayBroken(t *testing.T) {
 	})
 }
 
-func TestP9PlainSchemasAreAcceptedAndUnusedArgumentsStayAbsent(t *testing.T) {
+func TestPlainSchemasAreAcceptedAndUnusedArgumentsStayAbsent(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Tools = []llm.Tool{weather, {Name: "now"}, {Name: "tag", Schema: json.RawMessage(
 			`{"type":"object","properties":{"tags":{"type":"array","items":{"type":"string"}},"n":{"type":"integer","minimum":1}}}`)}}
@@ -223,7 +223,7 @@ func TestP9PlainSchemasAreAcceptedAndUnusedArgumentsStayAbsent(t *testing.T) {
 	})
 }
 
-func TestP10AnEmptyReplyIsAFailureWithItsReason(t *testing.T) {
+func TestAnEmptyReplyIsAFailureWithItsReason(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		f.Fake.Play(fakemodel.Text(" \n"), fakemodel.Reply{Reasoning: "on and on", Finish: "length"}, fakemodel.Reply{Text: "half", Finish: "length"})
 		if detail := f.Fails(llm.Empty, hi).Detail; !strings.Contains(detail, f.pick("stop", "completed", "end_turn")) {
@@ -238,7 +238,7 @@ func TestP10AnEmptyReplyIsAFailureWithItsReason(t *testing.T) {
 	})
 }
 
-func TestP11EachFailureIsNamedForWhatItIs(t *testing.T) {
+func TestEachFailureIsNamedForWhatItIs(t *testing.T) {
 	openAI := func(status int, code, message string) fakemodel.Reply {
 		return fakemodel.Reply{Status: status, Body: `{"error":{"message":"` + message + `","type":"invalid_request_error","code":"` + code + `"}}`}
 	}
@@ -310,7 +310,7 @@ func TestP11EachFailureIsNamedForWhatItIs(t *testing.T) {
 	}
 }
 
-func TestP11AReplyAboutErrorsIsNoError(t *testing.T) {
+func TestAReplyAboutErrorsIsNoError(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		const text = "error: maximum context length, insufficient balance\ndata: {\"error\":1}"
 		f.Fake.Play(fakemodel.Text(text))

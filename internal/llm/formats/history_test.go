@@ -14,7 +14,7 @@ import (
 	"brolly/internal/llm/llmtest"
 )
 
-func TestC7HistoryIsRepairedForAStrictServer(t *testing.T) {
+func TestHistoryIsRepairedForAStrictServer(t *testing.T) {
 	broken := llmtest.Calling("a", "b")
 	broken.Calls[0].Arguments, broken.Calls[1].Arguments = `{"text":"bu`, " "
 	for name, c := range map[string]struct {
@@ -60,7 +60,7 @@ func TestC7HistoryIsRepairedForAStrictServer(t *testing.T) {
 	}
 }
 
-func TestC7AnyHistoryIsAcceptedAndLeftUnchanged(t *testing.T) {
+func TestAnyHistoryIsAcceptedAndLeftUnchanged(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		for seed := range uint64(300) {
 			history := func() (history []llm.Message) {
@@ -80,7 +80,7 @@ func TestC7AnyHistoryIsAcceptedAndLeftUnchanged(t *testing.T) {
 	})
 }
 
-func TestC6ImagesAreSentAndTheirRefusalIsARejection(t *testing.T) {
+func TestImagesAreSentAndTheirRefusalIsARejection(t *testing.T) {
 	eachFormat(t, func(f fixture) {
 		images := []llm.Image{{MIME: "image/png", Data: []byte("png")}}
 		photo := llm.Message{Role: llm.User, Images: images}
@@ -99,7 +99,7 @@ func TestC6ImagesAreSentAndTheirRefusalIsARejection(t *testing.T) {
 	})
 }
 
-func TestK2ALongerHistoryExtendsAShorterOne(t *testing.T) {
+func TestALongerHistoryExtendsAShorterOne(t *testing.T) {
 	// Breakpoints move with the end of the history, and are no part of what is cached.
 	breakpoint := regexp.MustCompile(`,"cache_control":\{.*?\}`)
 	eachFormat(t, func(f fixture) {

@@ -67,7 +67,7 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 	switch {
 	case err != nil:
 		return false, err
-	case e.Type == "error" || wire.Filled(e.Error):
+	case e.Type == "error" || wire.HasValue(e.Error):
 		a.count(e.Usage)
 		return false, a.Fail(data)
 	}
@@ -117,7 +117,7 @@ func (a *assembler) begin(index int, raw json.RawMessage) error {
 	d.body.WriteString(start.Thinking)
 	d.signature.WriteString(start.Signature)
 	err = cmp.Or(wire.CheckParts(len(a.drafts)), a.Count(len(raw)))
-	a.Await()
+	a.ExpectSilence()
 	return err
 }
 
@@ -134,7 +134,7 @@ func (a *assembler) extend(index int, delta fields) error {
 		d.signature.WriteString(delta.Signature)
 		err := a.Count(len(delta.Thinking) + len(delta.Arguments) + len(delta.Signature))
 		if delta.Arguments != "" {
-			a.Await()
+			a.ExpectSilence()
 		}
 		return err
 	}

@@ -16,14 +16,14 @@ const (
 )
 
 const (
-	omitCache = wire.OwnQuirks << iota
+	omitCache = wire.FirstFormatQuirk << iota
 	// budgetThinking is for models that take a number of tokens in place of an effort.
 	budgetThinking
 	// betweenTools is for models whose least thinking is between_tools, not disabled.
 	betweenTools
 	// smallLimit is for models that cannot write the default number of tokens.
 	smallLimit
-	// fillThinking gives another model's messages a stand-in for thinking.
+	// fillThinking adds a blank thinking block to messages that have none.
 	fillThinking
 )
 
@@ -52,17 +52,17 @@ func ask(ctx context.Context, exchange *wire.Exchange, body []byte, _ llm.Reques
 func remedies(c wire.Complaint) (r wire.Remedies) {
 	switch {
 	case c.Mentions("signature", "cannot be modified", "in `redacted_thinking` block"):
-		return wire.Remedies{wire.ForgetFinished, wire.ForgetAll}
+		return wire.Remedies{wire.OmitOldReasoning, wire.OmitAllReasoning}
 	case c.Mentions("passed back", "reasoning_content is missing"):
 		return wire.Remedies{fillThinking}
 	case c.Mentions("must start with a thinking block"):
 		// This turn was begun by another model, or without thinking.
-		return wire.Remedies{wire.PauseThink}
+		return wire.Remedies{wire.OmitThinkOnce}
 	}
-	r.Consider(c.Mentions("cache_control"), omitCache)
-	r.Consider(c.Mentions("between_tools"), betweenTools)
-	r.Consider(c.Mentions("adaptive", "effort", "output_config"), budgetThinking)
-	r.Consider(c.Mentions("thinking", "effort", "output_config", "budget_tokens"), wire.OmitThink)
-	r.Consider(c.Mentions("max_tokens"), smallLimit)
+	r.AddIf(c.Mentions("cache_control"), omitCache)
+	r.AddIf(c.Mentions("between_tools"), betweenTools)
+	r.AddIf(c.Mentions("adaptive", "effort", "output_config"), budgetThinking)
+	r.AddIf(c.Mentions("thinking", "effort", "output_config", "budget_tokens"), wire.OmitThink)
+	r.AddIf(c.Mentions("max_tokens"), smallLimit)
 	return r
 }

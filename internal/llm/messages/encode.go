@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	thinkingFiller = `{"type":"thinking","thinking":"` + wire.Filler + `","signature":""}`
+	thinkingFiller = `{"type":"thinking","thinking":"` + wire.BlankReasoning + `","signature":""}`
 	// closingText follows a last message from the assistant, which the format would
 	// take for the start of the reply.
 	closingText = "(Continue.)"
 	ephemeral   = `{"type":"ephemeral"}`
-	// historyBreakpoints are at the end of this request and of the one before, since
-	// the server looks only 20 blocks back for a prefix that it has cached.
+	// historyBreakpoints is how many cache breakpoints history gets: one where this request ends and one
+	// where the last one did. The server looks back only 20 blocks from each.
 	historyBreakpoints = 2
 )
 
@@ -136,7 +136,7 @@ func userBlocks(m llm.Message) []block {
 func assistantBlocks(m llm.Message, quirks wire.Quirk) []block {
 	parts := wire.PartsOf(format, m)
 	if quirks.Has(fillThinking) {
-		parts = wire.WithFiller(parts, thinkingFiller)
+		parts = wire.WithReasoning(parts, thinkingFiller)
 	}
 	blocks := make([]block, len(parts))
 	for i, p := range parts {

@@ -89,14 +89,14 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 		return false, err
 	case e.Object == "response":
 		return true, a.end(data)
-	case e.Type == "error" || wire.Filled(e.Error):
+	case e.Type == "error" || wire.HasValue(e.Error):
 		return false, a.Fail(data)
 	}
 	switch e.Type {
 	case "response.output_item.added":
 		err = a.begin(e)
 	case "response.output_item.done":
-		err = a.settle(nil, e)
+		err = a.finish(nil, e)
 	case "response.output_text.delta", "response.refusal.delta":
 		err = a.extend(e, "message")
 	case "response.function_call_arguments.delta":
@@ -117,7 +117,7 @@ func (a *assembler) begin(e event) error {
 	a.drafts = append(a.drafts, &draft{item: it, index: e.Index})
 	err = a.Count(len(it.ID) + len(it.CallID) + len(it.Name) + len(it.Arguments))
 	if it.Type == "reasoning" {
-		a.Await()
+		a.ExpectSilence()
 	}
 	return err
 }
@@ -159,8 +159,8 @@ func (a *assembler) extend(e event, kind string) error {
 	return a.Count(len(piece))
 }
 
-// settle takes the final form of an item, for d or else for whichever draft it fits.
-func (a *assembler) settle(d *draft, e event) error {
+// finish applies an item's final form to d. If d is nil, it finds the draft first.
+func (a *assembler) finish(d *draft, e event) error {
 	it, err := wire.ReadEvent[item](e.Item)
 	if err != nil {
 		return err
@@ -183,11 +183,11 @@ func (a *assembler) settle(d *draft, e event) error {
 			err = cmp.Or(err, a.Append(&d.streamed, c.Text+c.Refusal))
 		}
 	case it.Type == "reasoning" && (it.Encrypted != "" || len(it.Content) > 0):
-		// With neither, the item would be only a reference to what was not stored.
+		// An item with no content only refers to one stored at the provider, and none is stored.
 		fields, _ := wire.ReadEvent[wire.Fields](e.Item) // It was read above.
 		d.reasoning = wire.JSON(fields.With(wire.Fields{"id": nil, "status": nil}))
 	}
-	return cmp.Or(err, a.CountRepeating(max(size-d.streamed.Len(), 0), fresh))
+	return cmp.Or(err, a.CountWithCopies(max(size-d.streamed.Len(), 0), fresh))
 }
 
 func (a *assembler) end(data []byte) error {
@@ -201,20 +201,20 @@ func (a *assembler) end(data []byte) error {
 		Cached:     int(r.Usage.Details.Cached),
 		CacheWrite: int(r.Usage.Details.Written),
 	})
-	if wire.Filled(r.Error) {
+	if wire.HasValue(r.Error) {
 		return a.Fail(r.Error)
 	}
 	if err := wire.CheckParts(len(r.Output)); err != nil {
 		return err
 	}
-	// The output repeats the stream, but for some servers it is the only full account.
+	// The output usually repeats the stream, but some servers give the whole reply only here.
 	streamed := a.drafts
 	for i, raw := range r.Output {
 		switch it, _ := wire.ReadEvent[item](raw); {
 		case len(streamed) == 0:
-			err = cmp.Or(err, a.settle(nil, event{Item: raw}))
+			err = cmp.Or(err, a.finish(nil, event{Item: raw}))
 		case len(streamed) == len(r.Output) && streamed[i].Type == it.Type:
-			err = cmp.Or(err, a.settle(streamed[i], event{Item: raw}))
+			err = cmp.Or(err, a.finish(streamed[i], event{Item: raw}))
 		}
 	}
 	a.Finish(cmp.Or(r.Incomplete.Reason, r.Status))

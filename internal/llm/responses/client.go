@@ -14,9 +14,9 @@ import (
 const format = "responses"
 
 const (
-	omitInclude = wire.OwnQuirks << iota
+	omitInclude = wire.FirstFormatQuirk << iota
 	looseSchemas
-	// fillReasoning gives another model's messages a stand-in for reasoning.
+	// fillReasoning adds a blank reasoning item to messages that have none.
 	fillReasoning
 )
 
@@ -39,12 +39,12 @@ func ask(ctx context.Context, exchange *wire.Exchange, body []byte, req llm.Requ
 
 func remedies(c wire.Complaint) (r wire.Remedies) {
 	if c.Mentions("could not be verified", "could not be decrypted", "are not persisted", "of type 'reasoning'", "signature") {
-		return wire.Remedies{wire.ForgetFinished, wire.ForgetAll}
+		return wire.Remedies{wire.OmitOldReasoning, wire.OmitAllReasoning}
 	}
-	r.Consider(c.Mentions("passed back"), fillReasoning)
-	r.Consider(c.Mentions("effort", "'reasoning'", `"reasoning"`,
+	r.AddIf(c.Mentions("passed back"), fillReasoning)
+	r.AddIf(c.Mentions("effort", "'reasoning'", `"reasoning"`,
 		"`reasoning`", "support thinking", "think value"), wire.OmitThink)
-	r.Consider(c.Mentions("include", "encrypted content", "encrypted_content"), omitInclude)
-	r.Consider(c.Mentions("strict", "schema"), looseSchemas)
+	r.AddIf(c.Mentions("include", "encrypted content", "encrypted_content"), omitInclude)
+	r.AddIf(c.Mentions("strict", "schema"), looseSchemas)
 	return r
 }

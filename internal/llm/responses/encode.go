@@ -9,7 +9,7 @@ import (
 	"brolly/internal/llm/wire"
 )
 
-const reasoningFiller = `{"type":"reasoning","summary":[],"content":[{"type":"reasoning_text","text":"` + wire.Filler + `"}]}`
+const reasoningFiller = `{"type":"reasoning","summary":[],"content":[{"type":"reasoning_text","text":"` + wire.BlankReasoning + `"}]}`
 
 type request struct {
 	Model        string            `json:"model"`
@@ -68,7 +68,7 @@ func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) ([]byte, 
 func assistantItems(m llm.Message, quirks wire.Quirk) (items []json.RawMessage) {
 	parts := wire.PartsOf(format, m)
 	if quirks.Has(fillReasoning) {
-		parts = wire.WithFiller(parts, reasoningFiller)
+		parts = wire.WithReasoning(parts, reasoningFiller)
 	}
 	for _, p := range parts {
 		item := p.Reasoning

@@ -20,7 +20,7 @@ func (c Complaint) failure(header http.Header) *llm.Error {
 // fault trusts the status and the structured codes, and reads the words only
 // where providers use one of those for several causes.
 func (c Complaint) fault() llm.Fault {
-	if fault, ok := c.disguisedFault(); ok {
+	if fault, ok := c.mislabelledFault(); ok {
 		return fault
 	}
 	switch c.Status {
@@ -63,8 +63,8 @@ func (c Complaint) fault() llm.Fault {
 	return llm.Rejected
 }
 
-// disguisedFault knows the failures that come with another's status and code.
-func (c Complaint) disguisedFault() (llm.Fault, bool) {
+// mislabelledFault recognises the failures whose status and code suggest a different cause.
+func (c Complaint) mislabelledFault() (llm.Fault, bool) {
 	switch {
 	case c.Mentions("error-code#token-limit", "in-flight requests"):
 		// Qwen's limit of tokens a minute and OpenRouter's of spending at once look like an empty balance.
@@ -79,8 +79,8 @@ func (c Complaint) disguisedFault() (llm.Fault, bool) {
 	return 0, false
 }
 
-// blamesRequest tells a refusal from an outage in a stream, where no status does.
-// The Responses format has many codes for images and for policies.
+// blamesRequest reports whether an error code in a stream means a refusal, and not an outage. A
+// stream's status is 200 either way. The Responses format has many codes for images and policies.
 func blamesRequest(code string) bool {
 	return code == "invalid_request_error" || strings.Contains(code, "image") || strings.Contains(code, "policy")
 }

@@ -30,9 +30,9 @@ type client[Encoded any] struct {
 	format   Format[Encoded]
 	endpoint llm.Endpoint
 	origin   string
-	learned  memory
-	// unopened is whether the last reply began inside its reasoning.
-	unopened atomic.Bool
+	learned  learnedQuirks
+	// noOpeningTag is true if the last reply had reasoning with a closing tag but no opening one.
+	noOpeningTag atomic.Bool
 }
 
 // Complete implements llm.Model. It asks again only when the server refuses a
@@ -74,19 +74,19 @@ func (c *client[Encoded]) Complete(ctx context.Context, req llm.Request, onText 
 func hasImages(m llm.Message) bool { return len(m.Images) > 0 }
 
 func (c *client[Encoded]) encode(req llm.Request, quirks Quirk) (Encoded, error) {
-	return c.format.Encode(c.endpoint, quirks.trim(req), quirks)
+	return c.format.Encode(c.endpoint, quirks.apply(req), quirks)
 }
 
 func (c *client[Encoded]) attempt(ctx context.Context, req llm.Request, body Encoded, onText func(string)) (llm.Reply, Complaint, error) {
 	ctx, x := Begin(ctx, c.endpoint, MaxEventBytes)
-	d := &Draft{exchange: x, onText: onText, progress: req.Progress, filter: textFilter{Hush: c.unopened.Load()}}
+	d := &Draft{exchange: x, onText: onText, progress: req.Progress, filter: textFilter{HoldBack: c.noOpeningTag.Load()}}
 	reply, err := c.format.Ask(ctx, x, body, req, d)
 	defer x.End(err == nil)
 	reply.Usage = d.cost(req.Tokens())
 	if err != nil {
 		return llm.Reply{Usage: reply.Usage}, x.complaint, x.Fail(err)
 	}
-	c.unopened.Store(d.content.Unopened)
+	c.noOpeningTag.Store(d.content.NoOpeningTag)
 	return reply, Complaint{}, nil
 }
 

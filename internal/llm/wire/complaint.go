@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// Complaint is a server's account of an error, whatever shape it came in.
+// Complaint is an error that a server sent, read from any provider's shape.
 type Complaint struct {
 	Status  int
 	message string
@@ -32,27 +32,27 @@ func (c Complaint) Mentions(phrases ...string) bool {
 	return false
 }
 
-// loose is a field that is a string at one provider and a number, list or
-// object at the next. Those are kept as their JSON.
-type loose string
+// anyText is a field that is a string at one provider and a number, list or object at another.
+// Anything but a string is kept as its JSON.
+type anyText string
 
-func (l *loose) UnmarshalJSON(data []byte) error {
+func (l *anyText) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, (*string)(l)) != nil {
-		*l = loose(data)
+		*l = anyText(data)
 	}
 	return nil
 }
 
 // errorBody is the union of the providers' error objects.
 type errorBody struct {
-	Error, Details                             loose
-	Message, Detail, Param, Code, Type, Status loose
+	Error, Details                             anyText
+	Message, Detail, Param, Code, Type, Status anyText
 	// Metadata is where OpenRouter quotes the provider behind it.
-	Metadata struct{ Raw loose }
+	Metadata struct{ Raw anyText }
 	// MiniMax reports errors under status 200.
 	MiniMax struct {
-		Code    loose `json:"status_code"`
-		Message loose `json:"status_msg"`
+		Code    anyText `json:"status_code"`
+		Message anyText `json:"status_msg"`
 	} `json:"base_resp"`
 }
 
@@ -62,7 +62,7 @@ func readComplaint(status int, body []byte) Complaint {
 	var e errorBody
 	switch {
 	case bytes.HasPrefix(body, []byte("<")):
-		// A page is some gateway's, and its words say nothing about the model.
+		// A web page comes from a proxy, so its words say nothing about the model.
 		c.message = "the server answered with a web page"
 		return c
 	case !e.read(body):
@@ -72,7 +72,7 @@ func readComplaint(status int, body []byte) Complaint {
 	if inner := e.Error; !e.read([]byte(inner)) {
 		e.Message = cmp.Or(e.Message, inner)
 	}
-	c.message = strings.TrimSpace(string(cmp.Or(e.Message, e.Detail, e.MiniMax.Message, loose(body)) + " " + e.Metadata.Raw))
+	c.message = strings.TrimSpace(string(cmp.Or(e.Message, e.Detail, e.MiniMax.Message, anyText(body)) + " " + e.Metadata.Raw))
 	c.param, c.retryDelay = string(e.Param), retryDelayIn(e.Details)
 	c.codes = []string{string(e.Code), string(e.Type), string(e.Status), "minimax " + string(e.MiniMax.Code)}
 	if code, err := strconv.Atoi(string(e.Code)); err == nil && status == http.StatusOK && http.StatusText(code) != "" {
@@ -81,7 +81,7 @@ func readComplaint(status int, body []byte) Complaint {
 	return c
 }
 
-func retryDelayIn(details loose) time.Duration {
+func retryDelayIn(details anyText) time.Duration {
 	var list []struct{ RetryDelay string }
 	_ = json.Unmarshal([]byte(details), &list) // Other providers' details have other shapes, and no wait.
 	for _, detail := range list {

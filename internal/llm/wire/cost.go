@@ -6,8 +6,8 @@ import (
 	"brolly/internal/llm"
 )
 
-// Report takes the counts that the server gives in one event, after that event's
-// content. They are totals, however often they come, and zero means not given.
+// Report records the token counts in an event. Call it after counting that event's content. The counts
+// are running totals, and zero means not given.
 func (d *Draft) Report(u llm.Usage) {
 	d.reported = llm.Usage{
 		Input:      cmp.Or(max(u.Input, 0), d.reported.Input),
@@ -18,7 +18,8 @@ func (d *Draft) Report(u llm.Usage) {
 	d.upToDate = d.upToDate || u.Output > 0
 }
 
-// cost is what an exchange that has ended cost, given an estimate of its request's tokens.
+// cost returns the tokens that an ended exchange used. Where the server gave no final counts they are
+// estimated, and input is the estimate for the request.
 func (d *Draft) cost(input int) llm.Usage {
 	x, used := d.exchange, d.reported
 	switch ended := d.closed || d.Finished() || x.errorEvent; {

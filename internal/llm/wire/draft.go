@@ -16,8 +16,8 @@ const (
 	MaxCalls      = 128
 )
 
-// Draft is a reply on its way in. It shows the visible text, keeps the watchdog
-// informed, and judges the outcome and the cost, in the same way for every format.
+// Draft is a reply that is being received. For every format, it passes on the visible text, resets the
+// timeout as content arrives, and works out the result and its cost.
 type Draft struct {
 	exchange *Exchange
 	onText   func(string)
@@ -25,7 +25,7 @@ type Draft struct {
 	content  filtered
 	finish   string
 	closed   bool
-	// size is the bytes of substance, and written those that repeat no others.
+	// size counts all the bytes of content. written leaves out second copies of the same reasoning.
 	size, written int
 	progress      func(outputTokens int)
 
@@ -34,12 +34,12 @@ type Draft struct {
 	upToDate bool
 }
 
-// Count notes the arrival of size bytes of substance.
-func (d *Draft) Count(size int) error { return d.CountRepeating(size, size) }
+// Count records that size bytes of content have arrived.
+func (d *Draft) Count(size int) error { return d.CountWithCopies(size, size) }
 
-// CountRepeating is Count for substance of which only fresh bytes are new output,
-// while the rest says the same in another form.
-func (d *Draft) CountRepeating(size, fresh int) error {
+// CountWithCopies is Count for content of which only fresh bytes are new. The rest repeats earlier
+// output in another form, and is not billed.
+func (d *Draft) CountWithCopies(size, fresh int) error {
 	if size > 0 {
 		d.exchange.allow(idleWait)
 	}
@@ -63,8 +63,8 @@ func (d *Draft) Blank() bool { return d.size == 0 }
 // Fail classifies an event in which the server reports an error.
 func (d *Draft) Fail(event []byte) error { return d.exchange.failWith(event) }
 
-// Await notes that the model has begun work that the server may not stream.
-func (d *Draft) Await() { d.exchange.allow(unseenWait) }
+// ExpectSilence lengthens the timeout, for work that the server may not stream.
+func (d *Draft) ExpectSilence() { d.exchange.allow(unseenWait) }
 
 // Write takes a piece of content, which has been counted.
 func (d *Draft) Write(text string) { d.show(d.filter.Write(text)) }
@@ -98,8 +98,8 @@ func CheckCalls(count int) error {
 	return nil
 }
 
-// Close returns what a finished stream amounts to, and the index in calls of
-// each call that the reply has.
+// Close turns a finished stream into a reply. Unusable calls are dropped, and kept gives the positions
+// of the others.
 func (d *Draft) Close(calls []llm.Call) (reply llm.Reply, kept []int, err error) {
 	d.closed = true
 	var rest string

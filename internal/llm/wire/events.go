@@ -80,8 +80,8 @@ func ReadEvent[Event any](data []byte) (event Event, err error) {
 	return event, nil
 }
 
-// Filled reports whether a field of an event has a value.
-func Filled(value json.RawMessage) bool {
+// HasValue reports whether a JSON field is present and is neither null nor "".
+func HasValue(value json.RawMessage) bool {
 	return len(value) > 0 && string(value) != `""` && string(value) != "null"
 }
 

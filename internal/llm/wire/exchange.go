@@ -1,6 +1,6 @@
-// Package wire holds what every wire format needs: a client that learns from
-// refusals, a watched HTTP exchange, one classifier of errors, the repair of
-// history and the filter of visible text.
+// Package wire holds what all the wire formats share: the HTTP exchange and its timeouts, the naming
+// of errors, retries with a changed request, the repair of history, and the filter that keeps
+// reasoning out of the visible text.
 package wire
 
 import (
@@ -44,8 +44,8 @@ const (
 	minSecretBytes = 4
 )
 
-// Exchange is one request and its response. It stands between go-openai and the
-// network, where it can see and send what that library's types leave out.
+// Exchange is one HTTP request and its response. It is go-openai's HTTP client, so that it can add the
+// fields that the library lacks and read the errors that it drops.
 type Exchange struct {
 	// Patch, if set, edits the request's body just before it is sent.
 	Patch func(body []byte) ([]byte, error)
@@ -55,7 +55,7 @@ type Exchange struct {
 	ctx      context.Context
 	cancel   context.CancelFunc
 	unlink   func() bool
-	watchdog *time.Timer
+	silence  *time.Timer
 	wait     time.Duration
 
 	response  *recorder
@@ -64,20 +64,21 @@ type Exchange struct {
 	// errorEvent is true once a response with a status of success has reported an error.
 	errorEvent bool
 
-	// sent and answered count requests, which net/http repeats on a lost connection and for a redirect.
+	// sent and answered count requests. There can be several, because net/http sends again after a lost
+	// connection or a redirect.
 	sent     atomic.Int32
 	answered int
 }
 
-// Begin starts an exchange and its watchdog; End must follow. The request is
-// made with the returned context. No more than limit bytes of the response are
-// held at once.
+// Begin starts an exchange, which is cancelled if the server stays silent for too long. Make the
+// request with the returned context, and then call End. At most limit bytes of the response are held
+// at once.
 func Begin(caller context.Context, endpoint llm.Endpoint, limit int) (context.Context, *Exchange) {
 	x := &Exchange{endpoint: endpoint, caller: caller, limit: limit, wait: firstWait, response: &recorder{}}
-	// The link to the caller is cut at End, so that draining can outlive it.
+	// End detaches the context from the caller's, so that the rest of the response can be read later.
 	x.ctx, x.cancel = context.WithCancel(context.WithoutCancel(caller))
 	x.unlink = context.AfterFunc(caller, x.cancel)
-	x.watchdog = time.AfterFunc(x.wait, x.cancel)
+	x.silence = time.AfterFunc(x.wait, x.cancel)
 	return x.ctx, x
 }
 
@@ -88,7 +89,7 @@ func (x *Exchange) Endpoint() llm.Endpoint { return x.endpoint }
 func (x *Exchange) Client() *openai.Client {
 	config := openai.DefaultConfig(x.endpoint.APIKey)
 	config.BaseURL, config.HTTPClient = x.endpoint.BaseURL, x
-	config.EmptyMessagesLimit = math.MaxUint // Keep-alives are the watchdog's business.
+	config.EmptyMessagesLimit = math.MaxUint // The silence timer decides when to give up.
 	return openai.NewClientWithConfig(config)
 }
 
@@ -140,19 +141,19 @@ func (x *Exchange) patch(req *http.Request) error {
 	return err
 }
 
-// unanswered counts the requests that went out and got no status, on which a model may have worked.
+// unanswered counts the requests that were sent and got no status. A model may have billed them.
 func (x *Exchange) unanswered() int { return max(int(x.sent.Load())-x.answered, 0) }
 
-// allow gives the server this long from now to send something of substance.
+// allow gives the server this long to send more content. Keep-alives do not count.
 func (x *Exchange) allow(wait time.Duration) {
 	x.wait = wait
-	x.watchdog.Reset(wait)
+	x.silence.Reset(wait)
 }
 
 // Held returns what was read of the response and not yet released.
 func (x *Exchange) Held() []byte { return x.response.held }
 
-// Release lets go of the whole lines that have surely been received as events.
+// Release drops the held lines that have already been read as events.
 func (x *Exchange) Release() {
 	if held := x.response.held; len(held) > 4*readAhead {
 		start := bytes.LastIndexByte(held[:len(held)-readAhead], '\n') + 1
@@ -193,7 +194,7 @@ func (x *Exchange) End(whole bool) {
 		if body != nil {
 			_ = body.Close()
 		}
-		x.watchdog.Stop()
+		x.silence.Stop()
 		x.cancel()
 	}
 	if !whole || body == nil || x.response.ended {
@@ -235,7 +236,8 @@ func (r *recorder) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// unfinished is the size of the event, or of the reply that is no stream, in which reading broke off.
+// unfinished is the size of the partial event, or partial unstreamed reply, at which reading broke
+// off.
 func (r *recorder) unfinished() int {
 	lastLine := r.held[bytes.LastIndexByte(r.held, '\n')+1:]
 	switch {

@@ -6,19 +6,19 @@ import "strings"
 // and notices a tool call that was written as text. Code is left alone. How
 // the content is divided into chunks makes no difference.
 type textFilter struct {
-	// Hush holds text back until the reasoning ends. It suits a model whose last
-	// reply was Unopened, as only a closing tag will show what was reasoning.
-	Hush bool
+	// HoldBack shows no text until a closing tag has ended the reasoning. It is for a model that writes no
+	// opening tag, whose reasoning would otherwise look like its answer.
+	HoldBack bool
 
-	pending  string // what may be the start of a tag
-	code     codeTracker
-	closer   string // the tag that would end the open thought
-	visible  []byte
-	solid    int // the length of visible without its trailing space
-	shown    int
-	thoughts []byte
-	unopened bool
-	garbled  bool
+	pending      string // what may be the start of a tag
+	code         codeTracker
+	closer       string // the tag that would end the open thought
+	visible      []byte
+	trimmedLen   int // the length of visible without its trailing space
+	shown        int
+	thoughts     []byte
+	noOpeningTag bool
+	garbled      bool
 }
 
 // filtered is the outcome of a whole stream.
@@ -26,9 +26,9 @@ type filtered struct {
 	Text string
 	// Thoughts is the reasoning with its tags, to be replayed in front of Text.
 	Thoughts string
-	// Unopened is true when the reasoning had no opening tag, because the
-	// server's template wrote that. Without Hush, it was taken for visible text.
-	Unopened bool
+	// NoOpeningTag is true when the reasoning had only a closing tag, because the server's template wrote
+	// the opening one. Without HoldBack, that reasoning has been shown.
+	NoOpeningTag bool
 	// Garbled is true when call markup began, and Text ends there.
 	Garbled bool
 }
@@ -39,7 +39,7 @@ func (f *textFilter) Write(chunk string) string {
 	f.pending = ""
 	for i := 0; i < len(text) && !f.garbled; {
 		b := text[i]
-		f.code.settle(b)
+		f.code.endRun(b)
 		kind, size := notTag, 0
 		if (b == '<' || b == '[') && !f.inCode() {
 			kind, size = readTag(text[i:])
@@ -48,7 +48,7 @@ func (f *textFilter) Write(chunk string) string {
 		switch {
 		case kind == undecided:
 			f.pending = text[i:]
-			return f.fresh()
+			return f.unshown()
 		case kind == thoughtEnd:
 			f.endThought(text[i : i+size])
 		case kind == thoughtStart && !thinking:
@@ -62,18 +62,18 @@ func (f *textFilter) Write(chunk string) string {
 		}
 		i += size
 	}
-	return f.fresh()
+	return f.unshown()
 }
 
 // Close ends the stream and returns the last text to show, and the outcome.
 func (f *textFilter) Close() (string, filtered) {
-	if !isStub(f.pending) {
+	if !isCutTag(f.pending) {
 		for _, b := range []byte(f.pending) {
 			f.take(b)
 		}
 	}
-	f.Hush = false
-	return f.fresh(), filtered{string(f.visible[:f.solid]), string(f.thoughts) + f.closer, f.unopened, f.garbled}
+	f.HoldBack = false
+	return f.unshown(), filtered{string(f.visible[:f.trimmedLen]), string(f.thoughts) + f.closer, f.noOpeningTag, f.garbled}
 }
 
 // inCode ignores fences within a thought, where models often leave one open.
@@ -89,7 +89,7 @@ func (f *textFilter) take(b byte) {
 		f.thoughts = append(f.thoughts, b)
 	case !space:
 		f.visible = append(f.visible, b)
-		f.solid = len(f.visible)
+		f.trimmedLen = len(f.visible)
 	case len(f.visible) > 0:
 		f.visible = append(f.visible, b)
 	}
@@ -101,17 +101,17 @@ func (f *textFilter) endThought(tag string) {
 		f.thoughts = append(f.thoughts, tag...)
 	case len(f.thoughts) == 0 && len(f.visible) > 0:
 		f.thoughts = []byte(string(f.visible) + tag)
-		f.visible, f.solid, f.shown = nil, 0, 0
-		f.unopened = true
+		f.visible, f.trimmedLen, f.shown = nil, 0, 0
+		f.noOpeningTag = true
 	}
-	f.closer, f.code, f.Hush = "", codeTracker{}, false
+	f.closer, f.code, f.HoldBack = "", codeTracker{}, false
 }
 
-func (f *textFilter) fresh() string {
-	if f.Hush {
+func (f *textFilter) unshown() string {
+	if f.HoldBack {
 		return ""
 	}
-	text := string(f.visible[f.shown:f.solid])
-	f.shown = f.solid
+	text := string(f.visible[f.shown:f.trimmedLen])
+	f.shown = f.trimmedLen
 	return text
 }

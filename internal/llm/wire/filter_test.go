@@ -66,14 +66,14 @@ func TestFilterIgnoresChunkBoundariesInRandomText(t *testing.T) {
 		}
 		_, whole := filter(textFilter{}, text)
 		shown, split := filter(textFilter{}, strings.Split(text, "")...)
-		if whole != split || !whole.Unopened && shown != whole.Text {
+		if whole != split || !whole.NoOpeningTag && shown != whole.Text {
 			t.Fatalf("%q: whole %+v, split %+v showing %q", text, whole, split, shown)
 		}
 	}
 }
 
-func TestHushedFilterStillGivesAnAnswerWithoutReasoning(t *testing.T) {
-	if shown, out := filter(textFilter{Hush: true}, "Just", " this"); shown != "Just this" || out.Unopened {
+func TestAFilterThatHoldsTextBackStillGivesAnAnswerWithoutReasoning(t *testing.T) {
+	if shown, out := filter(textFilter{HoldBack: true}, "Just", " this"); shown != "Just this" || out.NoOpeningTag {
 		t.Errorf("showed %q, gave %+v", shown, out)
 	}
 }
@@ -94,7 +94,7 @@ func FuzzFilter(f *testing.F) {
 			chunks = append(chunks, string(chunk))
 		}
 		_, whole := filter(textFilter{}, strings.Join(chunks, ""))
-		if shown, got := filter(textFilter{}, chunks...); got != whole || shown != whole.Text && !whole.Unopened {
+		if shown, got := filter(textFilter{}, chunks...); got != whole || shown != whole.Text && !whole.NoOpeningTag {
 			t.Errorf("%q showed %q and gave %+v, but whole %+v", chunks, shown, got, whole)
 		}
 	})

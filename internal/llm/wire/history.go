@@ -9,7 +9,7 @@ import (
 	"brolly/internal/llm"
 )
 
-// What stands in for a message that strict servers need and history lacks.
+// The texts of the messages that are added where a strict server needs one.
 const (
 	openingText = "(The conversation begins.)"
 	bridgeText  = "(I have the tool results and have not answered yet.)"
@@ -23,8 +23,8 @@ const (
 // arguments and one result straight after it; only users have images; and
 // Opaque is left only where it came from origin.
 //
-// History is not changed. Adding to it alters no repaired message but the last,
-// provided that its calls had their results, so the provider's cache stays valid.
+// The argument is not changed. As long as every call has its result, a longer history repairs to the
+// same messages, except perhaps the last. That keeps the provider's cache valid.
 func Repair(history []llm.Message, origin string) []llm.Message {
 	r := repairer{origin: origin, taken: takenIDs{}, out: make([]llm.Message, 0, len(history)+1)}
 	for i, m := range history {
@@ -33,7 +33,7 @@ func Repair(history []llm.Message, origin string) []llm.Message {
 		}
 		switch {
 		case m.Role == llm.ToolResult:
-			// Its call has taken it already, or else it is an orphan.
+			// addExchange has added it after its call. If it has no call, it is dropped.
 		case m.Role == llm.Assistant && len(m.Calls) > 0:
 			r.addExchange(m, history[i+1:])
 		case strings.TrimSpace(m.Text) != "" || m.Role == llm.User && len(m.Images) > 0:
@@ -77,8 +77,8 @@ func (r *repairer) flush() {
 	r.out = append(r.out, m)
 }
 
-// merge joins a run. Only its last message can have calls, and their reasoning
-// is the one that servers insist on.
+// merge joins messages of one role. Only the last can have calls. If it does, its reasoning is the one
+// kept, because servers require the reasoning that came with calls.
 func merge(run []llm.Message) llm.Message {
 	merged := run[0]
 	if last := run[len(run)-1]; len(last.Calls) > 0 {

@@ -10,22 +10,22 @@ import (
 )
 
 const (
-	// maxOwnID bounds an id that goes back to the model that issued it, whose
-	// signatures may refer to it; maxForeignID is what every server accepts.
+	// maxOwnID is the longest id that is sent back to the model that issued it, whose signatures may refer
+	// to it. maxForeignID is the longest that every server accepts.
 	maxOwnID     = 64
 	maxForeignID = 40
-	// mintedID is the one length that Mistral accepts.
-	mintedID = 9
+	// generatedIDLen is the one length that Mistral accepts.
+	generatedIDLen = 9
 )
 
 // takenIDs is the set of call ids in a conversation.
 type takenIDs map[string]bool
 
-// claim takes id if it is valid and free, and otherwise one derived from seed.
+// claim reserves id if it is valid and unused. Otherwise it reserves a new one, derived from seed.
 func (taken takenIDs) claim(id string, most int, seed string) string {
 	for id == "" || len(id) > most || taken[id] || strings.ContainsFunc(id, notInID) {
 		sum := sha256.Sum256([]byte(seed + id))
-		id = hex.EncodeToString(sum[:])[:mintedID]
+		id = hex.EncodeToString(sum[:])[:generatedIDLen]
 	}
 	taken[id] = true
 	return id

@@ -14,8 +14,8 @@ const (
 	paragraphBreak = "\n\n"
 )
 
-// Part is reasoning, text or a call, in a format whose replies are lists of those
-// and must go back in the same order.
+// Part is one piece of a reply: reasoning, text or a call. Some formats give a reply as a list of
+// parts, and need them back in the same order.
 type Part struct {
 	// Reasoning is the provider's own block or item.
 	Reasoning json.RawMessage
@@ -25,8 +25,8 @@ type Part struct {
 	Call  *llm.Call
 }
 
-// layout is the stored form of Message.Opaque for such a format. It has only the
-// places of text and calls, so that the message stays their one copy.
+// layout is what Message.Opaque stores for such a format. It holds the reasoning, but only the
+// positions of the text and the calls, which are in the message already.
 type layout struct {
 	Format string `json:"format"`
 	Slots  []slot `json:"parts"`
@@ -49,13 +49,12 @@ func CheckParts(count int) error {
 	return nil
 }
 
-// Append counts and writes a piece of the part whose text so far is in part.
-// Each part starts a paragraph.
+// Append adds a piece of text to part, and counts and shows it. Each part starts a new paragraph.
 func (d *Draft) Append(part *strings.Builder, piece string) error {
 	if err := d.Count(len(piece)); err != nil || piece == "" {
 		return err
 	}
-	if part.Len() == 0 && d.filter.solid > 0 {
+	if part.Len() == 0 && d.filter.trimmedLen > 0 {
 		d.Write(paragraphBreak)
 	}
 	part.WriteString(piece)
@@ -120,7 +119,7 @@ func PartsOf(format string, m llm.Message) []Part {
 		case s.Call && len(calls) > 0:
 			parts, calls = append(parts, Part{Call: &calls[0]}), calls[1:]
 		case isText(s):
-			// The last takes the rest, as the text may have been joined to another.
+			// The last text takes all that is left, since Repair may have joined another message on.
 			count := len(paragraphs)
 			if slices.ContainsFunc(l.Slots[i+1:], isText) {
 				count = min(count, s.Paragraphs)
@@ -140,8 +139,8 @@ func PartsOf(format string, m llm.Message) []Part {
 	return parts
 }
 
-// WithFiller puts filler before parts that have no reasoning of their own.
-func WithFiller(parts []Part, filler string) []Part {
+// WithReasoning puts filler first if the parts have no reasoning.
+func WithReasoning(parts []Part, filler string) []Part {
 	if slices.ContainsFunc(parts, func(p Part) bool { return p.Reasoning != nil }) {
 		return parts
 	}

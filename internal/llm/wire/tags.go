@@ -18,9 +18,9 @@ const (
 
 const (
 	maxTagName = 40
-	// minStub is how much of a tag must be there for a reply's end to count as
+	// minCutTag is how much of a tag must be there for a reply's end to count as
 	// a tag cut short, rather than as text such as "a <b".
-	minStub = 4
+	minCutTag = 4
 )
 
 var (
@@ -71,9 +71,9 @@ func tagName(text string) (name string, closing bool, end int) {
 	return strings.ToLower(name[strings.LastIndexByte(name, ':')+1:]), closing, end
 }
 
-// isStub reports whether undecided text is most likely a tag cut short.
-func isStub(text string) bool {
-	if len(text) < minStub {
+// isCutTag reports whether undecided text is most likely a tag cut short.
+func isCutTag(text string) bool {
+	if len(text) < minCutTag {
 		return false
 	}
 	name, _, _ := tagName(text)
@@ -96,8 +96,8 @@ type marks struct {
 
 const minFence = 3
 
-// settle ends the current run if next does not continue it.
-func (c *codeTracker) settle(next byte) {
+// endRun ends the current run of marks if next does not continue it.
+func (c *codeTracker) endRun(next byte) {
 	run := c.run
 	if run.count == 0 || next == run.char {
 		return
@@ -113,7 +113,7 @@ func (c *codeTracker) settle(next byte) {
 	c.run, c.midLine = marks{}, true
 }
 
-// step takes a byte that settle has seen.
+// step takes the next byte, after endRun has seen it.
 func (c *codeTracker) step(b byte) {
 	switch b {
 	case '`', '~':

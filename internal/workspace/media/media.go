@@ -42,7 +42,7 @@ type Reader struct {
 	Transcribe func(ctx context.Context, by chat.Caller, name string, sound []byte) (string, error)
 }
 
-// Content is what an attachment came to.
+// Content is what was read from an attachment.
 type Content struct {
 	// Speech is the words of a voice note that the sender recorded.
 	Speech string
@@ -167,7 +167,7 @@ func Expire(home string, life time.Duration) (deleted int, err error) {
 		if openErr != nil {
 			continue // it has no files
 		}
-		files, _ := fs.ReadDir(root.FS(), folder) // it may have had none sent
+		files, _ := fs.ReadDir(root.FS(), folder) // the folder may be missing
 		if info, statErr := root.Lstat(folder); statErr != nil || !info.IsDir() {
 			files = nil
 		}

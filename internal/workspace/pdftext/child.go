@@ -109,8 +109,8 @@ func readDocument(data []byte) (string, outcome) {
 	return "", scanned
 }
 
-// mend undoes what viewers accept and the parser does not: bytes before the
-// header or after the trailer, and a version above 1.7.
+// mend removes what viewers accept and the parser does not: bytes before the header or after the
+// trailer, and a version above 1.7.
 func mend(data []byte) []byte {
 	const header, trailer = "%PDF-1.7\n", "%%EOF"
 	start := bytes.Index(data, []byte("%PDF-"))

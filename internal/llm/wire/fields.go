@@ -10,9 +10,9 @@ import (
 	"brolly/internal/llm"
 )
 
-// Filler stands in for another model's reasoning, at a server that insists on
+// BlankReasoning stands in for another model's reasoning, at a server that insists on
 // some. It is a space because some refuse an empty string.
-const Filler = " "
+const BlankReasoning = " "
 
 // Fields is a JSON object whose values are left as they were written.
 type Fields map[string]json.RawMessage

@@ -7,27 +7,28 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// stretch is the tokens from start up to end.
-type stretch struct{ start, end int }
+// tokenRange is the tokens from start up to end.
+type tokenRange struct{ start, end int }
 
 // split is one way to divide an input into a phrase and a text.
 type split struct {
-	phrase, text stretch
+	phrase, text tokenRange
 	slots        slots
 }
 
-// saysAll reports whether the phrase is all that the input says about when.
-func (m *matcher) saysAll(sp split) bool {
+// isWholePhrase reports whether the phrase is all that the input says about when. It is false if the
+// remaining text has words that could change the time.
+func (m *matcher) isWholePhrase(sp split) bool {
 	if sp.text.start == sp.text.end {
 		return true
 	}
-	if sp.phrase.start < sp.text.start && m.runsOn(sp) || sp.phrase.start > sp.text.start && m.runsBack(sp) {
+	if sp.phrase.start < sp.text.start && m.continuesAfter(sp) || sp.phrase.start > sp.text.start && m.continuesBefore(sp) {
 		return false
 	}
-	hazards := sp.slots.hazards()
-	resume := sp.text.start // where the words that were last passed over end
+	riskyRules := sp.slots.riskyRules()
+	resume := sp.text.start // the words before this position have been judged harmless
 	for at := sp.text.start; at < sp.text.end; at++ {
-		for _, rule := range hazards {
+		for _, rule := range riskyRules {
 			if m.has(rule, at) {
 				return false
 			}
@@ -47,16 +48,16 @@ func (m *matcher) saysAll(sp split) bool {
 		}
 		var other slots
 		resume, other = m.longest("phrase", at)
-		if resume > at && !m.onlyMentions(sp, stretch{at, resume}, &other) {
+		if resume > at && !m.onlyMentions(sp, tokenRange{at, resume}, &other) {
 			return false
 		}
 	}
 	return true
 }
 
-// hazards names the rules for words that could change this phrase's meaning
-// from anywhere in the text.
-func (s *slots) hazards() []string {
+// riskyRules names the grammar rules for words that would change this phrase's meaning, wherever in
+// the text they are.
+func (s *slots) riskyRules() []string {
 	rules := []string{"changes-any"}
 	for rule, applies := range map[string]bool{
 		"changes-repeat":   s.repeats(),
@@ -75,7 +76,7 @@ func (s *slots) hazards() []string {
 
 // onlyMentions reports whether a second phrase is just the subject of the text,
 // as in "prepare for Friday" or 周五的会, and adds nothing that the first lacks.
-func (m *matcher) onlyMentions(sp split, at stretch, other *slots) bool {
+func (m *matcher) onlyMentions(sp split, at tokenRange, other *slots) bool {
 	s := &sp.slots
 	if other.has(slotLater | slotsOfRepeat) {
 		return false
@@ -87,15 +88,15 @@ func (m *matcher) onlyMentions(sp split, at stretch, other *slots) bool {
 	return mentioned && s.hasDay() && (s.hasClock() || !other.has(slotClock|slotDayPart))
 }
 
-// prepares reports whether the text after a leading phrase opens by getting ready
-// for the phrase in the given stretch.
-func (m *matcher) prepares(sp split, at stretch) bool {
+// prepares reports whether the text starts with words such as "prepare for", followed by the second
+// phrase at the given tokens.
+func (m *matcher) prepares(sp split, at tokenRange) bool {
 	return sp.phrase.start < sp.text.start && m.spans("prepares", sp.text.start, at.start) &&
 		(m.text(at.start-1) == "for" || m.has("mention-after", at.end))
 }
 
-// runsOn reports whether the words after a leading phrase may be part of it.
-func (m *matcher) runsOn(sp split) bool {
+// continuesAfter reports whether the words after a leading phrase may be part of it.
+func (m *matcher) continuesAfter(sp split) bool {
 	end := sp.phrase.end
 	if m.has("ordinary", end) && !m.endsInNumber(end) {
 		return false
@@ -109,15 +110,16 @@ func (m *matcher) runsOn(sp split) bool {
 	if number == next || m.has("ordinary", next) {
 		return false
 	}
-	// A number is safe only as a count, after a phrase that could not take it.
+	// A number after the phrase is part of the text only if the phrase has its clock time and could not go
+	// on with a number.
 	return !sp.slots.hasClock() || m.endsInNumber(end) ||
 		m.has("takes-minutes", end-1) || m.has("yyyy", next) || number == sp.text.end
 }
 
 func (m *matcher) endsInNumber(end int) bool { return m.has("n", end-1) }
 
-// runsBack reports whether the words before a closing phrase may be part of it.
-func (m *matcher) runsBack(sp split) bool {
+// continuesBefore reports whether the words before a closing phrase may be part of it.
+func (m *matcher) continuesBefore(sp split) bool {
 	start := sp.phrase.start
 	if m.has("doubtful-ending", start) {
 		return true
@@ -133,7 +135,7 @@ func (m *matcher) runsBack(sp split) bool {
 	return m.has("n", final) && (!sp.slots.hasClock() || m.has("n", start) || m.has("yyyy", final))
 }
 
-// isMistypedDay reports whether t is a slip away from the name of a day.
+// isMistypedDay reports whether t looks like a misspelled name of a day.
 func isMistypedDay(t token) bool {
 	names := strings.Fields("today tonight tomorrow monday tuesday wednesday thursday friday saturday sunday")
 	if len(t.text) < 5 || len(t.text) > 12 || slices.Contains(names, t.text) {

@@ -15,10 +15,11 @@ import (
 )
 
 const (
-	// After a failed commit, writes resume once a file of probeBytes fits.
+	// After a failed commit, a file of probeBytes is written every probeEvery. Writes resume once it fits.
 	probeBytes = 1 << 20
 	probeEvery = 3 * time.Second
-	// A change of largeChange bytes is blamed for a failed commit, if smaller ones would still fit.
+	// A failed commit is blamed on a change of largeChange bytes or more, if the disk still has room for
+	// small ones.
 	largeChange = 256 << 10
 )
 
@@ -30,7 +31,8 @@ var (
 	ErrPanicked   = errors.New("a fault in brolly")
 )
 
-type trouble struct {
+// failure is why the database is not working, and when the disk was last tried.
+type failure struct {
 	err   error
 	tried time.Time
 }
@@ -39,9 +41,9 @@ func damage(path string, cause error) error {
 	return fmt.Errorf("%w (%s: %w)", ErrDamaged, path, cause)
 }
 
-// guarded turns the panics and memory faults with which bbolt meets a damaged file into ErrDamaged,
-// and any other panic into ErrPanicked, so that no one record can end the process.
-func guarded(path string, f func() error) (err error) {
+// recovering runs f and turns a panic into an error, so that no record can end the process. bbolt
+// panics or faults on a damaged file, which becomes ErrDamaged. Any other panic becomes ErrPanicked.
+func recovering(path string, f func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		p := recover()
@@ -65,18 +67,18 @@ func panickedInBolt() bool {
 }
 
 func (db *DB) guard(f func() error) error {
-	err := guarded(db.path, f)
+	err := recovering(db.path, f)
 	if errors.Is(err, ErrDamaged) {
-		db.trouble.Store(&trouble{err: err})
+		db.failure.Store(&failure{err: err})
 	}
 	return err
 }
 
-// refuseWrites makes all writes fail for a while. Otherwise small ones would still fit
-// in free pages, and a turn would pay for a reply that it cannot store, again and again.
+// refuseWrites makes every write fail until the disk has room. Small writes might still fit in the
+// file's free pages, so a turn could start, pay for a reply, fail to store it, and start again.
 func (db *DB) refuseWrites(cause error) error {
 	err := fmt.Errorf("%w (%w); free some space on the disk, and work resumes by itself", ErrUnwritable, cause)
-	db.trouble.Store(&trouble{err, time.Now()})
+	db.failure.Store(&failure{err, time.Now()})
 	select {
 	case db.Troubled <- struct{}{}:
 	default:
@@ -84,28 +86,30 @@ func (db *DB) refuseWrites(cause error) error {
 	return err
 }
 
-// Problem returns ErrUnwritable while the disk is full, and ErrDamaged once damage has been met.
+// Problem returns ErrUnwritable while the disk is full, and ErrDamaged once a damaged page has been
+// read.
 func (db *DB) Problem() error {
-	t := db.trouble.Load()
+	t := db.failure.Load()
 	if t == nil {
 		return nil
 	}
 	if errors.Is(t.err, ErrUnwritable) && time.Since(t.tried) >= probeEvery &&
-		db.trouble.CompareAndSwap(t, &trouble{t.err, time.Now()}) && db.hasRoom() {
-		db.trouble.Store(nil)
+		db.failure.CompareAndSwap(t, &failure{t.err, time.Now()}) && db.hasRoom() {
+		db.failure.Store(nil)
 		return nil
 	}
 	return t.err
 }
 
+// hasRoom tries to write a file of probeBytes beside the database.
 func (db *DB) hasRoom() bool {
 	probe := db.path + ".probe"
 	defer os.Remove(probe)
 	return os.WriteFile(probe, make([]byte, probeBytes), 0o600) == nil
 }
 
-// remap opens the file again if bbolt has lost its mapping, as it does when the address space runs out.
-// The caller holds the write lock.
+// remap reopens the file if bbolt has lost its memory mapping, which happens when a growing file
+// exhausts the address space. The caller holds the write lock.
 func (db *DB) remap() error {
 	db.swap.Lock()
 	defer db.swap.Unlock()
