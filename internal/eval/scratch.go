@@ -40,13 +40,14 @@ func (c Case) serveWorld(o *daemon.Options) (io.Closer, error) {
 	}
 	here := listener.Addr().String()
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if page, found := c.Pages["http://"+r.Host+r.URL.Path]; found {
+		switch page, found := c.Pages["http://"+r.Host+r.URL.Path]; {
+		case found:
 			fmt.Fprint(w, page)
-		} else if r.Host == here && r.URL.Path == "/v1/search" {
+		case r.Host == here && r.URL.Path == "/v1/search":
 			serveCitySearch(w, r)
-		} else if r.Host == here && r.URL.Path == "/v1/forecast" {
+		case r.Host == here && r.URL.Path == "/v1/forecast":
 			c.serveForecast(w, r)
-		} else {
+		default:
 			http.NotFound(w, r)
 		}
 	})}
