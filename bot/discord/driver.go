@@ -51,7 +51,7 @@ func (d *Driver) Open(_ string, transport *http.Transport, log *slog.Logger) cha
 		apiURL:          strings.TrimRight(d.APIURL, "/") + "/api/v" + discordgo.APIVersion,
 		transport:       transport,
 		log:             log,
-		rest:            newSession(token),
+		rest:            newREST(token),
 		privateChannels: map[string]string{},
 		acknowledging:   map[string]chan struct{}{},
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/bwmarrin/discordgo"
 
 	"brolly/internal/chat"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext"
 )
 
@@ -22,6 +23,15 @@ const (
 	callTimeout   = 20 * time.Second
 	uploadTimeout = 3 * time.Minute
 )
+
+// newREST returns a discordgo session that neither retries nor logs, since the caller does both.
+func newREST(token string) *discordgo.Session {
+	rest, _ := discordgo.New("Bot " + token) // It has no way to fail.
+	rest.ShouldRetryOnRateLimit = false
+	rest.MaxRestRetries = 0
+	rest.LogLevel = discordgo.LogError - 1
+	return rest
+}
 
 type roundTripper func(*http.Request) (*http.Response, error)
 
@@ -59,7 +69,9 @@ func (c *Channel) call(ctx context.Context, r request) ([]byte, error) {
 		response, err = c.transport.RoundTrip(req) //nolint:bodyclose // discordgo closes it.
 		return response, err
 	})}
-	answer, err := c.rest.RequestWithLockedBucket(r.method, c.apiURL+r.path, contentType, r.body, unlimitedBucket(), 0,
+	// A shared rate limiter would sleep past the end of ctx. Waiting out a 429 is the caller's job.
+	bucket := discordgo.NewRatelimiter().LockBucket(r.path)
+	answer, err := c.rest.RequestWithLockedBucket(r.method, c.apiURL+r.path, contentType, r.body, bucket, 0,
 		discordgo.WithContext(ctx), discordgo.WithClient(client))
 	if response != nil && response.StatusCode >= http.StatusMultipleChoices {
 		return nil, c.refused(response, answer)
@@ -98,10 +110,7 @@ func (c *Channel) unanswered(err error) *chat.SendError {
 
 // redact drops the URL, which can hold an interaction's token, and the bot's token.
 func (c *Channel) redact(err error) error {
-	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err
-	}
-	text := err.Error()
+	text := outbound.WithoutURL(err).Error()
 	if c.token != "" {
 		text = strings.ReplaceAll(text, c.token, "[token]")
 	}
