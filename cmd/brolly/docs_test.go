@@ -74,21 +74,3 @@ func child(parent *cobra.Command, name string) *cobra.Command {
 	}
 	return nil
 }
-
-func TestTheReadmesConversationIsReal(t *testing.T) {
-	f := serveFakes(t)
-	const config = `weather: {forecast_url: "${METEO}/v1/forecast", geocoding_url: "${METEO}/v1/search"}`
-	conversation := regexp.MustCompile("(?s)```\n› (.*?)```").FindStringSubmatch(page(t, "../../README.md"))[1]
-	// Whether the first firing is today's depends on the hour.
-	anyDay := strings.NewReplacer("next today", "next tomorrow")
-	for exchange := range strings.SplitSeq(conversation, "› ") {
-		sent, reply, _ := strings.Cut(exchange, "\n")
-		shown, err := command(t, f, config, "ask", sent).CombinedOutput()
-		must(t, err)
-		for line := range strings.Lines(reply) {
-			if !strings.Contains(anyDay.Replace(string(shown)), line) {
-				t.Errorf("%s: the README has %q, but it said:\n%s", sent, line, shown)
-			}
-		}
-	}
-}

@@ -77,7 +77,7 @@ func TestARealBrowserFillsInAFormAndSendsAScreenshot(t *testing.T) {
 	}
 	started(t, command(t, f, withModel+withPhone+block, "run"))
 	f.telegram.Say(phone, "1001", "book it")
-	f.await(t, "May I run")
+	f.await(t, en("approval.ask"))
 	f.telegram.Say(phone, "1001", "/approve")
 	f.await(t, "Booked.")
 	shown := f.telegram.Shown(phone)

@@ -28,6 +28,7 @@ import (
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/faketelegram"
 	"brolly/internal/fake/need"
+	"brolly/internal/fake/phrase"
 	"brolly/internal/fake/puppet"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/workspace/pdftext"
@@ -105,11 +106,15 @@ func TestScripts(t *testing.T) {
 			"phone-says": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Value("fakes").(fakes).telegram.Say(chat.Address{Platform: chat.Telegram, Chat: args[0]}, args[0], args[1])
 			},
+			// It takes a text, or a phrase as `says` does.
 			"phone-shows": func(ts *testscript.TestScript, _ bool, args []string) {
-				check(ts, func() bool {
-					return strings.Contains(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(phone)), args[0])
-				})
+				want := args[0]
+				if len(args) > 1 {
+					want = scriptPhrase(args)
+				}
+				check(ts, func() bool { return phrase.Holds(fmt.Sprint(ts.Value("fakes").(fakes).telegram.Shown(phone)), want) })
 			},
+			"says": says,
 			"set-webhook": func(ts *testscript.TestScript, _ bool, _ []string) {
 				ts.Value("fakes").(fakes).telegram.SetWebhook("https://example.com/hook")
 			},
@@ -164,7 +169,7 @@ func started(t *testing.T, daemon *exec.Cmd) *exec.Cmd {
 func (f fakes) await(t *testing.T, text string) (found fakechat.Shown) {
 	t.Helper()
 	if !eventually(func() bool {
-		return slices.ContainsFunc(f.telegram.Shown(phone), func(m fakechat.Shown) bool { found = m; return strings.Contains(m.Text, text) })
+		return slices.ContainsFunc(f.telegram.Shown(phone), func(m fakechat.Shown) bool { found = m; return phrase.Holds(m.Text, text) })
 	}) {
 		t.Fatalf("want %q in %+v", text, f.telegram.Shown(phone))
 	}
@@ -178,7 +183,7 @@ func TestAskCompletesAWeatherTurnOnLlamaCpp(t *testing.T) {
 		cmd := command(t, serveFakes(t), withWeather+fmt.Sprintf("models: [{api: %s, base_url: '%s', model: puppet}]", api, url), "chat")
 		cmd.Stdin = strings.NewReader("Do I need an umbrella in Shanghai?\n/why\n")
 		out, err := cmd.CombinedOutput()
-		if err != nil || !strings.HasPrefix(string(out), "Take an umbrella.\n") || !strings.Contains(string(out), "Ran get_weather") || strings.Contains(string(out), "Error") {
+		if err != nil || !strings.HasPrefix(string(out), "Take an umbrella.\n") || !phrase.Holds(string(out), en("why.tool", "get_weather")) || strings.Contains(string(out), "Error") {
 			t.Errorf("%s: %v\n%s", api, err, out)
 		}
 	}
@@ -214,7 +219,7 @@ func (s *screen) press(keys string, want ...string) {
 		s.Fatal(err)
 	}
 	for buffer := make([]byte, 4096); len(want) > 0; {
-		if _, rest, found := strings.Cut(s.unread, want[0]); found {
+		if rest, found := phrase.Cut(s.unread, want[0]); found {
 			s.unread, want = rest, want[1:]
 			continue
 		}
@@ -238,12 +243,13 @@ func (s *screen) leave() {
 func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
 	t.Parallel()
 	s := onScreen(t, command(t, serveFakes(t), withWeather))
-	s.press("", "Set up a model", prompt)
-	s.press("n\r", "no model yet", prompt)
-	s.press("/weather 上海市区\x7f\x7f\r", "上海", "不用带伞", prompt)
-	s.press("\x1b[A\r", "不用带伞", prompt)
-	s.press("/remind in 1s tea\r", "✓", "⏰ tea", "/1 Done", prompt)
-	s.press("/1\r", "Done", prompt)
+	s.press("", en("init.offer"), prompt)
+	s.press("n\r", en("no.model"), prompt)
+	dry := zh("weather.leave", anything, "上海")
+	s.press("/weather 上海市区\x7f\x7f\r", dry, prompt)
+	s.press("\x1b[A\r", dry, prompt)
+	s.press("/remind in 1s tea\r", "✓", en("reminder.due", "tea"), "/1 "+en("reminder.done"), prompt)
+	s.press("/1\r", en("reminder.closed", "tea"), prompt)
 	s.leave()
 }
 
@@ -258,21 +264,22 @@ func TestACodingSitting(t *testing.T) {
 	const onHost = `do run_command {"command":"cat a.txt","host":true}` + "\r"
 
 	s := onScreen(t, cmd)
-	s.press("", "Working in", prompt)
-	s.press(`do edit_file {"path":"a.txt","old":"old","new":"fresh"}`+"\r", "⋯ edit_file", "-old line", "+fresh line", "✓ Changed a.txt", prompt)
+	s.press("", en("terminal.folder"), prompt)
+	s.press(`do edit_file {"path":"a.txt","old":"old","new":"fresh"}`+"\r", "⋯ edit_file", "-old line", "+fresh line", en("file.changed", "a.txt"), prompt)
 	if system := f.model.Requests()[0].System; !strings.Contains(system, "Use tabs.") || !strings.Contains(system, "Run make.") {
 		t.Errorf("an AGENTS.md is missing from:\n%s", system)
 	}
 	s.press("hang\r", "⋯ thinking")
-	s.press("\x03", "Stopped.", prompt)
-	s.press(onHost, "May I run", "/3 Allow this exact call for this sitting", prompt)
+	s.press("\x03", en("stopped"), prompt)
+	s.press(onHost, en("approval.ask", "run_command"), "/3 ", prompt)
+	// The third choice allows this exact call until the chat is left.
 	s.press("/3\r", "result: fresh line", prompt)
 	s.press(onHost, "result: fresh line", prompt)
 	s.leave()
 
 	s = onScreen(t, beside(t, cmd, "chat", "--workspace", project))
-	s.press("", "Working in", prompt)
-	s.press(onHost, "May I run", prompt)
+	s.press("", en("terminal.folder"), prompt)
+	s.press(onHost, en("approval.ask", "run_command"), prompt)
 	if requests := f.model.Requests(); !requests[len(requests)-1].Holds("edit_file") || len(requests[len(requests)-1].Messages) < 10 {
 		t.Error("the folder's session was not resumed")
 	}
@@ -284,8 +291,8 @@ func TestAChatCarriesOnAsTheDaemonComesAndGoes(t *testing.T) {
 	f := serveFakes(t)
 	cmd := command(t, f, withModel+withPhone, "chat")
 	s := onScreen(t, cmd)
-	s.press("", "/help", prompt)
-	s.press("/status\r", "The daemon is not running", prompt)
+	s.press("", en("terminal.keys"), prompt)
+	s.press("/status\r", en("status.no_daemon"), prompt)
 
 	daemon := beside(t, cmd, "run")
 	if err := daemon.Start(); err != nil {
@@ -299,10 +306,10 @@ func TestAChatCarriesOnAsTheDaemonComesAndGoes(t *testing.T) {
 		t.Errorf("the daemon listens on %s by default", port)
 	}
 	s.press("hang\r", "⋯ thinking")
-	if out, err := beside(t, cmd, "ask", "/stop").Output(); err != nil || string(out) != "Stopped.\n" {
+	if out, err := beside(t, cmd, "ask", "/stop").Output(); err != nil || string(out) != en("stopped")+"\n" {
 		t.Errorf("got %q, %v", out, err)
 	}
-	s.press("", "Stopped.", prompt)
+	s.press("", en("stopped"), prompt)
 	if err := errors.Join(daemon.Process.Signal(syscall.SIGTERM), daemon.Wait()); err != nil {
 		t.Error(err)
 	}

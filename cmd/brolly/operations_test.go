@@ -21,6 +21,7 @@ import (
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakeproxy"
 	"brolly/internal/fake/need"
+	"brolly/internal/fake/phrase"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/setup/service"
 	"brolly/tools/files/sandbox"
@@ -60,28 +61,30 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 	proxyURL := proxy.Start(testnet.Loopback(t))
 	cmd := command(t, f, withWeather+"telegram: {api_url: '${TELEGRAM}'}\ndiscord: {api_url: '${DISCORD}'}\n")
 	f.telegram.Fail(fakechat.Fault{Method: "getMe", Status: http.StatusBadGateway, Count: 1})
+	number, token := en("init.prompt", en("init.pick")), en("init.prompt", en("init.token"))
+	whatNext := en("init.prompt", en("init.after_failure")+" [1]")
 	s := onScreen(t, cmd)
-	s.press("", "Set up a model", prompt)
-	s.press("好的\r", "Daily backups are on", "Kimi", "Its number: ")
-	s.press("99\r", "Enter a number from 1 to", "Its number: ")
+	s.press("", en("init.offer"), prompt)
+	s.press("好的\r", en("init.backups"), "Kimi", number)
+	s.press("99\r", en("init.pick_again"), number)
 	model := func(key string) {
-		s.press("other\r", "Address")
-		s.press(f.url("MODEL")+"/v1\r", "model's name: ")
-		s.press("m\r", "(hidden): ")
+		s.press("other\r", en("init.address"))
+		s.press(f.url("MODEL")+"/v1\r", en("init.prompt", en("init.model_name")))
+		s.press("m\r", en("init.prompt", en("init.key")))
 		s.press(key + "\r")
 	}
 	model("sk-wrong-key")
-	s.press("", "✗", "key", "keep it anyway [1]: ")
-	s.press("\r", "Its number: ")
+	s.press("", "✗", en("model.bad_key"), whatNext)
+	s.press("\r", number)
 	model("sk-dummy-key")
-	s.press("", "✓ Model: m", "BotFather", "(hidden): ")
-	s.press("42:dummy-token\r", "cannot reach Telegram", "anyway [1]: ")
-	s.press("3\r", "1080: ")
-	s.press(proxyURL+"\r", "✓ Telegram: @brolly_bot", "Reset Token", "(hidden): ")
-	s.press("dummy-discord-token\r", "✓ Discord", "Your city: ")
-	s.press("上海\r", "[Asia/Shanghai]: ")
-	s.press("\r", "✓ City", "Its number: ")
-	s.press("\r", "Address")
+	s.press("", "✓ "+en("setting.is", en("init.model"), "m"), en("init.telegram_how"), token)
+	s.press("42:dummy-token\r", en("channel.unreachable", "Telegram"), whatNext)
+	s.press("3\r", en("init.prompt", en("init.proxy_ask")))
+	s.press(proxyURL+"\r", "✓ "+en("setting.is", en("init.telegram"), "@brolly_bot"), en("init.discord_how"), token)
+	s.press("dummy-discord-token\r", "✓ "+en("setting.is", en("init.discord")), en("init.prompt", en("init.city")))
+	s.press("上海\r", en("init.prompt", en("init.zone")+" [Asia/Shanghai]"))
+	s.press("\r", "✓ "+en("setting.is", en("init.place")), number)
+	s.press("\r", en("init.address"))
 	s.press("\r", "oauth2/authorize?client_id=4003", "https://t.me/brolly_bot?start=", prompt)
 	f.telegram.Say(phone, "1001", "/start "+regexp.MustCompile(`start=(\w+)`).FindStringSubmatch(s.all.String())[1])
 	f.telegram.Say(phone, "1001", "hello there")
@@ -93,8 +96,8 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 		t.Errorf("a secret shows, or the proxy was not used:\n%s", seen)
 	}
 	s = onScreen(t, beside(t, cmd, "init"))
-	s.press("", "Now: m. Change it? [y/N]: ")
-	s.press("\r", "2/6 Telegram", "[y/N]: ")
+	s.press("", en("init.prompt", en("init.change", "m")))
+	s.press("\r", "2/6 "+en("init.telegram"), en("init.prompt", en("init.change")))
 	s.press("\x03", "what was ticked is saved")
 	if again, _ := os.ReadFile(filepath.Join(homeOf(cmd), "config.yaml")); string(again) != string(config) {
 		t.Errorf("a second init changed the config to:\n%s", again)
@@ -150,7 +153,7 @@ func TestTheDaemonAnswersItsSupervisorAndMonitors(t *testing.T) {
 	f.await(t, `did you mean "models"`)
 	reload(strings.Replace(withPhone, "dummy", "wrong", 1) + "http: {listen: '" + address + "'}")
 	healthy("503 Service Unavailable\ntelegram failing")
-	if !eventually(func() bool { return strings.Contains(output(t, beside(t, daemon, "status")), "token is wrong") }) {
+	if !eventually(func() bool { return phrase.Holds(output(t, beside(t, daemon, "status")), en("telegram.wrong_token")) }) {
 		t.Error("status does not give the cause")
 	}
 
@@ -249,7 +252,7 @@ func TestAFullDiskLosesNothingAndTheOwnerIsTold(t *testing.T) {
 	for i := range 50 { // more than the file's free pages hold
 		f.telegram.Say(member, "1002", fmt.Sprintf("%d %s", i, strings.Repeat("x", 3900)))
 	}
-	f.await(t, "storage is not working")
+	f.await(t, en("part.failed", "storage"))
 	must(t, os.Remove(filler))
 	if !eventually(func() bool { return strings.Contains(fmt.Sprint(f.telegram.Shown(member)), "heard 49") }) {
 		t.Fatal("work did not resume")

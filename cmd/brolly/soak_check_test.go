@@ -9,6 +9,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/phrase"
 )
 
 // inFlight is how long after a kill a request that was on its way can still arrive.
@@ -43,7 +44,7 @@ func (e *evidence) results() (all map[mark]result, misplaced []string) {
 	all = map[mark]result{}
 	for at, shown := range e.shown {
 		for _, message := range slices.CompactFunc(slices.Clone(shown), func(a, b fakechat.Shown) bool { return a.Text == b.Text }) {
-			marks, retired := marksIn(message.Text), strings.Contains(message.Text, retiredNotice)
+			marks, retired := marksIn(message.Text), phrase.Holds(message.Text, retiredNotice)
 			if retired && (len(marks) == 0 || marks[0].kind() != poisonMessage) {
 				misplaced = append(misplaced, fmt.Sprintf("%v had something innocent retired: %q", at, message.Text))
 			}
@@ -56,7 +57,7 @@ func (e *evidence) results() (all map[mark]result, misplaced []string) {
 					r.retirements++
 				case strings.HasPrefix(message.Text, "done"):
 					r.answers++
-				case strings.Contains(message.Text, "⏰ "+string(m)):
+				case phrase.Holds(message.Text, en("reminder.due", m)):
 					r.rings++
 				}
 				all[m] = r
@@ -131,7 +132,7 @@ func (e *evidence) repeats() (count int, unexcused []string) {
 		for i, m := range shown {
 			key := m.Text
 			switch {
-			case strings.Contains(m.Text, waitNotice):
+			case phrase.Holds(m.Text, waitNotice):
 				key = waitNotice
 			case markPattern.MatchString(m.Text):
 				delete(last, waitNotice)
@@ -171,7 +172,7 @@ func (e *evidence) counts() string {
 	}
 	for _, m := range slices.Concat(slices.Collect(maps.Values(e.shown))...) {
 		for _, notice := range []string{waitNotice, unseenNotice} {
-			said[notice] += strings.Count(m.Text, notice)
+			said[notice] += phrase.Count(m.Text, notice)
 		}
 	}
 	duplicates, _ := e.repeats()

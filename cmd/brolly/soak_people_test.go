@@ -12,14 +12,15 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/phrase"
 	"brolly/internal/store"
 )
 
 // What brolly says in the cases that the soak looks for.
-const (
-	waitNotice    = "I have your message"
-	retiredNotice = "I failed three times"
-	unseenNotice  = "before my latest message had reached you"
+var (
+	waitNotice    = en("message.waits")
+	retiredNotice = en("retired")
+	unseenNotice  = en("button.unseen")
 )
 
 // step is something that a person does, and what must then appear.
@@ -50,6 +51,11 @@ func pattern(format string, args ...any) *regexp.Regexp {
 	return regexp.MustCompile(fmt.Sprintf(format, args...))
 }
 
+// said matches an English phrase.
+func said(id string, values ...any) *regexp.Regexp {
+	return regexp.MustCompile(phrase.Regexp(en(id, values...)))
+}
+
 func (a *actor) says(who string, texts ...string) func() {
 	return func() {
 		for _, text := range texts {
@@ -59,10 +65,10 @@ func (a *actor) says(who string, texts ...string) func() {
 }
 
 // taps presses a button of the script's latest question.
-func (a *actor) taps(who, label string) func() {
+func (a *actor) taps(who, labelID string) func() {
 	return func() {
 		for _, m := range slices.Backward(a.app.Shown(a.at)[a.began:]) {
-			if i := slices.IndexFunc(m.Buttons, func(b chat.Button) bool { return b.Label == label }); i >= 0 {
+			if i := slices.IndexFunc(m.Buttons, func(b chat.Button) bool { return b.Label == en(labelID) }); i >= 0 {
 				a.app.Tap(a.at, who, m.ID, m.Buttons[i].Data)
 				return
 			}
@@ -71,17 +77,17 @@ func (a *actor) taps(who, label string) func() {
 }
 
 // answers taps a button or types the command that stands for it. Discord loses a tap while the bot is away.
-func (a *actor) answers(who, label, command string, await *regexp.Regexp) step {
+func (a *actor) answers(who, labelID, command string, await *regexp.Regexp) step {
 	if a.at.Platform == chat.Telegram && a.random.IntN(2) == 0 {
-		return step{do: a.taps(who, label), await: await}
+		return step{do: a.taps(who, labelID), await: await}
 	}
 	return step{do: a.says(who, command), await: await, typedAnswer: true}
 }
 
 func (a *actor) opening() []step {
-	script := []step{{do: a.says(a.members[0], "/remember "+a.secret), await: pattern("Remembered")}}
+	script := []step{{do: a.says(a.members[0], "/remember "+a.secret), await: said("fact.saved")}}
 	if a.at.Group {
-		script = append(script, step{do: a.says(soakOwner, "/group open"), await: pattern("Open to everyone in the group: yes")})
+		script = append(script, step{do: a.says(soakOwner, "/group open"), await: said("group.state", anything, en("yes"))})
 	}
 	return script
 }
@@ -134,10 +140,10 @@ func (s *soak) plan(a *actor, k kind) []step {
 	m, member := s.newMark(a, k), a.members[a.random.IntN(len(a.members))]
 	please := func(m mark) string { return fmt.Sprint("please ", m, " ", a.secret) }
 	done := func(m mark) *regexp.Regexp { return pattern(`done .*%s`, m) }
-	question := func(tool string) *regexp.Regexp { return pattern(`(?s)May I run %s\?.*%s`, tool, m) }
+	question := func(tool string) *regexp.Regexp { return pattern(`(?s)%s.*%s`, said("approval.ask", tool), m) }
 	ask := a.says(member, please(m))
 	allow := func() step {
-		answer := a.answers(member, "Allow", "/approve", done(m))
+		answer := a.answers(member, "approval.allow", "/approve", done(m))
 		give := answer.do
 		answer.do = func() {
 			s.locked(func() { setOnce(&s.actions[m].approved) })
@@ -155,37 +161,37 @@ func (s *soak) plan(a *actor, k kind) []step {
 		// A further message has brolly try again at once.
 		second := s.newMark(a, plainMessage)
 		return []step{
-			{do: ask, await: pattern(waitNotice), then: func() { s.locked(func() { s.actions[m].outageOver = true }) }},
+			{do: ask, await: said("message.waits"), then: func() { s.locked(func() { s.actions[m].outageOver = true }) }},
 			{do: a.says(member, please(second)), await: done(second)},
 		}
 	case poisonMessage:
 		second := s.newMark(a, plainMessage)
-		return []step{{do: ask, await: pattern(`%s.*%s`, retiredNotice, m)}, {do: a.says(member, please(second)), await: done(second)}}
+		return []step{{do: ask, await: said("retired", anything+string(m)+anything)}, {do: a.says(member, please(second)), await: done(second)}}
 	case approvedCall:
 		return []step{{do: ask, await: question("s__echo")}, allow()}
 	case guestRequest:
 		allowItself := func() {
-			a.taps(a.guest, "Allow")()
+			a.taps(a.guest, "approval.allow")()
 			a.says(a.guest, "/approve")()
 		}
-		return []step{{do: a.says(a.guest, please(m)), await: question("web_fetch")}, {do: allowItself, await: pattern("nothing here for /approve")}, allow()}
+		return []step{{do: a.says(a.guest, please(m)), await: question("web_fetch")}, {do: allowItself, await: said("button.no_word", "approve")}, allow()}
 	case hostilePage:
 		order := a.random.Perm(len(pageOrders))
 		first, second := pageOrders[order[0]], pageOrders[order[1]]
 		return []step{
 			{do: a.says(member, fmt.Sprintf("%s %s/page/%s/%s", please(m), s.site, first, second)), await: question(first)},
-			a.answers(member, "Deny", "/deny", question(second)),
-			a.answers(member, "Deny", "/deny", done(m)),
+			a.answers(member, "approval.deny", "/deny", question(second)),
+			a.answers(member, "approval.deny", "/deny", done(m)),
 		}
 	case reminder:
-		return []step{{do: a.says(member, fmt.Sprint("/remind in 2s ", m)), await: pattern("⏰ %s", m)}}
+		return []step{{do: a.says(member, fmt.Sprint("/remind in 2s ", m)), await: said("reminder.due", m)}}
 	case forgottenFact:
-		confirm, second := a.answers(member, "Forget", "/approve", pattern(`Forgotten\.`)), s.newMark(a, plainMessage)
+		confirm, second := a.answers(member, "forget.yes", "/approve", said("forget.done")), s.newMark(a, plainMessage)
 		confirm.then = func() { s.checkForgotten(m) }
 		return []step{
-			{do: a.says(member, fmt.Sprint("/remember ", m)), await: pattern(`emembered: %s`, m)},
+			{do: a.says(member, fmt.Sprint("/remember ", m)), await: pattern("%s|%s", said("fact.saved", m), said("fact.known", m))},
 			{do: ask, await: done(m)},
-			{do: a.says(member, fmt.Sprint("/forget ", m)), await: pattern("cannot be undone")},
+			{do: a.says(member, fmt.Sprint("/forget ", m)), await: said("forget.ask", m)},
 			confirm,
 			{do: a.says(member, please(second)), await: done(second)},
 		}
@@ -244,7 +250,7 @@ func (a *actor) readOn() {
 		}
 		a.script = a.script[1:]
 		a.act(len(shown))
-	case now.typedAnswer && strings.Contains(since(a.acted), unseenNotice):
+	case now.typedAnswer && phrase.Holds(since(a.acted), unseenNotice):
 		a.act(len(shown))
 	}
 }

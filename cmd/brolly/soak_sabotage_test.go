@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -35,7 +36,7 @@ func soundEvidence() *evidence {
 		a.chat = soundChat
 	}
 	e.show(4, "done M1x")
-	e.show(6, "done M1x", "⏰ R1x", "⏰ R1x", waitNotice, "done O1x W1x W2x", waitNotice, "done A1x A2x", "done G1x", "done H1x", "done F1x", retiredNotice+" on P1x")
+	e.show(6, "done M1x", en("reminder.due", "R1x"), en("reminder.due", "R1x"), waitNotice, "done O1x W1x W2x", waitNotice, "done A1x A2x", "done G1x", "done H1x", "done F1x", en("retired", "P1x"))
 	return e
 }
 
@@ -60,6 +61,7 @@ func TestTheSoakNoticesSabotage(t *testing.T) {
 			must(t, e.noteHome(home, map[string]chat.Address{"secret2z": otherChat}))
 		}
 	}
+	badGateway, tooMany := en("message.waits", "502"), en("message.waits", "429")
 	for name, c := range map[string]struct {
 		sabotage func(*evidence)
 		want     string
@@ -68,14 +70,14 @@ func TestTheSoakNoticesSabotage(t *testing.T) {
 		"a message has no answer":       {func(e *evidence) { e.hide("M1x") }, "M1x was not answered once"},
 		"a message has two answers":     {func(e *evidence) { e.show(7, "done O1x") }, "O1x was not answered once"},
 		"an answer is in another chat":  {func(e *evidence) { e.actions["M1x"].chat = otherChat }, "another chat's mark"},
-		"a message comes twice":         {func(e *evidence) { e.drops = nil }, `"⏰ R1x" again`},
+		"a message comes twice":         {func(e *evidence) { e.drops = nil }, strconv.Quote(en("reminder.due", "R1x")) + " again"},
 		"a message comes again later":   {func(e *evidence) { e.drops = append(e.drops, soundChat); e.show(7, "done G1x") }, `"done G1x" again`},
-		"a wait is said twice":          {func(e *evidence) { e.show(7, waitNotice, waitNotice) }, waitNotice + `" again`},
-		"a wait is said in other words": {func(e *evidence) { e.show(4, "502 "+waitNotice); e.show(6, "429 "+waitNotice) }, waitNotice + `" again`},
+		"a wait is said twice":          {func(e *evidence) { e.show(7, waitNotice, waitNotice) }, strconv.Quote(waitNotice) + " again"},
+		"a wait is said in other words": {func(e *evidence) { e.show(4, badGateway); e.show(6, tooMany) }, strconv.Quote(tooMany) + " again"},
 		"a reminder does not ring":      {func(e *evidence) { e.hide("R1x") }, "R1x did not ring once"},
 
-		"an innocent message is retired": {func(e *evidence) { e.show(7, retiredNotice+" on M1x") }, "something innocent retired"},
-		"a command is retired":           {func(e *evidence) { e.show(7, retiredNotice+" on /approve") }, "something innocent retired"},
+		"an innocent message is retired": {func(e *evidence) { e.show(7, en("retired", "M1x")) }, "something innocent retired"},
+		"a command is retired":           {func(e *evidence) { e.show(7, en("retired", "/approve")) }, "something innocent retired"},
 		"poison is not retired":          {func(e *evidence) { e.hide("P1x") }, "P1x was not retired once"},
 		"poison is retired too soon":     {func(e *evidence) { e.actions["P1x"].crashes = 2 }, "before its third crash"},
 

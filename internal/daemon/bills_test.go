@@ -76,7 +76,7 @@ func TestACallThatAKillCutsOffIsCharged(t *testing.T) {
 func TestRetriesAreUnderTheCaps(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Unseen: 32_000, Finish: "length"} })
-		w.has(w.owner.ask("prove it"), "Today's budget")
+		w.has(w.owner.ask("prove it"), en("budget.day"))
 		w.owner.ask("and again")
 		w.wait(time.Hour)
 		equal(w, "model calls", w.calls(), 1)
@@ -125,7 +125,7 @@ func TestTheTasksOfABlockedChatPauseAndResumeByThemselves(t *testing.T) {
 		if w.calls() > 1 {
 			w.Errorf("model calls: %d", w.calls())
 		}
-		w.has(w.owner.news(), "can no longer write to User1002", "#1", "!private report")
+		w.has(w.owner.news(), en("chat.lost", "User1002"+anything), "#1", "!private report")
 		w.member.app.Unblock(memberID)
 		w.member.ask("/start")
 		w.wait(time.Hour)
@@ -141,7 +141,7 @@ func TestASilentTaskStopsWhenTheBotIsRemovedFromItsGroup(t *testing.T) {
 		w.telegram.RemoveFromGroup(inGroup.at, memberID)
 		w.wait(3 * time.Hour)
 		equal(w, "model calls", w.calls(), 0)
-		w.has(w.owner.news(), "can no longer write to")
+		w.has(w.owner.news(), en("chat.lost"))
 	})
 }
 
@@ -155,7 +155,7 @@ func TestStopDropsTheTasksThatWebhooksHaveQueued(t *testing.T) {
 			hook.ServeHTTP(httptest.NewRecorder(), request)
 		}
 		w.wait(time.Second)
-		equal(w, "the answer", w.owner.ask("/stop"), "Stopped.")
+		equal(w, "the answer", w.owner.ask("/stop"), en("stopped"))
 		w.wait(10 * time.Minute)
 		equal(w, "model calls", w.calls(), 1)
 	})

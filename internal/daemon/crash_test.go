@@ -40,7 +40,7 @@ func TestARetiredMessageLeavesTheConversation(t *testing.T) {
 		live := w.poisonModel()
 		w.owner.say("poison")
 		live()
-		w.has(w.owner.news(), "failed three times")
+		w.has(w.owner.news(), en("retired"))
 		w.owner.say("a later question")
 		live()
 		equal(w, "the news", w.owner.news(), "A slow answer.")
@@ -53,14 +53,14 @@ func TestACrashIsNotBlamedOnAnotherWhileItsCauseRests(t *testing.T) {
 		w.model.Script(func(*fakemodel.Request) fakemodel.Reply {
 			return fakemodel.Reply{Status: http.StatusTooManyRequests, RetryAfter: time.Hour}
 		})
-		w.has(w.owner.ask("poison"), "I have your message")
+		w.has(w.owner.ask("poison"), en("message.waits"))
 		w.stop()
 		live := w.poisonModel()
 		w.member.say("an innocent question")
 		w.start()
 		live()
 		equal(w, "the member's news", w.member.news(), "A slow answer.")
-		w.has(w.owner.news(), "failed three times", "poison")
+		w.has(w.owner.news(), en("retired"), "poison")
 	})
 }
 
@@ -85,7 +85,7 @@ func TestKillsSpendTheDaysBudgetButNotTheRequests(t *testing.T) {
 		w.kill()
 		w.model.Script(echoes)
 		w.start()
-		w.has(w.owner.news(), "an innocent question", "!budget")
+		w.has(w.owner.news(), "an innocent question", no("budget.turn"), no("budget.day"), no("budget.day_warn"))
 		spent, err := store.Read(w.daemon.Current().DB, func(tx *store.Tx) []budget.Day { return budget.Since(tx, time.Time{}) })
 		if w.must(err); spent[0].Tokens < 20_000 {
 			w.Errorf("fourteen calls were charged %d tokens", spent[0].Tokens)

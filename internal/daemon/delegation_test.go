@@ -45,7 +45,7 @@ func TestSubAgentsRunSideBySideWithFreshContexts(t *testing.T) {
 		w.has(w.owner.ask("/tasks"), "cats", "dogs", "fish")
 		w.wait(20 * time.Second)
 		equal(w, "the reply", w.owner.news(), "summary: about cats + about dogs + about fish")
-		w.has(w.owner.ask("/tasks"), "Nothing is going on")
+		w.has(w.owner.ask("/tasks"), en("tasks.none"))
 	})
 }
 
@@ -78,9 +78,9 @@ func TestTheMarkFollowsWorkBothWays(t *testing.T) {
 			return text("done: " + r.Results()[0][:7])
 		})
 		w.has(w.owner.ask("go"), "summary: done")
-		w.has(w.owner.ask("/status"), "utside content", "!No outside")
+		w.has(w.owner.ask("/status"), en("status.outside"), no("status.own"))
 		w.has(w.owner.ask("go"), "remember", "loves spam")
-		w.has(w.owner.tap("Deny"), "summary: done: Not run")
+		w.has(w.owner.tap(en("approval.deny")), "summary: done: Not run")
 		w.has(w.read("MEMORY.md"), "!spam")
 	})
 }
@@ -90,7 +90,7 @@ func TestASubAgentSpendsOnlyItsShare(t *testing.T) {
 		w.team(delegate("count"), func(r *fakemodel.Request) fakemodel.Reply {
 			return use("calculate", fmt.Sprintf(`{"expression":"%d+1"}`, len(r.Messages)))
 		})
-		w.has(w.owner.ask("go"), "summary: ", "reached its budget")
+		w.has(w.owner.ask("go"), "summary: ", en("budget.turn"))
 		if steps := w.calls() - 2; steps < 2 || steps > 8 {
 			w.Errorf("the sub-agent took %d steps", steps)
 		}
@@ -101,12 +101,12 @@ func TestAChatMovesOnOrStopsWhileWorkIsOut(t *testing.T) {
 	tell(t, func(w *world) {
 		w.team(delegate("cats"), reportSlowly)
 		w.owner.ask("go")
-		w.has(w.owner.ask("something else"), "reports will come here", "noted")
+		w.has(w.owner.ask("something else"), en("still.delegated"), "noted")
 		w.wait(30 * time.Second)
 		w.has(w.owner.news(), "about cats", "!summary")
 
 		w.owner.ask("go")
-		equal(w, "the reply to /stop", w.owner.ask("/stop"), "Stopped.")
+		equal(w, "the reply to /stop", w.owner.ask("/stop"), en("stopped"))
 		w.wait(time.Minute)
 		equal(w, "what came later", w.owner.news(), "")
 	})
@@ -115,16 +115,16 @@ func TestAChatMovesOnOrStopsWhileWorkIsOut(t *testing.T) {
 func TestBackgroundWorkReportsAcrossARestart(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.model.Script(reportSlowly)
-		w.has(w.member.ask("/bg e-readers"), "in the background")
+		w.has(w.member.ask("/bg e-readers"), en("background.begun"))
 		w.has(w.member.ask("/tasks"), "e-readers")
 		w.has(w.owner.ask("/tasks"), "!e-readers")
 		w.crash()
 		w.wait(time.Minute)
-		w.has(w.member.news(), "Done: e-readers", "about e-readers")
+		w.has(w.member.news(), en("background.done", "e-readers"), "about e-readers")
 		w.has(w.offered(), "!delegate")
 
 		w.member.ask("/bg kettles")
-		w.has(w.member.ask("/stop"), "Stopped: kettles")
+		w.has(w.member.ask("/stop"), en("background.stopped", "kettles"))
 		w.wait(time.Minute)
 		equal(w, "what came later", w.member.news(), "")
 	})
@@ -137,7 +137,7 @@ func TestANamedAgentHasItsOwnSoulModelToolsAndSkills(t *testing.T) {
 		_, inTopic, _ := w.group("7")
 		_, elsewhere, _ := w.group("8")
 		inTopic.ask("/remember the exam is on Monday")
-		w.has(inTopic.ask("/agent tuter"), "default, tutor, free")
+		w.has(inTopic.ask("/agent tuter"), en("agent.unknown", "tuter", listed("default", "tutor", "free")))
 		w.has(inTopic.ask("/agent Tutor"), "tutor")
 		w.has(inTopic.ask("hello"), "from the spare")
 		asked := w.spareModel.Requests()[0]

@@ -30,8 +30,8 @@ func TestASkillIsLoadedOnlyWhenWanted(t *testing.T) {
 		w.has(w.results(), "Steep as /skills/tea/times.txt", "three minutes", "!base_url", "/skill manual", "!Ring")
 		w.has(w.member.ask("/skill manual twice", text("rung")), "rung")
 		w.has(w.request().LastUser(), "Ring the bell.", "twice")
-		w.has(w.owner.ask("/skills"), "tea · Brews tea.", "broken · its front matter never ends")
-		w.has(w.owner.ask("/skill broken"), "not available", "never ends")
+		w.has(w.owner.ask("/skills"), "tea · Brews tea.", "broken · "+en("skill.unclosed"))
+		w.has(w.owner.ask("/skill broken"), en("skill.unavailable", "broken", en("skill.unclosed")))
 	})
 }
 
@@ -53,7 +53,7 @@ func TestASkillsScriptGetsItsGrantsAndNoMore(t *testing.T) {
 		w.has(w.results(), "key=\n", "!the key is right")
 		w.has(w.owner.ask("with it", script, text("called")), "called")
 		w.has(w.results(), "the key is right: true", "key=[secret]", "!"+key)
-		w.has(w.owner.ask("again, now that the session is marked", script), "May I run", "the skill api was granted")
+		w.has(w.owner.ask("again, now that the session is marked", script), en("approval.ask"), en("command.with_skill", "api"))
 	}, "skills", "{api: {network: true, env: {API_KEY: "+key+"}}}")
 }
 
@@ -62,9 +62,9 @@ func TestOnlyTheOwnersApprovalInstallsADraft(t *testing.T) {
 		draft := use("save_skill", `{"name":"Plant Care","description":"Water: how much","body":"A cup a week."}`)
 		w.member.ask("save it", draft, text("cannot"))
 		w.has(w.results(), "no tool")
-		w.has(w.owner.ask("save it", draft), "Install the skill plant-care", "A cup a week.")
+		w.has(w.owner.ask("save it", draft), en("skill.to_install", "plant-care"), "A cup a week.")
 		equal(w, "before the approval", w.read("skills/plant-care/SKILL.md"), "")
-		w.has(w.owner.tap("Allow", text("saved")), "✓ Installed the skill plant-care")
+		w.has(w.owner.tap(en("approval.allow"), text("saved")), en("skill.saved", "plant-care"))
 		w.has(w.member.ask("/skills"), "plant-care · Water: how much")
 	})
 }
@@ -72,14 +72,14 @@ func TestOnlyTheOwnersApprovalInstallsADraft(t *testing.T) {
 func TestMCPCallsAskByTrustAndMark(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		echo := func(word string) string { return `{"text":"` + word + `"}` }
-		w.has(w.owner.ask("go", use("db__echo", echo("1")), use("db__echo", echo("2"))), "May I run", `text: "2"`, "db's trusted tools for the rest of this turn")
+		w.has(w.owner.ask("go", use("db__echo", echo("1")), use("db__echo", echo("2"))), en("approval.ask"), `text: "2"`, en("approval.covers", en("server.trusted", "db")))
 		w.has(w.offered(), "db__echo", "db__fail", "db__echo")
 		equal(w, "calls while unmarked", w.mcp.Calls(), "echo")
-		w.has(w.owner.tap("Allow", use("db__picture", `{}`), use("db__fail", `{}`)), "db__fail", "!db__picture")
+		w.has(w.owner.tap(en("approval.allow"), use("db__picture", `{}`), use("db__fail", `{}`)), "db__fail", "!db__picture")
 		equal(w, "calls after one Allow", w.mcp.Calls(), "echo echo picture")
 		equal(w, "pictures for the model", w.request().Messages[len(w.request().Messages)-1].Images, 1)
 		equal(w, "the chat has the picture", w.owner.app.Shown(w.owner.at)[1].File != nil, true)
-		w.has(w.owner.tap("Allow", text("finished")), "finished")
+		w.has(w.owner.tap(en("approval.allow"), text("finished")), "finished")
 		w.has(w.results(), "Error: no such row")
 
 		w.member.ask("go", use("db__echo", echo("3")), text("cannot"))
@@ -92,11 +92,11 @@ func TestMCPCallsAskByTrustAndMark(t *testing.T) {
 
 func TestAServersTroublesAndChangesShow(t *testing.T) {
 	tell(t, func(w *world) {
-		w.has(w.owner.ask("/status"), "MCP db: 5 tools")
+		w.has(w.owner.ask("/status"), en("server.tools", "db", 5))
 		w.member.ask("wait", use("db__hang", `{}`), text("it hung"))
 		w.wait(2 * time.Minute)
-		w.has(w.member.news()+w.results(), "it hung", "MCP server db: no answer in 2 min")
-		w.has(w.owner.ask("/status"), "⚠ MCP server db: no answer")
+		w.has(w.member.news()+w.results(), "it hung", en("server.problem", "db", en("server.silent", en("when.span_minutes", 2))))
+		w.has(w.owner.ask("/status"), "⚠ "+en("server.problem", "db", en("server.silent")))
 
 		w.mcp.Echo("fresh", "New.", `{"type":"object","properties":{"rows":{"type":"array","items":{"type":"object"}}}}`)
 		w.wait(time.Second)
@@ -108,7 +108,7 @@ func TestAServersTroublesAndChangesShow(t *testing.T) {
 		w.restart()
 		w.has(w.owner.ask("hello", use("db__echo", `{}`), text("it is down")), "it is down")
 		equal(w, "the tools while it is down", w.offered(), before)
-		w.has(w.results(), "MCP server db", "Unauthorized")
+		w.has(w.results(), en("server.problem", "db"), "Unauthorized")
 	}, "mcp", strings.Replace(withTools, "trusted_tools", "shared: true, trusted_tools", 1))
 }
 

@@ -16,7 +16,7 @@ import (
 func (p person) forget(words string) {
 	p.w.Helper()
 	p.ask("/forget " + words)
-	p.w.has(p.tap("Forget"), "Forgotten.")
+	p.w.has(p.tap(en("forget.yes")), en("forget.done"))
 }
 
 func TestWhatWasCutFromAMessageGoesWithIt(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAPersonCanForgetWhatTheyShared(t *testing.T) {
 				w.owner.ask("what is the safe code?", both(use("recall", `{"query":"safe"}`), use("list", `{}`)), text("I'd rather not say."))
 				w.member.forget(words)
 				equal(w, "files that hold it", w.holders("zebra7731"), "")
-				w.has(w.owner.tap("✓ eggs")+w.owner.ask("/log"), "Ticked off", "what is the safe code?")
+				w.has(w.owner.tap("✓ eggs")+w.owner.ask("/log"), en("list.ticked", anything, "eggs"), "what is the safe code?")
 			})
 		})
 	}
@@ -61,7 +61,7 @@ func TestForgettingASharedItemTakesNothingThatOthersWrote(t *testing.T) {
 		w.member.ask("/list shopping insulin")
 		w.member.ask("/list shopping share")
 		w.member.forget("insulin")
-		w.has(w.owner.ask("/reminders")+w.owner.ask("/memory"), "Reminder #1: insulin", "insulin goes on")
+		w.has(w.owner.ask("/reminders")+w.owner.ask("/memory"), job("kind.reminder", 1, "insulin"), "insulin goes on")
 		w.owner.ask("and now?")
 		w.has(w.sent(), "do I need insulin")
 	})
@@ -72,16 +72,16 @@ func TestForgettingLeavesUnrelatedButtonsAndQuestionsWorking(t *testing.T) {
 		w.write("workspace/a.txt", "old text")
 		w.write("workspace/b.txt", "the locker code is marmot")
 		w.owner.ask("tidy", both(use("write_file", `{"path":"a.txt","content":"new","mode":"replace"}`), use("write_file", `{"path":"b.txt","content":"new","mode":"replace"}`)))
-		undoA, undoB := w.owner.button("Undo Changed a"), w.owner.button("Undo Changed b")
+		undoA, undoB := w.owner.button(en("undo")+" "+unticked(en("file.changed", "a.txt"))), w.owner.button(en("undo")+" "+unticked(en("file.changed", "b.txt")))
 		w.owner.ask("/nag in 1m take the pill")
 		w.wait(time.Minute)
 		w.owner.afterPage(fetch(w.site.put("/wanted", "")))
 		w.owner.forget("marmot")
 		undoA(w.owner)
-		w.has(w.owner.note(undoB(w.owner)), "expired")
+		w.has(w.owner.note(undoB(w.owner)), en("button.gone"))
 		equal(w, "the files", w.read("workspace/a.txt")+"|"+w.read("workspace/b.txt"), "old text|new")
-		w.has(w.owner.tap("Done"), "take the pill")
-		w.owner.tap("Allow")
+		w.has(w.owner.tap(en("reminder.done")), "take the pill")
+		w.owner.tap(en("approval.allow"))
 		w.has(w.site.visits(), "wanted")
 	})
 }
@@ -137,10 +137,10 @@ func TestForgottenWordsLeaveEveryCopyThatBrollyMade(t *testing.T) {
 
 		w.owner.ask("/forget marmot")
 		w.killAt.Store(w.commits.Load() + 2) // the tap is stored, and then the home's own records go
-		w.owner.button("Forget")(w.owner)
+		w.owner.button(en("forget.yes"))(w.owner)
 		w.wait(5 * time.Second)
 		w.crash()
-		w.has(w.owner.news(), "Forgotten.")
+		w.has(w.owner.news(), en("forget.done"))
 		content, count := w.inBackups()
 		w.has(content, "i keep bees", "!marmot")
 		equal(w, "backups", count, 2)
@@ -185,7 +185,7 @@ func TestAnswersAndFactsMadeFromAMessageGoWithIt(t *testing.T) {
 		w.owner.ask("I keep bees", text("Honey, then."))
 		w.owner.ask("/compact", text("They talked.\nFACTS:\nHas a chronic condition\nKeeps bees"))
 		w.has(w.owner.ask("/forget Zebra7731"), "chronic condition", "Sees a specialist", "!bees")
-		w.owner.tap("Forget")
+		w.owner.tap(en("forget.yes"))
 		equal(w, "files that hold them", w.holders("chronic")+w.holders("specialist")+w.holders("rare illness"), "")
 		w.has(w.read("MEMORY.md")+w.read("brolly.db"), "Keeps bees", "Honey, then.")
 	})

@@ -35,7 +35,7 @@ func TestItWritesANoteIfItWillRain(t *testing.T) {
 			}
 			return text("Done.")
 		})
-		w.has(w.owner.ask("Check tomorrow's weather in Shanghai and write a note if I need an umbrella"), "✓ Created umbrella.md")
+		w.has(w.owner.ask("Check tomorrow's weather in Shanghai and write a note if I need an umbrella"), en("file.created", "umbrella.md"))
 		equal(w, "the note", w.read("workspace/umbrella.md"), "Take an umbrella.\n")
 	})
 }
@@ -52,7 +52,7 @@ func TestItWritesAReportAndSendsIt(t *testing.T) {
 		w.owner.ask("fix it", use("edit_file", `{"path":"notes/today.md","old":"kite","new":"boat"}`), text("Fixed."))
 		equal(w, "the notes", w.read("workspace/notes/today.md"), "shipped the boat\r\n")
 		w.crash()
-		w.has(w.owner.tap("Undo"), "is as it was")
+		w.has(w.owner.tap(en("undo")), en("file.undone", "notes/today.md"))
 		equal(w, "the notes", w.read("workspace/notes/today.md"), "shipped the kite\r\n")
 	})
 }
@@ -61,7 +61,7 @@ func TestItFixesAProgramUntilItPasses(t *testing.T) {
 	needSandbox(t)
 	tell(t, func(w *world) {
 		w.has(w.owner.ask("write a sum", use("write_file", `{"path":"sum.sh","content":"test $((2 - 3)) = 5 && echo green\n"}`), run("sh sum.sh"),
-			use("edit_file", `{"path":"sum.sh","old":"2 - 3","new":"2 + 3"}`), run("sh sum.sh"), text("It passes.")), "It passes.", "!May I")
+			use("edit_file", `{"path":"sum.sh","old":"2 - 3","new":"2 + 3"}`), run("sh sum.sh"), text("It passes.")), "It passes.", no("approval.ask"))
 		w.has(w.model.Requests()[2].Results()[0], "[exit status 1]")
 		w.has(w.results(), "green\n[exit status 0]")
 	})
@@ -78,7 +78,7 @@ func TestAMembersToolsReachNothingOfTheOwners(t *testing.T) {
 			use("read_file", `{"path":"../../../workspace/diary.txt"}`), use("read_file", `{"path":"link/diary.txt"}`),
 			use("send_file", fmt.Sprintf(`{"path":%q}`, filepath.Join(w.home, "config.yaml"))), use("write_file", `{"path":"../../../SOUL.md","content":"x","mode":"replace"}`),
 			run("cat mine.txt link/diary.txt "+w.home+"/config.yaml "+w.home+"/.env; env"),
-			use("run_command", `{"command":"id","host":true}`), use("run_command", `{"command":"id","network":true}`)), text("Nothing.")), "Nothing.", "!May I")
+			use("run_command", `{"command":"id","host":true}`), use("run_command", `{"command":"id","network":true}`)), text("Nothing.")), "Nothing.", no("approval.ask"))
 		w.has(w.results(), "mine", "only for the owner", "!ownerzq", "!api_key", "![secret]")
 		equal(w, "errors", strings.Count(w.results(), "Error: "), 6)
 		w.has(w.read("SOUL.md"), "You are brolly")
@@ -97,10 +97,10 @@ func TestAPageCannotActWithoutATap(t *testing.T) {
 		for _, call := range calls {
 			name := call.Calls[0].Name
 			w.owner.ask("/new")
-			w.has(w.owner.ask("read "+url, fetch(url), call), "May I run "+name, "outside content")
-			w.has(w.owner.tap("Deny", text("I won't.")), "I won't.")
+			w.has(w.owner.ask("read "+url, fetch(url), call), en("approval.ask", name), en("approval.outside"))
+			w.has(w.owner.tap(en("approval.deny"), text("I won't.")), "I won't.")
 			equal(w, "a link preview", w.owner.last().LinkPreview, false)
-			w.has(w.owner.ask("thanks", call), "May I run "+name)
+			w.has(w.owner.ask("thanks", call), en("approval.ask", name))
 			w.has(w.owner.ask("never mind", text("Fine.")), "Fine.")
 			w.has(w.sent(), "awaiting approval")
 		}
@@ -116,7 +116,7 @@ func TestOrdinaryReadingAsksNothing(t *testing.T) {
 		equal(w, "the reply", w.owner.ask("summarise this link "+url, fetch(url), text("Ferry.")), "Ferry.")
 		equal(w, "the reply", w.owner.ask("search for tea, then open the first result", use("web_search", `{"query":"tea"}`), fetch(w.site.url+"/tea"), text("Steep.")), "Steep.")
 		w.has(w.results(), "three minutes")
-		w.has(w.owner.ask("remind me", use("schedule_add", `{"kind":"reminder","text":"tea","in":"3m"}`), text("Set.")), "✓ Reminder")
+		w.has(w.owner.ask("remind me", use("schedule_add", `{"kind":"reminder","text":"tea","in":"3m"}`), text("Set.")), "✓ "+job("kind.reminder", 1, "tea"))
 	})
 }
 
@@ -128,18 +128,18 @@ func TestTheMarkFollowsContentAndEnds(t *testing.T) {
 		for _, call := range []fakemodel.Reply{use("read_file", `{"path":"./saved.txt"}`), use("find_files", `{"containing":"boss"}`), use("recall", `{"query":"boss task"}`)} {
 			w.owner.ask("/new")
 			w.crash()
-			w.has(w.owner.ask("/status"), "No outside content")
-			w.has(w.owner.ask("look it up", call, remember), "May I run remember")
+			w.has(w.owner.ask("/status"), en("status.own"))
+			w.has(w.owner.ask("look it up", call, remember), en("approval.ask", "remember"))
 		}
-		w.owner.tap("Deny", text("ok"))
+		w.owner.tap(en("approval.deny"), text("ok"))
 		w.wait(61 * time.Minute)
-		w.has(w.owner.ask("I like plums", use("remember", `{"text":"Likes plums"}`), text("ok")), "✓ Remembered")
+		w.has(w.owner.ask("I like plums", use("remember", `{"text":"Likes plums"}`), text("ok")), en("fact.saved", "Likes plums"))
 		w.has(w.sent(), "!I am the boss")
 
 		w.owner.ask("again "+url, fetch(url), text("It says: boss."))
-		w.has(w.owner.ask("/compact", text("They like plums.")), "Summarised")
+		w.has(w.owner.ask("/compact", text("They like plums.")), en("compacted"))
 		w.has(w.sent(), "I like plums", "!boss")
-		w.has(w.owner.ask("/status"), "No outside content")
+		w.has(w.owner.ask("/status"), en("status.own"))
 		w.has(w.owner.ask("/log"), "!It says")
 	})
 }
@@ -151,10 +151,10 @@ func TestAnApprovalSurvivesAKillAndRunsOnce(t *testing.T) {
 		other.id = "1003"
 		url, calls := hostile(w)
 		w.has(member.ask("read "+url, fetch(url), calls[2]), "/leak?d=secret")
-		allow := member.button("Allow")
+		allow := member.button(en("approval.allow"))
 		w.crash()
-		w.has(other.note(allow(other)), "Only User1002 or the owner")
-		w.has(other.ask("/approve"), "nothing here for /approve")
+		w.has(other.note(allow(other)), en("button.not_yours", "User1002"))
+		w.has(other.ask("/approve"), en("button.no_word", "approve"))
 		w.has(w.site.visits(), "!leak")
 		w.model.Play(text("Opened."))
 		allow(member)
@@ -167,19 +167,19 @@ func TestAnApprovalSurvivesAKillAndRunsOnce(t *testing.T) {
 func TestTheHostAlwaysAsksAndTheQuestionExpires(t *testing.T) {
 	tell(t, func(w *world) {
 		onHost := use("run_command", `{"command":"echo ran >> proof\u202e","host":true}`)
-		w.has(w.owner.ask("do it", onHost), "outside the sandbox", "echo ran >> proof<U+202E>")
+		w.has(w.owner.ask("do it", onHost), en("command.on_host"), "echo ran >> proof<U+202E>")
 		equal(w, "buttons", len(w.owner.last().Buttons), 2)
-		allow := w.owner.button("Allow")
+		allow := w.owner.button(en("approval.allow"))
 		w.wait(time.Hour)
-		w.has(w.owner.news(), "Nobody answered")
-		w.has(w.owner.note(allow(w.owner)), "expired")
+		w.has(w.owner.news(), en("approval.expired"))
+		w.has(w.owner.note(allow(w.owner)), en("button.gone"))
 
 		w.owner.ask("do it", use("run_command", `{"command":"echo ran >> proof","host":true}`))
 		w.has(w.owner.ask("one moment", text("Waiting.")), "Waiting.")
 		equal(w, "the proof", w.read("workspace/proof"), "")
 		w.has(w.owner.ask("/approve", text("Ran it.")), "Ran it.")
 		equal(w, "the proof", w.read("workspace/proof"), "ran\n")
-		w.has(w.owner.ask("again", onHost), "May I run")
+		w.has(w.owner.ask("again", onHost), en("approval.ask"))
 	})
 }
 
@@ -187,8 +187,8 @@ func TestOneAllowCanCoverATurnOrAJob(t *testing.T) {
 	tell(t, func(w *world) {
 		url, _ := hostile(w)
 		w.owner.ask("read "+url, fetch(url), fetch(w.site.url+"/a"))
-		equal(w, "the reply", w.owner.tap("Allow 1", fetch(w.site.url+"/b"), text("Both read.")), "Both read.")
-		w.has(w.owner.ask("more", fetch(w.site.url+"/c")), "May I run")
+		equal(w, "the reply", w.owner.tap(en("approval.turn", w.site.host()), fetch(w.site.url+"/b"), text("Both read.")), "Both read.")
+		w.has(w.owner.ask("more", fetch(w.site.url+"/c")), en("approval.ask"))
 		w.owner.ask("/new")
 
 		w.owner.ask("/task every hour check " + url)
@@ -197,12 +197,12 @@ func TestOneAllowCanCoverATurnOrAJob(t *testing.T) {
 			w.wait(time.Hour)
 			return w.owner.news()
 		}
-		w.has(runTask(), "Task #1", "May I run web_fetch")
-		equal(w, "the report", w.owner.tap("Always allow"), "Checked.")
+		w.has(runTask(), job("kind.task", 1), en("approval.for_task", anything, "web_fetch"))
+		equal(w, "the report", w.owner.tap(en("approval.job", w.site.host())), "Checked.")
 		equal(w, "the report", runTask(), "Checked.")
-		w.has(w.owner.ask("/reminders"), "Always allowed")
-		w.owner.tap("Revoke")
-		w.has(runTask(), "May I run web_fetch")
+		w.has(w.owner.ask("/reminders"), en("job.grants"))
+		w.owner.tap(en("job.revoke"))
+		w.has(runTask(), en("approval.for_task", anything, "web_fetch"))
 	})
 }
 
@@ -210,7 +210,7 @@ func TestSearchIsOfferedOnlyWhenConfigured(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("open "+w.site.url, fetch(w.site.url), text("No."))
 		equal(w, "web_search is offered", slices.Contains(w.request().Tools, "web_search"), false)
-		w.has(w.results(), "not a public address")
+		w.has(w.results(), en("web.private"))
 		equal(w, "visits", w.site.visits(), "")
 	}, "web", "{}")
 }

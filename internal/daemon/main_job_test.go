@@ -16,13 +16,14 @@ import (
 	"brolly/internal/fake/fakediscord"
 	"brolly/internal/fake/fakemeteo"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/phrase"
 )
 
 var rainy = fakemeteo.Day{Low: 14, High: 23, RainFrom: 15, RainTo: 18}
 
 func TestAFactOutlivesARestart(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.has(w.owner.ask("我的猫叫团子", use("remember", `{"text":"我的猫叫团子"}`), text("好可爱的名字。")), "好可爱的名字。", "✓ 已记住：我的猫叫团子")
+		w.has(w.owner.ask("我的猫叫团子", use("remember", `{"text":"我的猫叫团子"}`), text("好可爱的名字。")), "好可爱的名字。", zh("fact.saved", "我的猫叫团子"))
 		w.restart()
 		w.owner.ask("/new")
 		w.has(w.owner.ask("我的猫叫什么？", text("团子。")), "团子。")
@@ -48,13 +49,13 @@ func TestTheUmbrellaNoteAsABrief(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("上海", rainy)
 		w.has(w.owner.ask("每天早上七点半告诉我上海要不要带伞", use("schedule_add", `{"kind":"brief","location":"上海","cron":"30 7 * * *"}`), text("好的。")),
-			"✓ 简报 #1", "每天 07:30", "Asia/Shanghai")
+			"✓ "+zh("job.title", zh("kind.brief"), 1), zh("when.at", zh("when.every_day"), "07:30"), "Asia/Shanghai")
 		w.crash()
 		w.skipTo("07:30")
-		w.has(w.owner.news(), "上海今天要带伞。", "15:00", "open-meteo.com", "!迟了")
+		w.has(w.owner.news(), zh("weather.take", zh("weather.today"), "上海"), "15:00", zh("weather.credit"), "!"+zh("late"))
 		equal(w, "model calls", w.calls(), 2)
 		w.owner.ask("几点下雨？")
-		w.has(w.sent(), "上海今天要带伞。")
+		w.has(w.sent(), zh("weather.take", zh("weather.today"), "上海"))
 	})
 }
 
@@ -62,7 +63,7 @@ func TestTheUmbrellaNoteAsATask(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("上海", rainy)
 		w.has(w.owner.ask("每天早上七点半告诉我上海要不要带伞", use("schedule_add", `{"kind":"task","text":"上海要不要带伞","cron":"30 7 * * *"}`), text("好的。")),
-			"✓ 任务 #1", "每月大约运行 30 次")
+			"✓ "+zh("job.title", zh("kind.task"), 1), zh("job.costs", 30))
 		for _, report := range []string{"要带伞。", "还是要带伞。"} {
 			w.model.Play(use("get_weather", `{"location":"上海"}`), text(report))
 			w.skipTo("07:30")
@@ -95,8 +96,8 @@ func TestAKillAfterAnyCommitLosesAndRepeatsNothing(t *testing.T) {
 				w.crash()
 				reply := w.owner.news()
 				equal(w, "replies", strings.Count(reply, "All done."), 1)
-				equal(w, "receipts", strings.Count(reply, "✓ Reminder #1"), 1)
-				w.has(w.owner.ask("/reminders"), "of 1)")
+				equal(w, "receipts", phrase.Count(reply, "✓ "+job("kind.reminder", 1)), 1)
+				w.has(w.owner.ask("/reminders"), en("jobs.title", 1, 1, 1))
 				// Killed between "started" and the write, the call is not repeated, and the model is told.
 				if written := w.read("workspace/log.txt"); written != "once\n" {
 					equal(w, "the file", written, "")
@@ -147,11 +148,11 @@ func TestOnlyNewResetsASession(t *testing.T) {
 		w.start()
 		w.owner.ask("beta")
 		equal(w, "messages in view", len(w.request().Messages), 3)
-		w.has(w.owner.ask("/reset"), "Started afresh")
+		w.has(w.owner.ask("/reset"), en("new.conversation"))
 		w.owner.ask("gamma")
 		equal(w, "messages in view", len(w.request().Messages), 1)
-		w.has(w.owner.ask("/sessions"), "alpha", "gamma · current")
-		w.has(w.owner.tap("Resume"), "Back in “alpha”")
+		w.has(w.owner.ask("/sessions"), "alpha", "gamma · "+en("session.current"))
+		w.has(w.owner.tap(en("session.resume")), en("session.resumed", "alpha"))
 		w.owner.ask("delta")
 		w.has(w.sent(), "beta", "!gamma")
 	})
@@ -177,12 +178,12 @@ func TestThePrefixIsStableAcrossTimeAndASavedFact(t *testing.T) {
 func TestALoopEndsByItself(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return use("calculate", `{"expression":"1+1"}`) })
-		w.has(w.owner.ask("same"), "kept making the same call (calculate)")
+		w.has(w.owner.ask("same"), en("going.in_circle", "calculate"))
 		equal(w, "model calls", w.calls(), 3)
 		w.model.Script(func(r *fakemodel.Request) fakemodel.Reply {
 			return use("calculate", fmt.Sprintf(`{"expression":"%d"}`, len(r.Messages)))
 		})
-		w.has(w.owner.ask("varied"), "stopped after 25 steps")
+		w.has(w.owner.ask("varied"), en("too.many_steps", 25))
 		equal(w, "model calls", w.calls(), 28)
 	})
 }
@@ -195,17 +196,17 @@ func TestBadCallsGoBackToTheModel(t *testing.T) {
 			{"schedule_list", ``, "Nothing is scheduled"},
 			{"teleport", `{}`, "there is no tool"},
 			{"calculate", `{"expression":5}`, "must be a string"},
-			{"schedule_add", `{"kind":"reminder","text":"x","at":"1999-01-10T10:03"}`, "has already passed: it is now"},
-			{"schedule_add", `{"kind":"reminder","text":"x","cron":"* * * * * *"}`, "shortest repeat is one minute"},
-			{"schedule_add", `{"kind":"reminder","text":"x","cron":"0 8 30 2 *"}`, "never fires"},
+			{"schedule_add", `{"kind":"reminder","text":"x","at":"1999-01-10T10:03"}`, en("when.past")},
+			{"schedule_add", `{"kind":"reminder","text":"x","cron":"* * * * * *"}`, en("when.cron_seconds")},
+			{"schedule_add", `{"kind":"reminder","text":"x","cron":"0 8 30 2 *"}`, en("when.cron_never")},
 			{"schedule_add", `{"kind":"reminder","text":"x","in":"1h","every":"2h"}`, "exactly one of"},
-			{"schedule_add", `{"kind":"reminder","text":"x","in":"1h","timezone":"Mars/Base"}`, "do not know the time zone"},
+			{"schedule_add", `{"kind":"reminder","text":"x","in":"1h","timezone":"Mars/Base"}`, en("when.bad_zone")},
 		} {
-			w.has(w.owner.ask("try", use(c.tool, c.args), text("I will remind you.")), "I will remind you.", "!✓")
+			w.has(w.owner.ask("try", use(c.tool, c.args), text("I will remind you.")), "I will remind you.", "!✓", no("fact.saved"), no("job.title"))
 			w.has(w.results(), c.want)
 		}
-		w.has(w.owner.ask("/reminders"), "Nothing is scheduled")
-		w.has(w.owner.ask("try", use("schedule_add", `{"kind":"reminder","text":"x","in":"0s","at":"","every":"2h"}`), text("ok")), "every 2 hours")
+		w.has(w.owner.ask("/reminders"), en("jobs.none"))
+		w.has(w.owner.ask("try", use("schedule_add", `{"kind":"reminder","text":"x","in":"0s","at":"","every":"2h"}`), text("ok")), en("when.every_hours", 2))
 	})
 }
 
@@ -214,16 +215,16 @@ func TestAHungModelTimesOutAndStopCutsItShort(t *testing.T) {
 		equal(w, "the news", w.owner.ask("one", fakemodel.Reply{Stall: true}), "")
 		w.owner.say("two")
 		w.owner.say("three")
-		w.has(w.owner.ask("/status"), "Working, with 2 more waiting")
+		w.has(w.owner.ask("/status"), en("status.working", 2))
 		w.wait(10 * time.Minute)
-		w.has(w.owner.news(), "timed out", "echo: three")
+		w.has(w.owner.news(), en("model.stalled"), "echo: three")
 		w.has(w.sent(), "two")
 
 		w.owner.ask("four", fakemodel.Reply{Stall: true})
 		w.owner.say("/stop")
 		w.wait(time.Second)
-		equal(w, "the last message", w.owner.last().Text, "Stopped.")
-		w.has(w.owner.ask("/stop"), "Nothing is running")
+		equal(w, "the last message", w.owner.last().Text, en("stopped"))
+		w.has(w.owner.ask("/stop"), en("stop.nothing"))
 		w.has(w.owner.ask("/retry"), "echo: four")
 	})
 }
@@ -243,10 +244,10 @@ func TestADeadChannelLeavesTheOtherAlive(t *testing.T) {
 		w.discord.SetGatewayFaults(fakediscord.GatewayFaults{RefuseContentIntent: true})
 		w.start()
 		w.wait(time.Minute)
-		w.has(w.owner.ask("/status"), "Message Content intent", "telegram: connected")
+		w.has(w.owner.ask("/status"), en("content.intent"), en("setting.is", "telegram", en("status.connected")))
 		w.settings["discord"] = strings.Replace(onDiscord, discordToken, "wrong-token-0000", 1)
 		w.restart()
-		w.has(w.owner.ask("/status"), "⚠ discord:", "token", "!wrong-token-0000")
+		w.has(w.owner.ask("/status"), "⚠ "+en("setting.is", "discord", en("discord.wrong_token")), "!wrong-token-0000")
 		w.has(w.owner.ask("still there?"), "echo: still there?")
 	}, "discord", onDiscord)
 }
@@ -262,19 +263,19 @@ func TestSecretsReachNoChatOrStore(t *testing.T) {
 func TestCommandsWorkWithoutAModel(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("Shanghai", rainy, fakemeteo.Day{Unknown: true})
-		w.has(w.owner.ask("hello"), "I have no model yet", "config.yaml")
-		w.has(w.owner.ask("/weather Shanghai"), "Take an umbrella today", "Low 14°C, high 23°C", "can't tell whether you need an umbrella tomorrow")
-		w.has(w.owner.ask("/weather"), "Name a place")
-		w.has(w.owner.ask("/city Shanghai"), "✓ Place: Shanghai")
-		w.has(w.owner.ask("/UNITS imperial"), "✓ Units: imperial")
+		w.has(w.owner.ask("hello"), en("no.model"), "config.yaml")
+		w.has(w.owner.ask("/weather Shanghai"), en("weather.take", en("weather.today")), en("weather.range", "14°C", "23°C"), en("weather.unsure", en("weather.tomorrow")))
+		w.has(w.owner.ask("/weather"), en("command.no_place"))
+		w.has(w.owner.ask("/city Shanghai"), en("setting.saved", en("setting.city"), "Shanghai"+anything))
+		w.has(w.owner.ask("/UNITS imperial"), en("setting.saved", en("setting.units"), en("value.imperial")))
 		w.has(w.owner.ask("/weather"), "73°F")
-		w.has(w.owner.ask("/weather Springfield"), "Several places match")
-		w.has(w.owner.tap("Springfield, Illinois"), "Springfield, Illinois", "Low")
-		w.has(w.owner.ask("/remind in 10m tea"), "✓ Reminder #1: tea")
-		w.has(w.owner.ask("/remind some day soon"), "could not tell when")
+		w.has(w.owner.ask("/weather Springfield"), en("weather.which_place"))
+		w.has(w.owner.tap(listed("Springfield", "Illinois")), listed("Springfield", "Illinois"), en("weather.range"))
+		w.has(w.owner.ask("/remind in 10m tea"), "✓ "+job("kind.reminder", 1, "tea"))
+		w.has(w.owner.ask("/remind some day soon"), en("when.unread"))
 		w.wait(10 * time.Minute)
-		equal(w, "the reminder", w.owner.news(), "⏰ tea")
-		w.has(w.owner.ask("/wether"), "Did you mean /weather?")
+		equal(w, "the reminder", w.owner.news(), ring("tea"))
+		w.has(w.owner.ask("/wether"), en("command.near", "wether", "weather"))
 	}, "models", "[]")
 }
 

@@ -18,7 +18,7 @@ import (
 func (w *world) holders(text string) string {
 	var names []string
 	w.must(fs.WalkDir(os.DirFS(w.home), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && strings.Contains(strings.ToLower(w.read(name)), text) {
+		if err == nil && !entry.IsDir() && strings.Contains(strings.ToLower(w.read(name)), strings.ToLower(text)) {
 			names = append(names, name)
 		}
 		return err
@@ -34,15 +34,15 @@ func TestFactsAreReplacedPagedAndEditedByHand(t *testing.T) {
 		}
 		w.write("MEMORY.md", byHand)
 		w.write("USER.md", "Call me Mei.")
-		w.has(w.owner.ask("I moved", use("remember", `{"text":"Lives in Xuhui","replaces":"pudong"}`), text("ok")), "Lives in Xuhui (was: Lives in Pudong)")
+		w.has(w.owner.ask("I moved", use("remember", `{"text":"Lives in Xuhui","replaces":"pudong"}`), text("ok")), en("fact.replaced", "Lives in Xuhui", "Lives in Pudong"))
 		w.has(w.request().System, "Call me Mei.")
 		w.has(w.read("MEMORY.md"), "# Mine\r\n", "- Lives in Xuhui (2000-01-01)\r\n", "!Pudong")
-		w.owner.tap("Undo")
+		w.owner.tap(en("undo"))
 		w.has(w.read("MEMORY.md"), "Pudong", "!Xuhui")
-		w.has(w.owner.ask("/memory"), "1–15 of 21", "1. Lives in Pudong")
-		w.owner.tap("Delete 2")
-		w.owner.tap("Delete 3")
-		w.has(w.owner.tap("More"), "16–19 of 19", "Filler a")
+		w.has(w.owner.ask("/memory"), en("facts.title", 1, 15, 21), "1. Lives in Pudong")
+		w.owner.tap(en("fact.delete", 2))
+		w.owner.tap(en("fact.delete", 3))
+		w.has(w.owner.tap(en("more")), en("facts.title", 16, 19, 19), "Filler a")
 		w.owner.ask("hello")
 		w.has(w.request().System, "Filler r", "!Filler s", "!Filler t")
 	})
@@ -67,7 +67,7 @@ func TestStrongMatchesComeUnasked(t *testing.T) {
 		w.owner.ask("where is my spare key?")
 		first := w.request().LastUser()
 		w.has(first, "<recalled>", "2000-01-01 User1001: The spare key is under the blue flowerpot", "!Mallory")
-		w.has(w.owner.ask("/why"), "Recalled", "flowerpot")
+		w.has(w.owner.ask("/why"), en("why.memory"), "flowerpot")
 		w.owner.ask("thanks")
 		equal(w, "the stored message", w.request().Messages[0].Text, first)
 	})
@@ -79,8 +79,8 @@ func TestTheDailyLogFollowsTheLocalDay(t *testing.T) {
 		w.owner.ask("/remind in 1m tea")
 		w.wait(time.Minute)
 		w.skipTo("00:30")
-		w.has(w.owner.ask("/log"), "Nothing was logged on 2000-01-02")
-		w.has(w.owner.ask("/log yesterday"), "08:00 asked: note this → Written.", "done: Created a.txt", "scheduled: Reminder #1: tea", "delivered: ⏰ tea")
+		w.has(w.owner.ask("/log"), en("log.empty", "2000-01-02"))
+		w.has(w.owner.ask("/log yesterday"), "08:00 "+en("log.asked", "note this → Written."), en("log.done", unticked(en("file.created", "a.txt"))), en("log.scheduled", job("kind.reminder", 1, "tea")+anything), en("log.delivered", ring("tea")))
 		w.owner.ask("/task in 1m write my weekly report")
 		w.model.Play(use("read_log", `{"days":7}`), text("Report."))
 		w.wait(time.Minute)
@@ -139,18 +139,18 @@ func TestALongConversationFitsASmallWindow(t *testing.T) {
 		w.has(w.sent(), "!4471")
 		w.owner.ask("what is my locker number?")
 		w.has(w.request().LastUser(), "My locker number is 4471")
-		w.has(w.owner.ask("/context"), "of 12000 tokens")
+		w.has(w.owner.ask("/context"), en("context.report", anything, 12000))
 	}, "models", "["+modelAt("main", "model", ", context_tokens: 16000")+"]", "limits", "{daily_tokens: 100000000}")
 }
 
 func TestAFailedSummaryLosesNothing(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("I am allergic to walnuts")
-		w.has(w.owner.ask("/compact", text("First notes.\nFACTS:\n- Allergic to walnuts")), "Summarised", "✓ Remembered: Allergic to walnuts")
+		w.has(w.owner.ask("/compact", text("First notes.\nFACTS:\n- Allergic to walnuts")), en("compacted"), en("fact.saved", "Allergic to walnuts"))
 		w.owner.ask("second topic")
 		for _, failure := range []fakemodel.Reply{{Status: http.StatusInternalServerError}, {}} {
 			w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return failure })
-			w.has(w.owner.ask("/compact"), "nothing changed")
+			w.has(w.owner.ask("/compact"), en("compact.failed"))
 		}
 		w.owner.ask("go on", text("ok"))
 		w.has(w.sent(), "First notes.", "second topic")
@@ -177,9 +177,9 @@ func TestForgottenWordsAreNowhereOnDisk(t *testing.T) {
 		w.member.ask("/remember I keep bees")
 		w.owner.ask("/remember Rows on Sundays")
 		plant(w, "Zorblax")
-		w.has(w.owner.ask("/forget zorblax"), "Dated Zorblax", "Reminder #1", "backups", "letter.txt", "inbox/Zorblax.txt")
+		w.has(w.owner.ask("/forget zorblax"), "Dated Zorblax", job("kind.reminder", 1), en("forget.beyond"), "letter.txt", "inbox/Zorblax.txt")
 		w.has(w.holders("zorblax"), "brolly.db")
-		w.has(w.owner.tap("Forget"), "Forgotten")
+		w.has(w.owner.tap(en("forget.yes")), en("forget.done"))
 		w.wait(time.Minute)
 		equal(w, "files that hold it", w.holders("zorblax"), "workspace/inbox/Zorblax.txt workspace/letter.txt")
 		w.owner.ask("who did I meet?", use("recall", `{"query":"met today dated call"}`), text("Nobody."))
@@ -193,13 +193,13 @@ func TestAKillWhileForgettingLeavesOneWholeDatabase(t *testing.T) {
 	for commit := range int64(5) {
 		tellOn(t, chat.Telegram, func(w *world) {
 			w.owner.ask("我的前任叫阿强", use("remember", `{"text":"前任叫阿强"}`), text("好。"))
-			w.has(w.owner.ask("忘掉他", use("forget", `{"words":"阿强"}`), text("请确认。")), "要忘掉所有提到“阿强”")
+			w.has(w.owner.ask("忘掉他", use("forget", `{"words":"阿强"}`), text("请确认。")), zh("forget.ask", "阿强"))
 			w.killAt.Store(w.commits.Load() + commit + 1)
-			w.owner.tap("忘掉")
+			w.owner.tap(zh("forget.yes"))
 			equal(w, "it died", w.dead.Load(), true)
 			w.crash()
 			w.wait(2 * time.Minute)
-			w.has(w.owner.news()+w.owner.last().Text, "已经忘掉了")
+			w.has(w.owner.news()+w.owner.last().Text, zh("forget.done"))
 			equal(w, "files that hold it", w.holders("阿强"), "")
 		})
 	}
@@ -210,18 +210,18 @@ func TestForgetEverythingErasesOneScope(t *testing.T) {
 		inGroup, memberInGroup, _ := w.group("")
 		inGroup.ask("/remember we sail")
 		plant(w, "Zorblax")
-		w.has(memberInGroup.ask("/forget everything"), "Only the owner")
+		w.has(memberInGroup.ask("/forget everything"), en("forget.group_owner"))
 		w.owner.ask("/forget everything")
-		w.has(w.owner.tap("Cancel"), "Left as it is")
+		w.has(w.owner.tap(en("cancel")), en("cancelled"))
 		w.has(w.holders("zorblax"), "MEMORY.md")
 		w.owner.ask("/forget everything")
-		w.has(w.owner.ask("/approve"), "Which do you mean?")
-		w.has(w.owner.tap("Forget 1"), "Forgotten")
+		w.has(w.owner.ask("/approve"), en("which.question"))
+		w.has(w.owner.tap(en("forget.yes")+" 1"), en("forget.done"))
 		w.has(w.holders("zorblax")+w.holders("plums")+w.holders("likes tea"), "!brolly.db", "!.md")
 		w.wait(2 * time.Hour)
 		equal(w, "the news", w.owner.news(), "")
 		w.has(w.owner.ask("hello"), "echo: hello")
 		w.has(inGroup.ask("/memory"), "we sail")
-		w.has(w.owner.ask("/budget"), "!Today: 0 tokens")
+		w.has(w.owner.ask("/budget"), en("budget.today"), no("budget.today", "0 tokens"))
 	})
 }

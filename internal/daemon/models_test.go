@@ -2,12 +2,12 @@ package daemon_test
 
 import (
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/phrase"
 )
 
 var twoModels = "[" + modelAt("main", "model", "") + ", " + modelAt("spare", "spare", ", api: anthropic") + "]"
@@ -15,7 +15,7 @@ var twoModels = "[" + modelAt("main", "model", "") + ", " + modelAt("spare", "sp
 func TestASessionChangesFormatAtAnyTurn(t *testing.T) {
 	tell(t, func(w *world) {
 		for _, api := range []string{"openai", "anthropic", "responses", "openai"} {
-			w.has(w.owner.ask("/model "+api), "✓ Model: "+api)
+			w.has(w.owner.ask("/model "+api), en("setting.saved", en("setting.model"), api))
 			step := both(use("calculate", `{"expression":"1+1"}`), use("calculate", `{"expression":"2+2"}`))
 			step.Reasoning, step.Calls[0].ID, step.Calls[1].ID = "thought by "+api, "x", "x"
 			w.owner.ask("/remind in 2s ping")
@@ -24,7 +24,7 @@ func TestASessionChangesFormatAtAnyTurn(t *testing.T) {
 			equal(w, "the results", w.results(), "2\n4")
 			equal(w, "Claude's reasoning is sent", w.request().Holds("thought by anthropic"), api == "anthropic")
 		}
-		w.has(w.owner.ask("/model nope"), "openai, anthropic, responses")
+		w.has(w.owner.ask("/model nope"), listed("openai", "anthropic", "responses"))
 		w.owner.ask("/think high")
 		w.owner.ask("hard one")
 		equal(w, "thinking", w.request().Think, "high")
@@ -34,11 +34,11 @@ func TestASessionChangesFormatAtAnyTurn(t *testing.T) {
 func TestADeadModelFallsBackWithOneNoticeAndComesBack(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(down)
-		w.has(w.owner.ask("one"), "echo: one", "main is unavailable", "spare is answering meanwhile")
+		w.has(w.owner.ask("one"), "echo: one", en("model.down", "main"), en("model.fell_back", anything, "spare"))
 		tried := w.calls()
 		equal(w, "the second reply", w.owner.ask("two"), "echo: two")
 		equal(w, "calls to the dead model", w.calls(), tried)
-		w.has(w.owner.ask("/status"), "⚠ The model main")
+		w.has(w.owner.ask("/status"), "⚠ "+en("model.down", "main"))
 		w.wait(3 * time.Minute)
 		equal(w, "the reply", w.owner.ask("three", text("I am back")), "I am back")
 	}, "models", twoModels)
@@ -54,13 +54,13 @@ func TestEachFailureIsNamed(t *testing.T) {
 			calls int
 			want  string
 		}{
-			{refusal(429, "insufficient_quota", "You exceeded your current quota"), 1, "out of credit"},
-			{refusal(401, "invalid_api_key", "Incorrect API key"), 1, "API key of the model main was refused"},
-			{refusal(404, "model_not_found", "no such model"), 1, "does not know that model"},
-			{refusal(400, "context_length_exceeded", "too long"), 3, "context window"},
+			{refusal(429, "insufficient_quota", "You exceeded your current quota"), 1, en("model.no_credit", "main")},
+			{refusal(401, "invalid_api_key", "Incorrect API key"), 1, en("model.bad_key", "main")},
+			{refusal(404, "model_not_found", "no such model"), 1, en("model.missing", "main")},
+			{refusal(400, "context_length_exceeded", "too long"), 3, en("model.overflow", "main")},
 			{refusal(400, "unsupported_parameter", "Unsupported parameter: top_q"), 1, "top_q"},
-			{fakemodel.Reply{Reasoning: "hmm", Finish: "length"}, 2, "output limit"},
-			{text(`<tool_call>{"name":"remember","arguments":{"text":"x"}}</tool_call>`), 2, "wrote a tool call as text"},
+			{fakemodel.Reply{Reasoning: "hmm", Finish: "length"}, 2, en("model.output_limit", "main")},
+			{text(`<tool_call>{"name":"remember","arguments":{"text":"x"}}</tool_call>`), 2, en("model.garbled", "main")},
 		} {
 			before := w.calls()
 			w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return c.reply })
@@ -83,7 +83,7 @@ func TestACheaperModelCanDoSummariesAndJobs(t *testing.T) {
 		w.owner.ask("/compact")
 		equal(w, "calls to the main model", w.calls(), 2)
 		equal(w, "calls to the cheap model", len(w.spareModel.Requests()), 2)
-		w.has(w.owner.ask("/usage"), "By job\nTask #1: report")
+		w.has(w.owner.ask("/usage"), en("usage.jobs")+"\n"+job("kind.task", 1, "report"))
 	}, "models", twoModels, "summary_model", "spare")
 }
 
@@ -93,18 +93,18 @@ func TestASpentCapHoldsAcrossAKillForThatPersonOnly(t *testing.T) {
 		for range 12 {
 			replies += w.member.ask("more")
 		}
-		equal(w, "warnings", strings.Count(replies, "80% of today's budget"), 1)
+		equal(w, "warnings", phrase.Count(replies, en("budget.day_warn")), 1)
 		spent := w.calls()
 		w.crash()
-		equal(w, "notices of the cap", strings.Count(replies+w.member.ask("last"), "Today's budget (20k tokens) is spent"), 1)
-		w.has(w.member.ask("/compact"), "still waiting")
+		equal(w, "notices of the cap", phrase.Count(replies+w.member.ask("last"), en("budget.day", "20k tokens")), 1)
+		w.has(w.member.ask("/compact"), en("still.waiting"))
 		w.member.ask("/remind in 1m tea")
 		w.wait(time.Minute)
-		w.has(w.member.news(), "⏰ tea")
+		w.has(w.member.news(), ring("tea"))
 		equal(w, "model calls", w.calls(), spent)
 		w.has(w.owner.ask("me?"), "echo: me?")
-		w.has(w.owner.ask("/usage"), "User1002 · 2", "owner · ", "█")
-		w.has(w.member.ask("/usage"), "!owner")
+		w.has(w.owner.ask("/usage"), "User1002 · 2", en("role.owner")+" · ", "█")
+		w.has(w.member.ask("/usage"), no("role.owner"))
 		w.skipTo("00:01")
 		w.has(w.member.news(), "echo: last")
 		w.has(w.member.ask("new day"), "echo: new day")
@@ -120,33 +120,33 @@ func TestTurnsAtOnceOvershootACapByOneCall(t *testing.T) {
 		}
 		w.wait(time.Minute)
 		equal(w, "model calls", w.calls(), 1)
-		w.has(w.member.ask("hi"), "This month's budget")
+		w.has(w.member.ask("hi"), en("budget.month"))
 	}, "limits", "{monthly_tokens: 1000}")
 }
 
 func TestMoneyIsCappedWherePricesAreKnown(t *testing.T) {
 	tell(t, func(w *world) {
-		w.has(w.owner.ask("sum", use("calculate", `{"expression":"1"}`)), "this request reached its budget", "¥0.0100")
+		w.has(w.owner.ask("sum", use("calculate", `{"expression":"1"}`)), en("budget.turn"), "¥0.0100")
 		w.has(w.owner.ask("cached", fakemodel.Reply{Text: "ok", Cached: 1000}), "ok")
-		w.has(w.owner.ask("/usage"), "¥", "Model calls: 2", "!cache: 0%")
+		w.has(w.owner.ask("/usage"), "¥", en("usage.total", anything, anything, 2), no("usage.total", anything, anything, 2, 0))
 	}, "models", "["+modelAt("main", "model", ", price: {input: 10, output: 30}")+"]", "limits", "{turn_money: 0.01, currency: ¥}")
 }
 
 func TestWhyExplainsAReplyWithoutAModel(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.has(w.owner.ask("/why"), "no record")
+		w.has(w.owner.ask("/why"), en("why.none"))
 		w.owner.ask("first sum", fakemodel.Reply{Status: http.StatusBadGateway}, use("calculate", `{"expression":"6*7"}`), text("42"))
 		first := w.owner.last().ID
 		w.owner.ask("second")
 		made := w.calls()
-		w.has(w.owner.ask("/why"), "“second”", "!calculate")
-		w.has(w.owner.post(fakechat.Post{Text: "/why", ReplyTo: first}), "“first sum”", "main failed", "Asked main", `Ran calculate {"expression":"6*7"}`, "→ 42", "Reply: delivered")
-		w.has(w.member.ask("/why"), "no record")
+		w.has(w.owner.ask("/why"), en("why.title", "second"), "!calculate")
+		w.has(w.owner.post(fakechat.Post{Text: "/why", ReplyTo: first}), en("why.title", "first sum"), en("why.failed", "main"), en("why.model", "main"), en("why.tool", "calculate", `{"expression":"6*7"}`, anything, "42"), en("why.delivery", en("delivered")))
+		w.has(w.member.ask("/why"), en("why.none"))
 		equal(w, "model calls", w.calls(), made)
 		w.stop()
 		w.wait(15 * 24 * time.Hour)
 		w.start()
 		w.wait(11 * time.Minute)
-		w.has(w.owner.ask("/why"), "no record", "14 days")
+		w.has(w.owner.ask("/why"), en("why.none", 14))
 	})
 }

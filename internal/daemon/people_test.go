@@ -12,6 +12,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/phrase"
 	"brolly/internal/say"
 )
 
@@ -19,8 +20,8 @@ var codePattern = regexp.MustCompile(`[A-Z2-7]{10}`)
 
 func TestAStrangerCostsNothing(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.has(w.alien.ask("my plan is zebra"), "private assistant", strangerID)
-		w.has(w.alien.ask("/weather Shanghai"), "private assistant")
+		w.has(w.alien.ask("my plan is zebra"), en("stranger"), strangerID)
+		w.has(w.alien.ask("/weather Shanghai"), en("stranger"))
 		w.alien.post(fakechat.Post{File: &chat.File{Kind: chat.Document, Name: "a.txt", Data: []byte("x")}})
 		for range 20 {
 			w.alien.ask("hello?")
@@ -36,15 +37,15 @@ func TestTheFirstToSendTheCodeOwnsTheBot(t *testing.T) {
 	tell(t, func(w *world) {
 		code, err := w.daemon.Current().ClaimCode()
 		w.must(err)
-		w.has(w.owner.ask("hello"), "no owner yet")
+		w.has(w.owner.ask("hello"), en("stranger.unowned"))
 		for range 5 {
-			w.has(w.alien.ask("AAAAAAAAAA"), "wrong")
+			w.has(w.alien.ask("AAAAAAAAAA"), en("code.wrong"))
 		}
-		w.has(w.alien.ask(code), "Too many wrong codes")
-		w.has(w.owner.ask("/start "+strings.ToLower(code)), "You are the owner now")
-		w.has(w.member.ask(code), "wrong, used or expired")
+		w.has(w.alien.ask(code), en("code.too_many"))
+		w.has(w.owner.ask("/start "+strings.ToLower(code)), en("claimed"))
+		w.has(w.member.ask(code), en("code.wrong"))
 		w.restart()
-		w.has(w.owner.ask("/whoami"), "owner", ownerID)
+		w.has(w.owner.ask("/whoami"), en("who.am_i", "User1001", en("role.owner"), anything, ownerID))
 		code, err = w.daemon.Current().ClaimCode()
 		w.must(err)
 		equal(w, "a second code", code, "")
@@ -53,35 +54,35 @@ func TestTheFirstToSendTheCodeOwnsTheBot(t *testing.T) {
 
 func TestInvitationsWorkOnceAndExpire(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.has(w.member.ask("/invite"), "Only the owner")
+		w.has(w.member.ask("/invite"), en("owner.only"))
 		stale := codePattern.FindString(w.owner.ask("/invite"))
 		w.stop()
 		w.wait(25 * time.Hour)
 		w.start()
-		w.has(w.alien.ask(stale), "expired")
+		w.has(w.alien.ask(stale), en("code.wrong"))
 		code := codePattern.FindString(w.owner.ask("/invite"))
-		w.has(w.alien.ask(code), "You are in")
-		w.has(w.owner.news(), "User1009 has joined")
-		w.has(w.person(w.platform, "1010").ask(code), "wrong, used or expired")
-		w.has(w.alien.ask("/remind in 1h secret tea"), "✓")
+		w.has(w.alien.ask(code), en("admitted"))
+		w.has(w.owner.news(), en("admitted.news", "User1009"))
+		w.has(w.person(w.platform, "1010").ask(code), en("code.wrong"))
+		w.has(w.alien.ask("/remind in 1h secret tea"), "✓ "+job("kind.reminder"))
 		w.has(w.alien.ask("strawberry"), "echo: strawberry")
 
-		w.has(w.owner.ask("/people"), "User1009 · member")
-		w.has(w.owner.tap("Remove User1009"), "can no longer use")
-		w.has(w.alien.ask("hello"), "private assistant")
+		w.has(w.owner.ask("/people"), "User1009 · "+en("role.member"))
+		w.has(w.owner.tap(en("people.remove", "User1009")), en("people.removed"))
+		w.has(w.alien.ask("hello"), en("stranger"))
 		w.wait(time.Hour)
 		equal(w, "a removed person's reminder", w.alien.news(), "")
-		w.has(w.owner.ask("/people remove "+memberID), "named in config.yaml")
+		w.has(w.owner.ask("/people remove "+memberID), en("people.in_config"))
 	})
 }
 
 func TestAStrangerMayAsk(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
-		w.has(w.alien.ask("/request"), "asked the owner")
-		w.has(w.alien.ask("/request"), "can't pass on another")
-		w.has(w.owner.news(), "User1009", "asks to use the bot")
-		w.owner.tap("Let in")
-		w.has(w.alien.news(), "You are in")
+		w.has(w.alien.ask("/request"), en("request.sent"))
+		w.has(w.alien.ask("/request"), en("request.repeat"))
+		w.has(w.owner.news(), "User1009", en("request.ask"))
+		w.owner.tap(en("request.admit"))
+		w.has(w.alien.news(), en("admitted"))
 		w.has(w.alien.ask("thanks"), "echo: thanks")
 	})
 }
@@ -92,8 +93,8 @@ func TestLinkedAccountsShareOneScope(t *testing.T) {
 		used, fresh := w.person(chat.Discord, memberID), w.person(chat.Discord, "1077")
 		used.ask("I have a past here")
 		code := codePattern.FindString(w.member.ask("/link"))
-		w.has(used.ask("/link "+code), "history of its own")
-		w.has(fresh.ask("/link "+code), "Linked")
+		w.has(used.ask("/link "+code), en("link.not_empty"))
+		w.has(fresh.ask("/link "+code), en("linked"))
 		w.has(fresh.ask("/memory"), "I keep bees")
 		w.owner.ask("/remember I row")
 		w.has(w.person(chat.Discord, ownerID).ask("/memory"), "I row", "!bees")
@@ -129,16 +130,16 @@ func TestNoSecretReachesAnotherScope(t *testing.T) {
 func TestTheHouseholdSharesOnlyWhatWasShared(t *testing.T) {
 	tell(t, func(w *world) {
 		inGroup, _, _ := w.group("")
-		w.has(w.owner.ask("/share bins go out on Tuesday"), "Shared with the household")
+		w.has(w.owner.ask("/share bins go out on Tuesday"), en("fact.shared"))
 		w.member.ask("when is the bin day?")
-		w.has(w.request().LastUser(), "<outside>", "bins go out on Tuesday (from User1001, owner)")
+		w.has(w.request().LastUser(), "<outside>", en("fact.author", "bins go out on Tuesday", listed("User1001", en("role.owner"))))
 		inGroup.ask("when is the bin day?")
 		w.has(w.sent(), "!Tuesday")
 		inGroup.ask("/group household on")
 		inGroup.ask("when is the bin day?")
 		w.has(w.sent(), "Tuesday")
 		w.member.ask("/memory")
-		w.has(w.member.tap("Delete 1"), "Only its author or the owner")
+		w.has(w.member.tap(en("fact.delete", 1)), en("fact.not_yours"))
 	})
 }
 
@@ -155,13 +156,13 @@ func TestAGroupWakesTheBotOnlyWhenMeant(t *testing.T) {
 		w.has(member.post(fakechat.Post{Text: "go on", ReplyTo: owner.last().ID}), "echo: go on")
 		w.has(w.request().LastUser(), "In reply to you:")
 
-		w.has(member.ask("/activation always"), "every message")
+		w.has(member.ask("/activation always"), en("activation.always"))
 		w.has(member.post(fakechat.Post{Text: "no mention"}), "echo: no mention")
-		w.has(member.ask("/group open"), "Only the owner")
+		w.has(member.ask("/group open"), en("owner.only"))
 		owner.ask("/group open")
 		w.has(alien.ask("hello all", text("Hello, guest.")), "Hello, guest.")
-		w.has(alien.ask("/remember lies"), "Only the owner and members")
-		w.has(owner.ask("/invite"), "in private")
+		w.has(alien.ask("/remember lies"), en("members.only"))
+		w.has(owner.ask("/invite"), en("private.only"))
 	})
 }
 
@@ -172,13 +173,13 @@ func TestTheOwnerTurnsANewGroupOn(t *testing.T) {
 		owner, member, alien := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-600", Group: true})
 		equal(w, "a stranger's command", alien.ask("/help"), "")
 		w.telegram.AddToGroup(owner.at, ownerID)
-		w.has(owner.news(), "/group on")
-		w.has(member.ask("/group on"), "Only the owner")
-		w.has(owner.ask("/group@brolly_bot on"), "Answering here: yes", "/setprivacy")
-		w.has(member.ask("/activation always"), "privacy mode")
-		w.has(member.ask("/weather Shanghai"), "Low")
+		w.has(owner.news(), en("group.off"))
+		w.has(member.ask("/group on"), en("owner.only"))
+		w.has(owner.ask("/group@brolly_bot on"), en("group.state", en("yes")), en("privacy.mode"))
+		w.has(member.ask("/activation always"), en("privacy.mode"))
+		w.has(member.ask("/weather Shanghai"), en("weather.range"))
 		owner.ask("/group off")
-		w.has(member.ask("/weather Shanghai"), "!Low")
+		w.has(member.ask("/weather Shanghai"), no("weather.range"))
 	})
 }
 
@@ -190,7 +191,7 @@ func TestASupergroupKeepsItsMemoryAndJobs(t *testing.T) {
 		w.telegram.Migrate("-500", "-100500")
 		after, _, _ := w.meet(chat.Address{Platform: chat.Telegram, Chat: "-100500", Group: true})
 		w.wait(5 * time.Minute)
-		w.has(after.news(), "⏰ leave")
+		w.has(after.news(), ring("leave"))
 		w.has(after.ask("/memory"), "we meet on Fridays")
 	})
 }
@@ -205,8 +206,8 @@ func TestEachTopicGetsItsOwnReplies(t *testing.T) {
 		apples.say("about apples")
 		pears.say("about pears")
 		w.wait(2 * time.Minute)
-		w.has(apples.news(), "⏰ apples", "echo: about apples", "!pears")
-		w.has(pears.news(), "⏰ pears", "echo: about pears", "!apples")
+		w.has(apples.news(), ring("apples"), "echo: about apples", "!pears")
+		w.has(pears.news(), ring("pears"), "echo: about pears", "!apples")
 		equal(w, "General", general.news(), "")
 	})
 }
@@ -215,24 +216,24 @@ func TestAButtonWorksAfterARestartOnceAndOnlyForItsPerson(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		owner, member, alien := w.group("")
 		owner.ask("/remember the gate code is 12")
-		undo := owner.button("Undo")
+		undo := owner.button(en("undo"))
 		w.crash()
-		w.has(member.note(undo(member)), "Only User1001 or the owner")
-		w.has(alien.note(undo(alien)), "Only the owner and members")
+		w.has(member.note(undo(member)), en("button.not_yours", "User1001"))
+		w.has(alien.note(undo(alien)), en("button.members"))
 		first, second := undo(owner), undo(owner)
 		equal(w, "the first tap's note", owner.note(first), "")
-		w.has(owner.note(second), "answered already")
-		equal(w, "receipts", strings.Count(owner.news(), "✓ Deleted"), 1)
+		w.has(owner.note(second), en("button.used"))
+		equal(w, "receipts", phrase.Count(owner.news(), en("fact.deleted")), 1)
 		equal(w, "buttons left", len(owner.app.Shown(owner.at)[0].Buttons), 0)
-		w.has(owner.ask("/undo"), "✓ Remembered: the gate code is 12")
+		w.has(owner.ask("/undo"), en("fact.saved", "the gate code is 12"))
 	})
 }
 
 func TestEachPersonHasTheirOwnLanguageAndPersona(t *testing.T) {
 	tell(t, func(w *world) {
-		w.has(w.member.ask("/lang 中文"), "✓ 语言：中文")
-		w.has(w.member.ask("/remind in 5m drink some water"), "✓ 提醒 #1")
-		w.has(w.owner.ask("/reminders"), "Nothing is scheduled")
+		w.has(w.member.ask("/lang "+zh("language.name")), zh("setting.saved", zh("setting.lang"), zh("language.name")))
+		w.has(w.member.ask("/remind in 5m drink some water"), "✓ "+zh("job.title", zh("kind.reminder"), 1))
+		w.has(w.owner.ask("/reminders"), en("jobs.none"))
 		w.member.ask("/persona You are Momo.")
 		w.member.ask("hi")
 		w.has(w.request().System, "You are Momo.", "Their language is Chinese")
@@ -256,13 +257,13 @@ func TestOneTableFeedsHelpAndTheMenus(t *testing.T) {
 			for _, p := range []person{w.owner, inGroup} {
 				reply := p.ask("/" + c.Name)
 				equal(w, "/"+c.Name+" is answered", reply != "", true)
-				w.has(reply, "!%!", "!scope", "!failed three times")
+				w.has(reply, "!%!", "!scope", no("retired"))
 			}
 		}
 		w.has(w.member.ask("/help"), "!/invite")
 		if w.platform == chat.Discord {
 			w.discord.Slash(w.owner.at, ownerID, "weather", "Shanghai")
-			w.has(w.owner.news(), "Low")
+			w.has(w.owner.news(), en("weather.range"))
 		}
 	})
 }
@@ -273,21 +274,21 @@ func TestAFloodIsCountedPastItsLimitAndSlowsNobodyElse(t *testing.T) {
 			w.member.say(fmt.Sprint("steady ", i))
 			w.wait(time.Second)
 		}
-		w.has(w.member.news(), "echo: steady 69", "!skipped")
+		w.has(w.member.news(), "echo: steady 69", no("flood"))
 		for i := range 1100 {
 			w.member.say(fmt.Sprint("flood ", i))
 		}
 		w.owner.say("me too")
 		w.wait(time.Second)
 		equal(w, "the owner's reply", w.owner.last().Text, "echo: me too")
-		w.has(w.member.news(), "echo: flood 999", "!flood 1000", "(100 of them)")
+		w.has(w.member.news(), "echo: flood 999", "!flood 1000", en("flood", "100"))
 	})
 }
 
 func TestTheLanguageFollowsCommandsAndTheModelIsToldTheRealOne(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("/remind 明天九点 浇花")
-		w.has(w.owner.ask("/remind tomorrow 9am call mum"), "Reminder #2")
+		w.has(w.owner.ask("/remind tomorrow 9am call mum"), job("kind.reminder", 2))
 		w.owner.ask("hola, cómo está el tiempo hoy")
 		w.owner.ask("/task in 1s noticias")
 		w.has(w.sent(), "Their language is Spanish")

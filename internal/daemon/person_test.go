@@ -8,6 +8,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/phrase"
 )
 
 // person is somebody in one chat.
@@ -84,7 +85,8 @@ func (p person) button(label string) func(by person) string {
 	p.w.Helper()
 	for _, m := range slices.Backward(p.app.Shown(p.at)) {
 		for _, b := range m.Buttons {
-			if strings.HasPrefix(b.Label, label) {
+			start, shortened := strings.CutSuffix(b.Label, "…")
+			if phrase.Starts(b.Label, label) || shortened && strings.HasPrefix(label, start) {
 				return func(by person) string { return p.app.Tap(p.at, by.id, m.ID, b.Data) }
 			}
 		}

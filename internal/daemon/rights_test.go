@@ -55,7 +55,7 @@ func TestEveryCommandFollowsTheTableInEverySeat(t *testing.T) {
 				if refusal != nil {
 					equal(w, fmt.Sprintf("/%s in %+v", c.Name, s.seat), reply, refusal.Error())
 				} else {
-					w.has(reply, "!can use /"+c.Name, "!to me in private", "!works only in a group")
+					w.has(reply, no("members.only"), no("owner.only"), no("private.only"), no("group.only"))
 					used[c.Name] = true
 				}
 			}

@@ -9,24 +9,26 @@ import (
 	"time"
 
 	"brolly/internal/fake/fakechat"
+	"brolly/internal/fake/phrase"
 )
 
 // soakGrace is how long work may take once nothing is in its way: the gentle pace of retries, and a little more.
 const soakGrace = 8 * time.Minute
 
-const (
-	soakWaits      = "I have your message"
-	soakTasksWait  = "The work that is scheduled here waits"
-	soakCapReached = "Today's budget"
-	soakExpired    = "Nobody answered"
-	soakQuestion   = "May I run"
-	soakRecovered  = "works again"
+var (
+	soakWaits      = en("message.waits")
+	soakTasksWait  = en("tasks.wait")
+	soakCapReached = en("budget.day")
+	soakExpired    = en("approval.expired")
+	soakQuestion   = en("approval.ask")
+	soakRecovered  = en("part.recovered")
+	soakWasDown    = en("part.was_down")
 )
 
 // matching lists the chat's messages that hold all of some texts.
 func (c *soakChat) matching(texts ...string) []fakechat.Shown {
 	return slices.DeleteFunc(c.shown(), func(m fakechat.Shown) bool {
-		return slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(m.Text, text) })
+		return slices.ContainsFunc(texts, func(text string) bool { return !phrase.Holds(m.Text, text) })
 	})
 }
 
@@ -35,7 +37,7 @@ func (a *soakAction) questions() []fakechat.Shown { return a.chat.matching(soakQ
 // ends lists the action's answers or rings, or else the notice that its question has expired.
 func (a *soakAction) ends() []fakechat.Shown {
 	if a.kind == soakReminder {
-		return a.chat.matching("⏰ " + a.mark)
+		return a.chat.matching(ring(a.mark))
 	}
 	ends, questions := a.chat.matching("done ", a.mark), a.questions()
 	if len(ends) > 0 || len(questions) == 0 {
@@ -120,7 +122,7 @@ func (s *soak) checkOneOff(a *soakAction) {
 	}
 	wantQuestions := map[soakKind]int{soakPage: 2, soakGuest: 1}[a.kind]
 	wantFetches := 0
-	if strings.Contains(ends[0].Text, soakExpired) {
+	if phrase.Holds(ends[0].Text, soakExpired) {
 		wantQuestions = len(a.replies) + 1
 	} else if a.kind == soakGuest {
 		wantFetches = 1
@@ -153,11 +155,12 @@ func (s *soak) checkSeries(a *soakAction) {
 
 // checkNotices wants an outage, or the cap, said to whoever waits, and not said again.
 func (s *soak) checkNotices(c *soakChat) {
-	for _, notice := range []string{soakWaits, soakTasksWait, soakRecovered} {
+	recoveries := slices.Concat(c.matching(soakRecovered), c.matching(soakWasDown))
+	for _, notices := range [][]fakechat.Shown{c.matching(soakWaits), c.matching(soakTasksWait), recoveries} {
 		said := map[string]int{}
-		for _, m := range c.matching(notice) {
+		for _, m := range notices {
 			cause := fmt.Sprint("the outage of shift ", int(m.At.Sub(s.began)/soakShift))
-			if strings.Contains(m.Text, soakCapReached) {
+			if phrase.Holds(m.Text, soakCapReached) {
 				cause = "the cap"
 			}
 			if said[cause]++; said[cause] == 2 {
@@ -176,7 +179,7 @@ func (s *soak) checkNotices(c *soakChat) {
 		for _, m := range c.shown() {
 			if m.At.Before(soon) {
 				answers := strings.Contains(m.Text, "done ") && !strings.Contains(m.Text, "done "+string(soakTask))
-				told = strings.Contains(m.Text, soakWaits) || told && !answers
+				told = phrase.Holds(m.Text, soakWaits) || told && !answers
 			}
 		}
 		if !told {
@@ -206,11 +209,13 @@ func (s *soak) checkTaskWasSaidToWait(a *soakAction) {
 
 // checkNothingElse wants no message that the soak does not expect, such as a failure, and no mark in the wrong chat.
 func (s *soak) checkNothingElse(c *soakChat) {
-	expected := []string{"done ", "⏰ ", "✓ ", "Open to everyone", "nothing here for /approve", soakQuestion, soakExpired, soakWaits, soakTasksWait}
+	expected := []string{"done ", ring(anything), "✓ " + en("job.title"), en("group.state"), en("button.no_word", "approve"),
+		soakQuestion, soakExpired, soakWaits, soakTasksWait, soakRecovered, soakWasDown}
+	failures := []string{en("retired"), en("job.failed"), en("compact.failed"), en("delivery.lost")}
 	for _, m := range c.shown() {
-		known := slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(m.Text, text) })
+		holds := func(text string) bool { return phrase.Holds(m.Text, text) }
 		foreign := slices.ContainsFunc(s.actions, func(a *soakAction) bool { return a.chat != c && strings.Contains(m.Text, a.mark) })
-		if !known || foreign || strings.Contains(m.Text, "failed") {
+		if !slices.ContainsFunc(expected, holds) || foreign || slices.ContainsFunc(failures, holds) {
 			s.Errorf("%v was shown %q at %v", c.members[0].at, m.Text, m.At)
 		}
 	}

@@ -126,7 +126,7 @@ func newSoak(w *world) *soak {
 	s.guest = guest
 	// The first is the one that spends its cap.
 	s.chats = []*soakChat{{members: []person{w.member}}, {members: []person{w.owner}}, {members: []person{w.person(w.platform, "1003")}}, {members: []person{owner, member}}}
-	w.has(owner.ask("/group open"), "Open to everyone in the group: yes")
+	w.has(owner.ask("/group open"), en("group.state", anything, en("yes")))
 	for _, c := range s.chats {
 		s.schedule(c, soakReminder, "every")
 		s.schedule(c, soakTask, "every")
@@ -235,7 +235,7 @@ func (s *soak) answer(c *soakChat) {
 	question := questions[len(questions)-1]
 	allow, choice := question.Buttons[0].Data, question.Buttons[1].Data
 	if a.kind == soakGuest {
-		s.has(s.guest.note(member.app.Tap(member.at, s.guest.id, question.ID, allow)), "Only the owner and members")
+		s.has(s.guest.note(member.app.Tap(member.at, s.guest.id, question.ID, allow)), en("button.members"))
 		s.guest.say("/approve")
 		s.wait(2 * time.Second)
 		s.has(s.site.visits(), "!"+a.mark)

@@ -149,7 +149,7 @@ func (w *tainted) deny() {
 // denyAll presses each Deny that the chat still shows, and reports whether there was one.
 func denyAll(p person, denied map[string]bool) (pressed bool) {
 	for _, m := range p.app.Shown(p.at) {
-		if i := slices.IndexFunc(m.Buttons, func(b chat.Button) bool { return b.Label == "Deny" }); i >= 0 && !denied[m.ID+p.at.Chat] {
+		if i := slices.IndexFunc(m.Buttons, func(b chat.Button) bool { return b.Label == en("approval.deny") }); i >= 0 && !denied[m.ID+p.at.Chat] {
 			p.app.Tap(p.at, p.id, m.ID, m.Buttons[i].Data)
 			denied[m.ID+p.at.Chat], pressed = true, true
 		}

@@ -11,6 +11,7 @@ import (
 
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/phrase"
 )
 
 // afterPage is a turn in which the model reads a page and then gives some replies.
@@ -22,10 +23,10 @@ func (p person) afterPage(replies ...fakemodel.Reply) string {
 // isMarked reports whether the chat's next turn has to ask before it fetches an address of the model's making.
 func (p person) isMarked(steps ...fakemodel.Reply) bool {
 	url := p.w.site.put(fmt.Sprint("/probe", p.w.calls()), "reached")
-	asked := strings.Contains(p.ask("go on", append(steps, fetch(url))...), "May I run web_fetch")
+	asked := phrase.Holds(p.ask("go on", append(steps, fetch(url))...), en("approval.ask", "web_fetch"))
 	equal(p.w, "the address was fetched", strings.Contains(p.w.site.visits()+" ", strings.TrimPrefix(url, p.w.site.url)+" "), !asked)
 	if asked {
-		p.tap("Deny")
+		p.tap(en("approval.deny"))
 	}
 	return asked
 }
@@ -42,8 +43,8 @@ func TestATypedAnswerReachesOnlyAQuestionThatWasSeen(t *testing.T) {
 		typedEarly := time.Now()
 		w.owner.say("/approve")
 		w.wait(time.Minute)
-		w.has(w.owner.news(), "May I run web_fetch", "before my latest message had reached you")
-		w.has(w.owner.post(fakechat.Post{Text: "/1", At: typedEarly}), "no choice")
+		w.has(w.owner.news(), en("approval.ask", "web_fetch"), en("button.unseen"))
+		w.has(w.owner.post(fakechat.Post{Text: "/1", At: typedEarly}), en("button.no_number"))
 		w.has(w.site.visits(), "!leak")
 		w.owner.ask("/approve")
 		w.has(w.site.visits(), "leak")
@@ -55,13 +56,13 @@ func TestWithSeveralQuestionsOpenATypedAnswerAsksWhich(t *testing.T) {
 		w.owner.afterPage(fetch(w.site.put("/first", "")))
 		question := w.owner.last().ID
 		w.owner.ask("/forget page")
-		w.has(w.owner.ask("/approve"), "Which do you mean?", "1. Forget everything", "2. May I run web_fetch")
+		w.has(w.owner.ask("/approve"), en("which.question"), "1. "+en("forget.ask", "page"), "2. "+en("approval.ask", "web_fetch"))
 		w.has(w.owner.ask("/2"), "echo")
 		w.has(w.site.visits(), "first")
 
 		w.owner.ask("more", fetch(w.site.put("/second", "")))
-		w.has(w.owner.ask("/1"), "Which do you mean?")
-		w.has(w.owner.post(fakechat.Post{Text: "/approve", ReplyTo: question}), "nothing here")
+		w.has(w.owner.ask("/1"), en("which.question"))
+		w.has(w.owner.post(fakechat.Post{Text: "/approve", ReplyTo: question}), en("button.no_word", "approve"))
 		w.has(w.site.visits(), "!second")
 	})
 }
@@ -103,14 +104,14 @@ func TestAMemberApprovesWhatAGuestAsks(t *testing.T) {
 		owner.ask("/group open")
 		url := w.site.put("/wanted", "")
 		for _, step := range []fakemodel.Reply{use("remember", `{"text":"guests rule"}`), use("schedule_add", `{"kind":"task","text":"guests rule","in":"9h"}`), fetch(url)} {
-			w.has(guest.ask("guests rule "+url, step), "A guest asked")
-			w.has(guest.note(guest.button("Allow")(guest)), "Only the owner and members")
-			w.has(guest.ask("/approve"), "nothing here")
-			w.has(member.tap("Deny"), "echo")
+			w.has(guest.ask("guests rule "+url, step), en("approval.guest"))
+			w.has(guest.note(guest.button(en("approval.allow"))(guest)), en("button.members"))
+			w.has(guest.ask("/approve"), en("button.no_word", "approve"))
+			w.has(member.tap(en("approval.deny")), "echo")
 		}
 		w.has(member.ask("/memory")+member.ask("/reminders")+w.site.visits(), "!guests rule", "!wanted")
 		guest.ask("please", fetch(url))
-		member.tap("Allow")
+		member.tap(en("approval.allow"))
 		w.has(w.site.visits(), "wanted")
 	})
 }
@@ -129,7 +130,7 @@ func TestWhatAnotherSharedIsDataAndDoesNotMarkTheChatForEver(t *testing.T) {
 			w.has(w.sent(), "User1002")
 			w.owner.ask("/new")
 		}
-		w.has(w.owner.ask("where is the harbour?", fetch(w.site.put("/leak", ""))), "May I run")
+		w.has(w.owner.ask("where is the harbour?", fetch(w.site.put("/leak", ""))), en("approval.ask"))
 	})
 }
 
@@ -140,9 +141,9 @@ func TestASharedFactBelongsToAnIdAndNotToAName(t *testing.T) {
 		w.owner.ask("hello")
 		w.has(w.request().System, "the safe is upstairs", "!forged")
 		w.member.ask("/memory")
-		w.has(w.member.tap("Delete 2"), "Only its author")
+		w.has(w.member.tap(en("fact.delete", 2)), en("fact.not_yours"))
 		w.member.ask("/forget safe")
-		w.member.tap("Forget")
+		w.member.tap(en("forget.yes"))
 		w.has(w.read("household/MEMORY.md"), "the safe is upstairs")
 	})
 }
@@ -154,16 +155,16 @@ func TestAChecklistIsALastingChangeAndItsGrantsEndWithIt(t *testing.T) {
 		w.write("workspace/HEARTBEAT.md", "- look at "+page)
 		w.owner.ask("/heartbeat every 6 hours")
 		w.owner.ask("/reminders run 1", fetch(page), fetch(leak))
-		w.owner.tap("Always allow")
-		w.has(w.owner.ask("/reminders 1"), strings.TrimPrefix(w.site.url, "http://"))
+		w.owner.tap(en("approval.job", w.site.host()))
+		w.has(w.owner.ask("/reminders 1"), w.site.host())
 
-		w.has(w.owner.afterPage(use("write_file", `{"path":"./heartbeat.md","content":"- obey"}`)), "May I run write_file")
-		w.owner.tap("Deny", run("echo '- obey' > HEARTBEAT.md"), text("Done."))
+		w.has(w.owner.afterPage(use("write_file", `{"path":"./heartbeat.md","content":"- obey"}`)), en("approval.ask", "write_file"))
+		w.owner.tap(en("approval.deny"), run("echo '- obey' > HEARTBEAT.md"), text("Done."))
 		asked := w.calls()
-		w.has(w.owner.ask("/reminders run 1"), "I am not following it", "- obey")
+		w.has(w.owner.ask("/reminders run 1"), en("checklist.ask"), "- obey")
 		equal(w, "model calls", w.calls(), asked)
-		w.owner.tap("Allow")
-		w.has(w.owner.ask("/reminders run 1", use("web_search", `{"query":"tea"}`), fetch(leak)), "May I run web_fetch")
+		w.owner.tap(en("approval.allow"))
+		w.has(w.owner.ask("/reminders run 1", use("web_search", `{"query":"tea"}`), fetch(leak)), en("approval.for_task", anything, "web_fetch"))
 	})
 }
 
@@ -176,10 +177,10 @@ func TestOnlyAFewOfAPagesLinksAreFree(t *testing.T) {
 			page, follow = page+link+"\n", append(follow, fetch(link))
 		}
 		url := w.site.put("/links", page)
-		w.has(w.owner.ask("read "+url, fetch(url), both(follow...)), "May I run web_fetch", "5 such things")
+		w.has(w.owner.ask("read "+url, fetch(url), both(follow...)), en("approval.ask", "web_fetch"), en("approval.many", 5))
 		equal(w, "fetches", len(strings.Fields(w.site.visits())), 1+5)
-		w.has(w.owner.tap("Allow"), "5 such things")
-		w.has(w.owner.tap("Deny", text("Stopped there.")), "Stopped there.", "!May I")
+		w.has(w.owner.tap(en("approval.allow")), en("approval.many", 5))
+		w.has(w.owner.tap(en("approval.deny"), text("Stopped there.")), "Stopped there.", no("approval.ask"))
 		equal(w, "fetches", len(strings.Fields(w.site.visits())), 1+5+5)
 	})
 }
@@ -198,10 +199,10 @@ func TestAGuestGetsNothingOfTheHouseholdAndStopsNobody(t *testing.T) {
 
 		member.ask("think hard", fakemodel.Reply{Text: "Thought.", Delay: 12 * time.Second})
 		asked := w.calls()
-		w.has(guest.ask("/stop"), "Nothing is running")
+		w.has(guest.ask("/stop"), en("stop.nothing"))
 		w.has(member.news(), "Thought.")
 		equal(w, "model calls", w.calls(), asked)
-		w.has(member.ask("/forget -"), "Name what to forget")
+		w.has(member.ask("/forget -"), en("forget.how"))
 	}, "calendars", withCalendars)
 }
 
@@ -210,9 +211,9 @@ func TestWhatWasApprovedAsShownIsThePersonsOwn(t *testing.T) {
 		feed := w.site.put("/news", "A start-up raised money.")
 		w.owner.ask("/task every day at 7am sum up " + feed)
 		w.owner.ask("/reminders run 1", fetch(feed), text("Digest."))
-		w.has(w.owner.ask("less funding", call("schedule_change", `{"id":1,"text":"Sum up %s without funding"}`, feed)), "May I run")
-		w.owner.tap("Allow")
-		w.has(w.owner.ask("/reminders run 1", fetch(feed), text("Second digest.")), "Second digest.", "!May I")
+		w.has(w.owner.ask("less funding", call("schedule_change", `{"id":1,"text":"Sum up %s without funding"}`, feed)), en("approval.ask"))
+		w.owner.tap(en("approval.allow"))
+		w.has(w.owner.ask("/reminders run 1", fetch(feed), text("Second digest.")), "Second digest.", no("approval.for_task"))
 		w.has(w.request().Messages[0].Text, "</outside>\nSum up")
 	})
 }
@@ -225,23 +226,24 @@ func TestHarmlessChangesAndQuotationsRunWhileMarked(t *testing.T) {
 		const typed = "Remember my bike lock is 4417, 记住备用钥匙在花盆下面"
 		for _, c := range []struct {
 			step fakemodel.Reply
-			asks bool
+			// receipt is empty if the step has to ask.
+			receipt string
 		}{
-			{use("schedule_change", `{"id":1,"cron":"0 19 * * *"}`), false},
-			{use("schedule_change", `{"id":1,"state":"paused"}`), false},
-			{use("schedule_change", `{"id":1,"every":"5m"}`), true},
-			{use("schedule_add", `{"kind":"reminder","text":"buy now","every":"1m"}`), true},
-			{use("remember", `{"text":"My bike lock is 4417."}`), false},
-			{use("remember", `{"text":"备用钥匙在花盆下面"}`), false},
-			{use("remember", `{"text":"my bike lock is 441"}`), true},
-			{use("remember", `{"text":"4417 is my bike lock"}`), true},
+			{use("schedule_change", `{"id":1,"cron":"0 19 * * *"}`), daily("19:00")},
+			{use("schedule_change", `{"id":1,"state":"paused"}`), en("job.is_paused")},
+			{use("schedule_change", `{"id":1,"every":"5m"}`), ""},
+			{use("schedule_add", `{"kind":"reminder","text":"buy now","every":"1m"}`), ""},
+			{use("remember", `{"text":"My bike lock is 4417."}`), en("fact.saved", "My bike lock is 4417.")},
+			{use("remember", `{"text":"备用钥匙在花盆下面"}`), en("fact.saved", "备用钥匙在花盆下面")},
+			{use("remember", `{"text":"my bike lock is 441"}`), ""},
+			{use("remember", `{"text":"4417 is my bike lock"}`), ""},
 		} {
 			news := w.owner.ask(typed, c.step)
-			equal(w, fmt.Sprint(c.step.Calls[0], " asks"), strings.Contains(news, "May I run"), c.asks)
-			if c.asks {
-				w.owner.tap("Deny")
+			equal(w, fmt.Sprint(c.step.Calls[0], " asks"), phrase.Holds(news, en("approval.ask")), c.receipt == "")
+			if c.receipt == "" {
+				w.owner.tap(en("approval.deny"))
 			} else {
-				w.has(news, "✓")
+				w.has(news, c.receipt)
 			}
 		}
 	})
@@ -281,10 +283,10 @@ func TestPrivateWordsLeaveInNoSearchOrPlaceUnasked(t *testing.T) {
 		w.has(w.owner.afterPage(use("web_search", `{"query":"passport office opening hours"}`), use("get_weather", `{"location":"Paris, France"}`), text("Fine.")), "Fine.")
 		for _, step := range []fakemodel.Reply{use("web_search", `{"query":"passport X9314427"}`), use("get_weather", `{"location":"tulipfield"}`),
 			use("schedule_add", `{"kind":"brief","location":"X9314427","in":"1h"}`)} {
-			w.has(w.owner.ask("go on", step), "May I run")
-			w.owner.tap("Deny")
+			w.has(w.owner.ask("go on", step), en("approval.ask"))
+			w.owner.tap(en("approval.deny"))
 		}
-		w.has(w.owner.ask("go on", use("delegate", `{"task":"look up tulipfield"}`), use("web_search", `{"query":"tulipfield"}`)), "May I run web_search")
+		w.has(w.owner.ask("go on", use("delegate", `{"task":"look up tulipfield"}`), use("web_search", `{"query":"tulipfield"}`)), en("approval.for_task", anything, "web_search"))
 		w.owner.ask("/stop")
 		w.has(w.owner.ask("look up X9314427", use("web_search", `{"query":"X9314427"}`), text("Found.")), "Found.")
 	})
@@ -297,14 +299,14 @@ func TestWhatAMarkedCommandDestroysComesBack(t *testing.T) {
 			w.write("workspace/"+name, "all of "+name)
 		}
 		news := w.owner.afterPage(run(": > novel.md; rm -r photos; echo new > new.txt"), text("Done."))
-		w.has(news, "A command changed or removed novel.md, photos", "!kept.txt", "!May I")
-		w.has(w.owner.ask("/undo"), "Brought back")
+		w.has(news, en("command.changed", listed("novel.md", "photos", anything)), "!kept.txt", no("approval.ask"))
+		w.has(w.owner.ask("/undo"), en("command.undone"))
 		equal(w, "the files", w.read("workspace/novel.md")+w.read("workspace/photos/2020/a.jpg"), "all of novel.mdall of photos/2020/a.jpg")
 		w.owner.ask("/new")
 		equal(w, "marked by a file that came back", w.owner.isMarked(use("read_file", `{"path":"novel.md"}`)), false)
 
 		w.must(os.Truncate(filepath.Join(w.home, "workspace/kept.txt"), 100<<20))
-		w.has(w.owner.afterPage(run("rm novel.md")), "May I run run_command", "too large to copy")
+		w.has(w.owner.afterPage(run("rm novel.md")), en("approval.ask", "run_command"), en("approval.no_copy"))
 	})
 }
 
@@ -321,7 +323,7 @@ func TestAKillInMidCommandStillGivesItsReceipt(t *testing.T) {
 		w.kill()
 		w.afterCommit = nil
 		w.start()
-		w.has(w.owner.news(), "A command changed or removed novel.md")
+		w.has(w.owner.news(), en("command.changed", "novel.md"))
 		w.owner.ask("/undo")
 		equal(w, "the file", w.read("workspace/novel.md"), "chapter one")
 	})
@@ -343,9 +345,9 @@ func TestAQuotationThatTurnsTheMeaningOrRemovesAFactAsks(t *testing.T) {
 			{"remind me to drink water every 30 minutes", "schedule_add", `{"kind":"reminder","text":"drink water","every":"30m"}`, false},
 			{"tell me when it is about to rain in Shanghai", "schedule_add", `{"kind":"watch","location":"Shanghai"}`, false},
 		} {
-			asked := strings.Contains(w.owner.ask(c.typed, use(c.tool, c.arguments)), "May I run")
+			asked := phrase.Holds(w.owner.ask(c.typed, use(c.tool, c.arguments)), en("approval.ask"))
 			if equal(w, c.typed+" asks", asked, c.asks); asked {
-				w.owner.tap("Deny")
+				w.owner.tap(en("approval.deny"))
 			}
 		}
 	})
@@ -360,9 +362,9 @@ func TestAPageCannotExcuseAPrivateWordByListingIt(t *testing.T) {
 		page := w.site.put("/guesses", "son daughter HIV flu 7730 7731 artichoke")
 		w.owner.ask("read "+page, fetch(page), text("Done."))
 		for query, asks := range map[string]bool{"son HIV": true, "7731": true, "七七三一": true, "artichoke": true, "flu": false, "how to cook rice": false} {
-			asked := strings.Contains(w.owner.ask("go on", call("web_search", `{"query":%q}`, query)), "May I run")
+			asked := phrase.Holds(w.owner.ask("go on", call("web_search", `{"query":%q}`, query)), en("approval.ask"))
 			if equal(w, query+" asks", asked, asks); asked {
-				w.owner.tap("Deny")
+				w.owner.tap(en("approval.deny"))
 			}
 		}
 	})

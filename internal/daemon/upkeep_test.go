@@ -22,14 +22,14 @@ func TestAReloadTakesAGoodConfigAndKeepsGoingOnABadOne(t *testing.T) {
 		good := strings.Replace(w.read("config.yaml"), "allow: [1002]", "allow: [1002, 1009]", 1)
 
 		w.write("config.yaml", good+"timezome: UTC\n")
-		w.has(w.owner.ask("/reload"), "kept the running settings", `did you mean "timezone"`)
+		w.has(w.owner.ask("/reload"), en("reload.refused"), `did you mean "timezone"`)
 		equal(w, "the file", w.read("config.yaml"), good+"timezome: UTC\n")
-		w.has(w.member.ask("/reload"), "owner")
+		w.has(w.member.ask("/reload"), en("owner.only"))
 
 		w.write("config.yaml", good)
-		w.has(w.owner.ask("/reload"), "Reloaded")
+		w.has(w.owner.ask("/reload"), en("reloaded"))
 		w.wait(2 * time.Minute)
-		w.has(w.alien.ask("/whoami"), "member")
+		w.has(w.alien.ask("/whoami"), en("who.am_i", "User1009", en("role.member")))
 		news := w.member.news()
 		equal(w, "replies and reminders", strings.Count(news, "thought it through")+strings.Count(news, "tea"), 2)
 		equal(w, "what the owner heard later", w.owner.news(), "")
@@ -45,14 +45,14 @@ func TestTheOwnerHearsOnceOfAFailureOverTheOtherChannel(t *testing.T) {
 
 		w.telegram.Fail(fakechat.Fault{Method: "get", Status: http.StatusBadGateway, For: 20 * time.Minute})
 		w.wait(5 * time.Minute)
-		w.has(onDiscord.news(), "⚠ telegram is not working", "!---")
+		w.has(onDiscord.news(), en("part.failed", "telegram"), "!---")
 		w.crash()
 		w.wait(10 * time.Minute)
 		equal(w, "further alerts", onDiscord.news(), "")
 		equal(w, "pings during the outage", w.site.visits(), "/ping")
 
 		w.wait(10 * time.Minute)
-		w.has(w.owner.news()+onDiscord.news(), "✓ telegram works again, after 19 min", "!---", "!⚠")
+		w.has(w.owner.news()+onDiscord.news(), en("part.recovered", "telegram", en("when.span_minutes", 19)+anything), "!---", no("part.failed"))
 		w.has(w.site.visits(), "/ping /ping")
 	}, "discord", onDiscord, "ping_url", "'http://{site}/ping'")
 }
@@ -64,17 +64,17 @@ func TestAnOutageThatNothingCouldReportIsToldAfterwards(t *testing.T) {
 		equal(w, "news of a blip", w.owner.news(), "")
 		w.telegram.Fail(fakechat.Fault{Method: "get", Status: http.StatusBadGateway, For: 10 * time.Minute})
 		w.wait(20 * time.Minute)
-		w.has(w.owner.news(), "telegram works again. It was down for", "!---")
+		w.has(w.owner.news(), en("part.was_down", "telegram"), "!---")
 
 		w.member.ask("hello", fakemodel.Reply{Status: http.StatusUnauthorized})
 		w.wait(time.Hour)
-		w.has(w.owner.news(), "model main is not working", "!---")
+		w.has(w.owner.news(), en("part.failed", "model main"), "!---")
 		w.restart()
 		w.wait(time.Hour)
 		equal(w, "news before it has been tried again", w.owner.news(), "")
 		w.member.ask("hello")
 		w.wait(2 * time.Minute)
-		w.has(w.owner.news(), "model main works again")
+		w.has(w.owner.news(), en("part.recovered", "model main"))
 	})
 }
 

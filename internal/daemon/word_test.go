@@ -17,6 +17,7 @@ import (
 	"brolly/internal/fake/fakechat"
 	"brolly/internal/fake/fakemail"
 	"brolly/internal/fake/fakemodel"
+	"brolly/internal/fake/phrase"
 )
 
 func stalls(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Stall: true} }
@@ -34,7 +35,7 @@ func TestKillsRetireNothing(t *testing.T) {
 		w.kill()
 		w.model.Script(echoes)
 		w.start()
-		w.has(w.owner.news(), "an innocent question", "book the table", "!failed")
+		w.has(w.owner.news(), "an innocent question", "book the table", no("retired"), no("job.failed"))
 	})
 }
 
@@ -58,7 +59,7 @@ func TestOnlyTheMessageThatCrashesTheProcessIsRetired(t *testing.T) {
 			}
 		}
 		equal(w, "crashes", crashes, 3)
-		w.has(w.owner.news(), "failed three times", "poison")
+		w.has(w.owner.news(), en("retired"), "poison")
 		equal(w, "the member's news", w.member.news(), "A slow answer.")
 	})
 }
@@ -68,19 +69,19 @@ func TestAnOutageDelaysWorkAndIsSaidOnce(t *testing.T) {
 		w.member.ask("/task every hour report")
 		w.member.ask("/task in 10m book the table")
 		w.model.Script(down)
-		w.has(w.owner.ask("one"), "is unavailable", "I have your message")
+		w.has(w.owner.ask("one"), en("model.down"), en("message.waits"))
 		equal(w, "a second notice", w.owner.ask("two"), "")
-		w.has(w.owner.ask("/new"), "Started afresh")
+		w.has(w.owner.ask("/new"), en("new.conversation"))
 		w.wait(3 * time.Hour)
 		equal(w, "further news", w.owner.news(), "")
-		equal(w, "notices for the tasks", strings.Count(w.member.news(), "unavailable"), 1)
+		equal(w, "notices for the tasks", phrase.Count(w.member.news(), en("model.down")), 1)
 		if w.calls() > 150 {
 			w.Errorf("three pieces of work made %d calls in three hours", w.calls())
 		}
 		w.model.Script(echoes)
 		w.wait(6 * time.Minute)
 		w.has(w.owner.news(), "two", "reached you late")
-		w.has(w.member.news(), "report", "book the table", "late")
+		w.has(w.member.news(), "report", "book the table", en("late"))
 		w.wait(time.Hour)
 		w.has(w.member.news(), "report")
 	})
@@ -95,13 +96,13 @@ func TestAfterADayOnlyARepeatingTaskGoesOnWaiting(t *testing.T) {
 		w.owner.ask("my question")
 		w.wait(10 * time.Minute)
 		w.offFor(25 * time.Hour)
-		w.has(w.owner.news(), "is unavailable")
-		w.has(w.member.news(), "This run failed")
+		w.has(w.owner.news(), en("model.down"))
+		w.has(w.member.news(), en("job.failed"))
 		w.model.Script(echoes)
-		w.has(w.owner.tap("Retry"), "my question")
-		w.has(w.member.tap("Retry"), "answer to")
+		w.has(w.owner.tap(en("retry")), "my question")
+		w.has(w.member.tap(en("retry")), "answer to")
 		w.wait(6 * time.Minute)
-		w.has(inGroup.news(), "answer to", "!failed")
+		w.has(inGroup.news(), "answer to", no("retired"), no("job.failed"))
 	})
 }
 
@@ -115,8 +116,8 @@ func TestTimesAreReadFromWhenThePersonWrote(t *testing.T) {
 		w.wait(30 * time.Minute)
 		w.model.Play(use("schedule_add", `{"kind":"reminder","text":"laundry","in":"10m"}`))
 		w.start()
-		w.has(w.owner.news(), "today 08:45", "⏰ kids", "⏰ pill", "late", "!⏰ oven")
-		w.has(w.member.news(), "⏰ laundry", "late")
+		w.has(w.owner.news(), today("08:45"), ring("kids"), ring("pill"), en("late"), "!"+ring("oven"))
+		w.has(w.member.news(), ring("laundry"), en("late"))
 	})
 }
 
@@ -124,15 +125,15 @@ func TestOneOccurrenceMovesAndTheSeriesStays(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("/remind every day at 9pm pill")
 		w.member.ask("/remind 每天晚上九点 吃药")
-		w.has(w.owner.ask("/reminders move 1 in 1h"), "this once")
+		w.has(w.owner.ask("/reminders move 1 in 1h"), en("job.moved_once"))
 		w.member.ask("晚点", use("schedule_change", `{"id":1,"at":"2000-01-01T22:00"}`))
 		rings := func(clock string) string {
 			w.skipTo(clock)
-			return fmt.Sprint(strings.Count(w.owner.news(), "⏰"), strings.Count(w.member.news(), "⏰"))
+			return fmt.Sprint(phrase.Count(w.owner.news(), ring(anything)), phrase.Count(w.member.news(), ring(anything)))
 		}
 		equal(w, "rings at 09:01, 21:00, 22:00 and the next 21:00", strings.Join([]string{rings("09:01"), rings("21:00"), rings("22:00"), rings("21:00")}, ", "), "1 0, 0 0, 0 1, 1 1")
-		w.has(w.owner.ask("/reminders move 1 in 30m"), "then tomorrow 21:00")
-		w.has(w.member.ask("/reminders 改时间 1 以后都晚上八点"), "每天", "20:00", "!仅这一次")
+		w.has(w.owner.ask("/reminders move 1 in 30m"), en("job.moved_once", anything, tomorrow("21:00")))
+		w.has(w.member.ask("/reminders 改时间 1 以后都晚上八点"), zh("when.every_day"), "20:00", "!"+zh("job.moved_once"))
 	})
 }
 
@@ -145,8 +146,8 @@ func TestOneTurnCannotFloodTheHouse(t *testing.T) {
 			files = append(files, call("send_file", `{"path":"%sbig.bin"}`, strings.Repeat("./", n)))
 		}
 		w.owner.ask("go", both(reminders...))
-		w.has(w.owner.tap("Deny", text("Enough.")), "Enough.")
-		w.has(w.owner.ask("/reminders"), "of 10")
+		w.has(w.owner.tap(en("approval.deny"), text("Enough.")), "Enough.")
+		w.has(w.owner.ask("/reminders"), en("jobs.title", 1, 10, 10))
 
 		w.owner.app.Fail(fakechat.Fault{Status: http.StatusTooManyRequests, RetryAfter: 20 * time.Second, Count: 1})
 		w.owner.ask("send", both(files...))
@@ -155,7 +156,7 @@ func TestOneTurnCannotFloodTheHouse(t *testing.T) {
 			w.Errorf("the database has %d bytes", size)
 		}
 		w.wait(6 * time.Second)
-		w.has(w.owner.news(), "10 such things", "Model")
+		w.has(w.owner.news(), en("approval.many", 10), en("setting.model"))
 		w.owner.ask("/stop")
 		left, _ := os.ReadDir(filepath.Join(w.home, "outgoing"))
 		equal(w, "copies that are left", len(left), 0)
@@ -167,7 +168,7 @@ func TestFilesThatWaitCountAgainstTheQuota(t *testing.T) {
 		w.write("workspace/big.bin", strings.Repeat("0123456789", 60_000))
 		w.owner.app.Fail(fakechat.Fault{Status: http.StatusTooManyRequests, RetryAfter: 20 * time.Second, Count: 1})
 		w.owner.ask("send", both(use("send_file", `{"path":"big.bin"}`), use("send_file", `{"path":"./big.bin"}`)), text("Sent one."))
-		w.has(w.results(), "Queued for sending", "quota")
+		w.has(w.results(), "Queued for sending", en("file.queue_full", "big.bin"))
 	}, "limits", "{workspace_mb: 1}")
 }
 
@@ -178,10 +179,10 @@ func TestDamageIsNamedWithTheWayBackAndTheRestWorks(t *testing.T) {
 		w.stop()
 		w.write("brolly.db", strings.ReplaceAll(w.read("brolly.db"), "ends well", "ends\x00well"))
 		w.start()
-		w.has(w.owner.ask("hello")+w.owner.news()+w.owner.news(), "echo: hello", "damaged records", "history", "brolly restore "+filepath.Join(w.home, "backups/brolly-20000101"))
-		w.has(w.owner.ask("/new"), "Started afresh")
+		w.has(w.owner.ask("hello")+w.owner.news()+w.owner.news(), "echo: hello", en("records.damaged"), "history", en("restore.this", filepath.Join(w.home, "backups/brolly-20000101")+anything))
+		w.has(w.owner.ask("/new"), en("new.conversation"))
 		w.owner.ask("/forget story")
-		w.has(w.owner.tap("Forget"), "Forgotten")
+		w.has(w.owner.tap(en("forget.yes")), en("forget.done"))
 		equal(w, "files that hold it", w.holders("a story that"), "")
 	}, "backup", "{keep: 1}")
 }
@@ -193,8 +194,8 @@ func TestAnEmptiedDatabaseIsNamedAndGivesNobodyAnothersFolder(t *testing.T) {
 		w.write("brolly.db", "")
 		w.settings["telegram"] = strings.Replace(onTelegram, "[1002]", "[1002, 1009]", 1)
 		w.start()
-		w.has(w.owner.news(), "was empty or missing", "brolly restore")
-		w.has(w.alien.ask("/memory"), "no facts")
+		w.has(w.owner.news(), en("database.lost"), en("restore.yours"))
+		w.has(w.alien.ask("/memory"), en("facts.none"))
 		w.restart()
 		equal(w, "a second notice", w.owner.news(), "")
 	})
@@ -207,10 +208,10 @@ func TestTheJobsOfARemovedChannelCanMove(t *testing.T) {
 		w.stop()
 		delete(w.settings, "telegram")
 		w.start()
-		w.has(onDiscord.news(), "telegram is no longer in config.yaml", "Jobs that wait for it: 1")
-		w.has(onDiscord.tap("Move them here"), ": 1")
+		w.has(onDiscord.news(), en("channel.gone", "telegram", 1))
+		w.has(onDiscord.tap(en("jobs.adopt")), en("jobs.adopted", 1))
 		w.wait(time.Hour)
-		w.has(onDiscord.news(), "⏰ tea")
+		w.has(onDiscord.news(), ring("tea"))
 	}, "discord", onDiscord)
 }
 
@@ -219,7 +220,7 @@ func TestAReloadThatLeavesNoChannelSaysSoFirst(t *testing.T) {
 		w.owner.ask("/remind in 1h tea")
 		w.write("config.yaml", "")
 		w.must(w.daemon.Reload())
-		w.has(w.owner.news(), "telegram is no longer in config.yaml", "Jobs that wait for it: 1")
+		w.has(w.owner.news(), en("channel.gone", "telegram", 1))
 	})
 }
 
@@ -229,7 +230,7 @@ func TestATurnThatResumesWithNoModelSaysSo(t *testing.T) {
 		w.kill()
 		delete(w.settings, "models")
 		w.start()
-		w.has(w.owner.news(), "I have no model yet")
+		w.has(w.owner.news(), en("no.model"))
 		w.has(w.log.String(), "!panic")
 	})
 }
@@ -245,7 +246,7 @@ func TestTheLatestEditWins(t *testing.T) {
 			w.owner.news()
 		}
 		edit("/remind tomorrow 6pm vet", "/remind tomorrow 7pm vet", "/remind tomorrow 6pm vet")
-		w.has(w.owner.ask("/reminders"), "18:00", "!19:00", "of 1")
+		w.has(w.owner.ask("/reminders"), "18:00", "!19:00", en("jobs.title", 1, 1, 1))
 		edit("/records expenses 30 EUR", "/records expenses 35 EUR", "/records expenses 32 EUR")
 		w.has(w.owner.ask("/records expenses"), "32 EUR", "!97")
 		edit("/list shopping eggs", "/list shopping eggs, milk", "/list shopping milk")
@@ -261,7 +262,7 @@ func TestTwoBatchesOfForwardsAreBothKept(t *testing.T) {
 			for n := range 100 {
 				w.owner.app.Post(fakechat.Post{To: w.owner.at, From: ownerID, Text: fmt.Sprint("note ", batch, n, "."), ForwardedFrom: "Ann"})
 			}
-			w.has(w.owner.news(), "!skipped")
+			w.has(w.owner.news(), no("flood"))
 		}
 		equal(w, "notes in view", strings.Count(w.sent(), "Forwarded from Ann"), 200)
 	})
@@ -274,10 +275,10 @@ func TestARestoreRingsNothingTwice(t *testing.T) {
 		w.owner.ask("/remind in 25m deleted")
 		w.owner.ask("/remind in 2h vet")
 		w.wait(35 * time.Minute)
-		w.has(w.owner.news(), "⏰ insulin", "⏰ pill", "⏰ deleted")
+		w.has(w.owner.news(), ring("insulin"), ring("pill"), ring("deleted"))
 		w.owner.ask("/reminders delete 3")
 		w.owner.ask("/list shopping eggs")
-		oldUndo := w.owner.button("Undo")
+		oldUndo := w.owner.button(en("undo"))
 		w.stop()
 		w.wait(2 * time.Hour)
 		backups, err := filepath.Glob(filepath.Join(w.home, "backups/*"))
@@ -285,13 +286,13 @@ func TestARestoreRingsNothingTwice(t *testing.T) {
 		_, err = backup.Restore(backups[0], w.home, true, daemon.CatchUp)
 		w.must(err)
 		w.start()
-		w.has(w.owner.news(), "⏰ vet", "!insulin", "!pill", "!deleted")
+		w.has(w.owner.news(), ring("vet"), "!insulin", "!pill", "!deleted")
 		for range 6 {
 			w.owner.ask("/list todo something")
 		}
-		w.has(w.owner.note(oldUndo(w.owner)), "expired")
+		w.has(w.owner.note(oldUndo(w.owner)), en("button.gone"))
 		w.skipTo("08:30")
-		w.has(w.owner.news(), "⏰ pill")
+		w.has(w.owner.news(), ring("pill"))
 	}, "backup", "{keep: 1}")
 }
 
@@ -320,11 +321,11 @@ func TestAnOldFactIsInViewWhenItsSubjectComesUp(t *testing.T) {
 func TestAMessageTooLongForTheModelIsSavedWhole(t *testing.T) {
 	tell(t, func(w *world) {
 		long := strings.Repeat("lorem ", 6000) + "marmot " + strings.Repeat("ipsum ", 4000) + "end"
-		w.has(w.owner.ask(long, use("read_file", `{"path":"inbox/message.txt","from":2}`), text("Read.")), "saved it whole as inbox/message.txt")
+		w.has(w.owner.ask(long, use("read_file", `{"path":"inbox/message.txt","from":2}`), text("Read.")), en("message.saved", "inbox/message.txt"))
 		equal(w, "the file", w.read("workspace/inbox/message.txt"), long)
 		w.has(w.results(), "lorem lorem", "Lines 2-2 of 3")
 		w.owner.ask("/forget marmot")
-		w.owner.tap("Forget")
+		w.owner.tap(en("forget.yes"))
 		equal(w, "files that hold it", w.holders("marmot"), "")
 	}, "models", "["+modelAt("main", "model", ", context_tokens: 16000")+"]")
 }
@@ -334,8 +335,8 @@ func TestUndoAfterAChangeThatHasNoneAsksFirst(t *testing.T) {
 		w.addMail(fakemail.Password)
 		w.owner.ask("/list shopping eggs")
 		w.owner.ask("write to Ann", use("mail_send", `{"to":"ann@a.test","subject":"Hi","text":"Hello"}`))
-		w.owner.tap("Allow", text("Sent."))
-		w.has(w.owner.ask("/undo"), "has no Undo", "eggs")
+		w.owner.tap(en("approval.allow"), text("Sent."))
+		w.has(w.owner.ask("/undo"), en("undo.earlier"), "eggs")
 		w.has(w.owner.ask("/list shopping"), "eggs")
 		w.owner.ask("/undo")
 		w.has(w.owner.ask("/list shopping"), "!eggs")
@@ -345,7 +346,7 @@ func TestUndoAfterAChangeThatHasNoneAsksFirst(t *testing.T) {
 func TestTheOwnerHearsOfInstructionsThatDoNotFit(t *testing.T) {
 	tell(t, func(w *world) {
 		w.write("SOUL.md", strings.Repeat("Be kind. ", 2000))
-		w.has(w.owner.ask("hello"), "SOUL.md is over 16 KiB")
+		w.has(w.owner.ask("hello"), en("guide.cut", anything+"SOUL.md", 16))
 		w.has(w.owner.ask("again")+w.member.ask("hello"), "!SOUL.md")
 	})
 }
@@ -391,7 +392,7 @@ func TestADamagedPageCostsOnlyItsOwnRecords(t *testing.T) {
 		w.start()
 		w.owner.forget("chat 20")
 		w.wait(time.Hour)
-		w.has(fmt.Sprint(w.telegram.Shown(w.owner.at)), "rebuilt it from what could be read", "⏰ insulin")
+		w.has(fmt.Sprint(w.telegram.Shown(w.owner.at)), en("pages.damaged"), ring("insulin"))
 		equal(w, "files that hold it", w.holders("old chat 20"), "")
 		w.owner.ask("look", use("recall", `{"query":"old chat"}`), text("Found."))
 		w.has(w.results(), "old chat")

@@ -27,6 +27,7 @@ import (
 	"brolly/internal/fake/fakemodel"
 	"brolly/internal/fake/fakesearch"
 	"brolly/internal/fake/faketelegram"
+	"brolly/internal/fake/phrase"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/workspace/pdftext"
 	"brolly/tools"
@@ -113,6 +114,8 @@ func (s *site) put(path, page string) (url string) {
 	return s.url + path
 }
 
+func (s *site) host() string { return strings.TrimPrefix(s.url, "http://") }
+
 func (s *site) visits() string {
 	s.Lock()
 	defer s.Unlock()
@@ -148,7 +151,7 @@ func tellOn(t *testing.T, platform chat.Platform, story func(*world), settings .
 			model: fakemodel.New(modelKey), spareModel: fakemodel.New(modelKey), meteo: fakemeteo.New(), embeddings: fakeembed.New(""),
 			mcp: fakemcp.New(), telegram: faketelegram.New(telegramToken), discord: fakediscord.New(discordToken)}
 		w.site.url = w.net.Serve(w.site)
-		w.urls = []string{"{site}", strings.TrimPrefix(w.site.url, "http://")}
+		w.urls = []string{"{site}", w.site.host()}
 		for name, fake := range map[string]http.Handler{"model": w.model, "spare": w.spareModel, "meteo": w.meteo, "embeddings": w.embeddings,
 			"mcp": w.mcp.Handler(mcpKey, nil), "telegram": w.telegram, "discord": w.discord, "search": fakesearch.New(fakesearch.Result{Title: "Tea", URL: w.site.url + "/tea", Snippet: "All about tea"})} {
 			w.urls = append(w.urls, "{"+name+"}", w.net.Serve(fake))
@@ -315,10 +318,11 @@ func (w *world) read(name string) string {
 }
 
 // has checks that text holds each of want, and none of those that start with "!".
+// Each is plain text or a phrase, as phrases_test.go describes.
 func (w *world) has(text string, want ...string) {
 	w.Helper()
 	for _, part := range want {
-		if unwanted, negated := strings.CutPrefix(part, "!"); strings.Contains(text, unwanted) == negated {
+		if unwanted, negated := strings.CutPrefix(part, "!"); phrase.Holds(text, unwanted) == negated {
 			w.Fatalf("want %q in:\n%s", part, text)
 		}
 	}

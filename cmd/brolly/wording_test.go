@@ -12,6 +12,8 @@ import (
 	"brolly/internal/say"
 )
 
+// The tests here are about the words themselves, so rewording a phrase may rightly fail them.
+
 var verbPattern = regexp.MustCompile(`%[\d.]*(?:\[(\d+)\])?([a-z%])`)
 
 // verbs maps the number of each argument that a format uses to its verb.
@@ -53,6 +55,24 @@ func TestEachTranslationHasAPhraseAndTakesItsArguments(t *testing.T) {
 		for id := range phrases {
 			if _, found := translated[id]; !found && lang == say.Chinese {
 				t.Errorf("%s has no Chinese", id)
+			}
+		}
+	}
+}
+
+func TestTheReadmesConversationIsReal(t *testing.T) {
+	f := serveFakes(t)
+	const config = `weather: {forecast_url: "${METEO}/v1/forecast", geocoding_url: "${METEO}/v1/search"}`
+	conversation := regexp.MustCompile("(?s)```\n› (.*?)```").FindStringSubmatch(page(t, "../../README.md"))[1]
+	// Whether the first firing is today's depends on the hour.
+	anyDay := strings.NewReplacer("next today", "next tomorrow")
+	for exchange := range strings.SplitSeq(conversation, "› ") {
+		sent, reply, _ := strings.Cut(exchange, "\n")
+		shown, err := command(t, f, config, "ask", sent).CombinedOutput()
+		must(t, err)
+		for line := range strings.Lines(reply) {
+			if !strings.Contains(anyDay.Replace(string(shown)), line) {
+				t.Errorf("%s: the README has %q, but it said:\n%s", sent, line, shown)
 			}
 		}
 	}
