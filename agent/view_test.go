@@ -18,7 +18,7 @@ func TestOutsideContentCannotCloseItsOwnTag(t *testing.T) {
 	})
 }
 
-func TestAfterAnHoursSilenceOutsideContentLeavesTheViewWithAllThatWasWrittenInSightOfIt(t *testing.T) {
+func TestAfterAnHoursSilenceOutsideContentAndWhatFollowedFromItLeaveTheView(t *testing.T) {
 	withChat(t, func(c *testChat) {
 		c.say("I keep bees", answer("Honey, then."))
 		c.send(chat.Event{Text: "a forwarded order", ForwardedFrom: "Mallory"}, use("read", "a dictated name"), answer("a dictated answer"))

@@ -98,3 +98,10 @@ func TestErasingAGroupLeavesWhatItsPeopleSharedWithTheHousehold(t *testing.T) {
 	h.wantGone("We sail")
 	h.wantKept("The bins go out")
 }
+
+func TestTheWordsAreNotLeftInTheDatabasesFreePages(t *testing.T) {
+	h := newHome(t)
+	h.addMotto(ann, strings.Repeat("a marmot a day, ", 10_000))
+	h.forget(ann, "marmot")
+	h.wantGone("marmot")
+}
