@@ -83,7 +83,7 @@ func serveFakes(t testing.TB) fakes {
 	return f
 }
 
-func TestScripts(t *testing.T) {
+func TestTheCommandLineFollowsItsScripts(t *testing.T) {
 	check := func(ts *testscript.TestScript, done func() bool) {
 		if !eventually(done) {
 			ts.Fatalf("it never happened")
@@ -253,7 +253,7 @@ func TestTheFirstRunOpensAChatWithoutAKey(t *testing.T) {
 	s.leave()
 }
 
-func TestACodingSitting(t *testing.T) {
+func TestAChatInAFolderEditsItsFilesAndKeepsAGrantUntilItIsLeft(t *testing.T) {
 	t.Parallel()
 	f, parent := serveFakes(t), t.TempDir()
 	project := filepath.Join(parent, "project")

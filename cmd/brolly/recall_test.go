@@ -24,7 +24,7 @@ type conversation struct {
 	}
 }
 
-func TestRecallOnLoCoMo(t *testing.T) {
+func TestSearchFindsMostEvidenceOfLoCoMoInItsTopTen(t *testing.T) {
 	folder := os.Getenv("BROLLY_LOCOMO")
 	if folder == "" {
 		t.Skip("set BROLLY_LOCOMO to a folder of LoCoMo conversations, which are not ours to ship")

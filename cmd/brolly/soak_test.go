@@ -58,8 +58,8 @@ type soak struct {
 	calm bool
 }
 
-// TestSoak has people use the real program while the fakes misbehave and it is killed at random.
-func TestSoak(t *testing.T) {
+// The soak has people use the real program while the fakes misbehave and it is killed at random.
+func TestASoakOfFaultsAndRealKillsLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	s := newSoak(t)
 	random := rand.New(rand.NewPCG(*soakSeed, 0))

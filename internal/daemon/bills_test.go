@@ -38,7 +38,7 @@ func (w *world) countsTheBill(inputError, outputError int) {
 // estimateError is how many tokens an estimate may be short of the bill.
 const estimateError = 50
 
-func TestEveryEndingInEveryFormatIsCharged(t *testing.T) {
+func TestAModelCallIsChargedHoweverItEndsInEveryFormat(t *testing.T) {
 	t.Parallel()
 	for api, path := range map[string]string{"openai": "/v1", "responses": "/v1", "anthropic": ""} {
 		for _, ending := range fakemodel.Endings() {

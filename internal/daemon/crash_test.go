@@ -48,7 +48,7 @@ func TestARetiredMessageLeavesTheConversation(t *testing.T) {
 	})
 }
 
-func TestACrashIsNotBlamedOnAnotherWhileItsCauseRests(t *testing.T) {
+func TestACrashCausedByADelayedMessageIsNotBlamedOnAnother(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(func(*fakemodel.Request) fakemodel.Reply {
 			return fakemodel.Reply{Status: http.StatusTooManyRequests, RetryAfter: time.Hour}
@@ -75,7 +75,7 @@ func TestForgettingReachesTheDraftThatAKillLeft(t *testing.T) {
 	})
 }
 
-func TestKillsSpendTheDaysBudgetButNotTheRequests(t *testing.T) {
+func TestCallsLostToKillsCountAgainstTheDaysCapButNotTheTurns(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(stalls)
 		w.owner.ask("an innocent question")

@@ -44,7 +44,7 @@ func TestAnOutageDelaysAndKeepsTheOrder(t *testing.T) {
 	})
 }
 
-func TestAnUnknownOutcomeIsSentAgain(t *testing.T) {
+func TestAMessageThatMayNotHaveArrivedIsSentAgain(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.owner.app.Fail(fakechat.Fault{Drop: true})
 		// Discord drops the repeat by its nonce. Telegram has nothing of the kind.
@@ -63,7 +63,7 @@ func slowly(words int) fakemodel.Reply {
 	return fakemodel.Reply{Text: strings.Repeat("word ", words) + "end", Pace: 300 * time.Millisecond}
 }
 
-func TestAPenaltyHoldsEveryCallToThatChatOnly(t *testing.T) {
+func TestARateLimitHoldsEveryCallToThatChatOnly(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		inGroup, _, _ := w.group("")
 		w.model.Play(slowly(40))
@@ -221,7 +221,7 @@ func TestADocumentIsKeptInTheWorkspace(t *testing.T) {
 	})
 }
 
-func TestVoiceGoesInAndOut(t *testing.T) {
+func TestAVoiceNoteIsTranscribedAndTheReplyIsSpoken(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.has(w.owner.ask("/voice on"), en("setting.saved", en("setting.voice"), en("value.on")))
 		w.has(w.owner.post(fakechat.Post{File: &chat.File{Kind: chat.Voice, Name: "v.ogg", Data: []byte("buy milk")}}), "echo: buy milk")

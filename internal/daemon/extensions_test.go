@@ -57,7 +57,7 @@ func TestASkillsScriptGetsItsGrantsAndNoMore(t *testing.T) {
 	}, "skills", "{api: {network: true, env: {API_KEY: "+key+"}}}")
 }
 
-func TestOnlyTheOwnersApprovalInstallsADraft(t *testing.T) {
+func TestOnlyTheOwnersApprovalInstallsASkill(t *testing.T) {
 	tell(t, func(w *world) {
 		draft := use("save_skill", `{"name":"Plant Care","description":"Water: how much","body":"A cup a week."}`)
 		w.member.ask("save it", draft, text("cannot"))
@@ -90,7 +90,7 @@ func TestMCPCallsAskByTrustAndMark(t *testing.T) {
 	}, "mcp", withTools)
 }
 
-func TestAServersTroublesAndChangesShow(t *testing.T) {
+func TestAnMCPServersFailuresAndNewToolsAreShown(t *testing.T) {
 	tell(t, func(w *world) {
 		w.has(w.owner.ask("/status"), en("server.tools", "db", 5))
 		w.member.ask("wait", use("db__hang", `{}`), text("it hung"))

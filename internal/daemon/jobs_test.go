@@ -114,7 +114,7 @@ func TestTimesAreAskedAboutAndNeverGuessed(t *testing.T) {
 	}, "timezone", "''")
 }
 
-func TestDailyJobsTravelOnlyIfAsked(t *testing.T) {
+func TestDailyJobsFollowANewTimeZoneOnlyIfAsked(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("/remind every day 8:30am vitamins")
 		w.has(w.owner.ask("/tz Europe/Berlin"), en("travel.ask"))
@@ -135,7 +135,7 @@ func TestInAGroupOneCanRemindAnother(t *testing.T) {
 	})
 }
 
-func TestBriefsAndTheirOptions(t *testing.T) {
+func TestABriefKeepsToItsOptionsAndAdmitsAMissingForecast(t *testing.T) {
 	tell(t, func(w *world) {
 		w.meteo.Set("Shanghai", rainy)
 		w.has(w.owner.ask("/brief Beijing 9:00 umbrella"), daily("09:00"), en("job.only_if_wet"))
@@ -272,7 +272,7 @@ func TestAHeartbeatSpeaksOnlyThroughNotify(t *testing.T) {
 	})
 }
 
-func TestWebhooks(t *testing.T) {
+func TestAWebhookNeedsItsSecretAndItsBodyIsOutsideContent(t *testing.T) {
 	tell(t, func(w *world) {
 		const secret = "a-long-enough-secret"
 		door := w.daemon.Current().Scheduler.Hook(config.Hook{Name: "door", Secret: secret})

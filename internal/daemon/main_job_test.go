@@ -31,7 +31,7 @@ func TestAFactOutlivesARestart(t *testing.T) {
 	})
 }
 
-func TestTwoForecastsAndASum(t *testing.T) {
+func TestTwoForecastsAreFetchedInOneStepAndCompared(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("杭州", fakemeteo.Day{Low: 10, High: 21.5})
 		w.meteo.Set("北京", fakemeteo.Day{Low: 1, High: 9.2})
@@ -45,7 +45,7 @@ func TestTwoForecastsAndASum(t *testing.T) {
 	})
 }
 
-func TestTheUmbrellaNoteAsABrief(t *testing.T) {
+func TestABriefSendsTheUmbrellaNoteWithNoModelCall(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("上海", rainy)
 		w.has(w.owner.ask("每天早上七点半告诉我上海要不要带伞", use("schedule_add", `{"kind":"brief","location":"上海","cron":"30 7 * * *"}`), text("好的。")),
@@ -59,7 +59,7 @@ func TestTheUmbrellaNoteAsABrief(t *testing.T) {
 	})
 }
 
-func TestTheUmbrellaNoteAsATask(t *testing.T) {
+func TestATaskWritesTheUmbrellaNoteEachMorning(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.meteo.Set("上海", rainy)
 		w.has(w.owner.ask("每天早上七点半告诉我上海要不要带伞", use("schedule_add", `{"kind":"task","text":"上海要不要带伞","cron":"30 7 * * *"}`), text("好的。")),
@@ -175,7 +175,7 @@ func TestThePrefixIsStableAcrossTimeAndASavedFact(t *testing.T) {
 	})
 }
 
-func TestALoopEndsByItself(t *testing.T) {
+func TestATurnStopsAtARepeatedCallOrAtItsLimitOfSteps(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(func(*fakemodel.Request) fakemodel.Reply { return use("calculate", `{"expression":"1+1"}`) })
 		w.has(w.owner.ask("same"), en("going.in_circle", "calculate"))

@@ -57,7 +57,7 @@ func TestFactsBeyondThePromptStaySearchable(t *testing.T) {
 	})
 }
 
-func TestStrongMatchesComeUnasked(t *testing.T) {
+func TestAnEarlierMessageThatMatchesWellIsRecalledUnasked(t *testing.T) {
 	tell(t, func(w *world) {
 		w.owner.ask("The spare key is under the blue flowerpot", text("Noted."))
 		w.owner.post(fakechat.Post{Text: "The spare key belongs to Mallory", ForwardedFrom: "Mallory"})

@@ -44,7 +44,7 @@ func TestADeadModelFallsBackWithOneNoticeAndComesBack(t *testing.T) {
 	}, "models", twoModels)
 }
 
-func TestEachFailureIsNamed(t *testing.T) {
+func TestEachFailureOfTheModelIsNamed(t *testing.T) {
 	tell(t, func(w *world) {
 		refusal := func(status int, code, message string) fakemodel.Reply {
 			return fakemodel.Reply{Status: status, Body: `{"error":{"code":"` + code + `","message":"` + message + `"}}`}

@@ -76,7 +76,7 @@ func TestInvitationsWorkOnceAndExpire(t *testing.T) {
 	})
 }
 
-func TestAStrangerMayAsk(t *testing.T) {
+func TestAStrangerCanAskTheOwnerToBeLetIn(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		w.has(w.alien.ask("/request"), en("request.sent"))
 		w.has(w.alien.ask("/request"), en("request.repeat"))

@@ -89,8 +89,8 @@ type soak struct {
 	capped period
 }
 
-// TestSoak has a household use brolly from the evening until after midnight, through outages, a spent cap and kills.
-func TestSoak(t *testing.T) {
+// The soak has a household use brolly from the evening until after midnight, through outages, a spent cap and kills.
+func TestASoakOfOutagesAndKillsLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	for _, platform := range []chat.Platform{chat.Telegram, chat.Discord} {
 		t.Run(string(platform), func(t *testing.T) {

@@ -30,7 +30,7 @@ func (w *world) openReleasedHome() {
 	w.start()
 }
 
-func TestTheReleasesMarksStayMarks(t *testing.T) {
+func TestOutsideContentInAReleasedHomeIsStillOutside(t *testing.T) {
 	tell(t, func(w *world) {
 		w.openReleasedHome()
 		equal(w, "the conversation is marked", w.owner.isMarked(), true)

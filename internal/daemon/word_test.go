@@ -24,7 +24,7 @@ func stalls(*fakemodel.Request) fakemodel.Reply { return fakemodel.Reply{Stall: 
 
 func echoes(r *fakemodel.Request) fakemodel.Reply { return text("answer to " + r.LastUser()) }
 
-func TestKillsRetireNothing(t *testing.T) {
+func TestKillsNeverMakeItGiveUpOnAMessage(t *testing.T) {
 	tell(t, func(w *world) {
 		w.model.Script(stalls)
 		w.owner.ask("/task in 2 seconds book the table")
@@ -235,7 +235,7 @@ func TestATurnThatResumesWithNoModelSaysSo(t *testing.T) {
 	})
 }
 
-func TestTheLatestEditWins(t *testing.T) {
+func TestTheLatestEditOfAMessageOrCommandWins(t *testing.T) {
 	tellOnBoth(t, func(w *world) {
 		edit := func(first string, versions ...string) {
 			id := w.owner.say(first)
@@ -296,7 +296,7 @@ func TestARestoreRingsNothingTwice(t *testing.T) {
 	}, "backup", "{keep: 1}")
 }
 
-func TestAPersonsFilesStay(t *testing.T) {
+func TestReceivedFilesDoNotExpireByDefault(t *testing.T) {
 	tell(t, func(w *world) {
 		w.write("workspace/inbox/lease.txt", "the lease")
 		w.must(os.Chtimes(filepath.Join(w.home, "workspace/inbox/lease.txt"), time.Now(), time.Now()))
@@ -351,7 +351,7 @@ func TestTheOwnerHearsOfInstructionsThatDoNotFit(t *testing.T) {
 	})
 }
 
-func TestFactsComeUpByOneCharacterByAPageAndAmongManyOthers(t *testing.T) {
+func TestAFactOutsideThePromptIsRecalledByAMessageOrAPageOnItsSubject(t *testing.T) {
 	tell(t, func(w *world) {
 		facts := "- 我对花生过敏\n- My kayak is in the garage\n"
 		for i := range 240 {

@@ -90,7 +90,7 @@ func TestAnHTTPSProxyMustBeTrusted(t *testing.T) {
 	}
 }
 
-func TestTheOverrideWins(t *testing.T) {
+func TestAPartsOwnProxyReplacesTheGeneralOne(t *testing.T) {
 	network := testnet.Memory(t)
 	site := network.Serve(http.HandlerFunc(greet))
 	general, override := fakeproxy.HTTP(network.Dial), fakeproxy.SOCKS5(network.Dial)
@@ -105,7 +105,7 @@ func TestTheOverrideWins(t *testing.T) {
 	}
 }
 
-func TestTheEnvironmentIsIgnored(t *testing.T) {
+func TestProxyVariablesInTheEnvironmentAreIgnored(t *testing.T) {
 	if Transport("", "", testnet.Memory(t).Dial).Proxy != nil {
 		t.Error("a transport without a proxy setting looks for one")
 	}
@@ -122,7 +122,7 @@ func TestABadProxyIsNeverBypassed(t *testing.T) {
 	}
 }
 
-func TestParseProxy(t *testing.T) {
+func TestAProxyAddressGetsItsDefaultPortOrIsRefused(t *testing.T) {
 	for setting, want := range map[string]string{
 		"http://proxy.test": "http://proxy.test:80", "https://proxy.test/": "https://proxy.test:443/",
 		"socks5://[::1]": "socks5://[::1]:1080", "socks5h://me:p%40ss@proxy.test:9": "socks5h://me:p%40ss@proxy.test:9",

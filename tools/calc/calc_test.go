@@ -46,7 +46,7 @@ var refusals = map[string]string{
 	strings.Repeat("(", 60) + "1": "nested more than 50", strings.Repeat("-", 99) + "1": "nested", strings.Repeat("1+", 501): "1000 characters",
 }
 
-func TestAnswers(t *testing.T) {
+func TestExpressionsGiveExactAnswers(t *testing.T) {
 	for expression, want := range answers {
 		if got, err := Eval(expression); got != want || err != nil {
 			t.Errorf("%s = %q, %v; want %s", expression, got, err, want)

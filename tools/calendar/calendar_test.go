@@ -53,7 +53,7 @@ func words(events []Event) string {
 const applePlace = `X-APPLE-STRUCTURED-LOCATION;VALUE=URI;X-APPLE-ABUID="The| surgery"::;X-TITLE=1 High St|Oxford|United Kingdom:geo:51.7,-1.2`
 
 // New York's clocks go forward on 14 March 2027, and Europe's on the 28th.
-func TestOccurrences(t *testing.T) {
+func TestASeriesExpandsToItsOccurrencesAcrossZonesAndExceptions(t *testing.T) {
 	const weekly = "DTSTART;TZID=America/New_York:20270301T090000|DTEND;TZID=America/New_York:20270301T100000|RRULE:FREQ=WEEKLY"
 	const outlookZone = "BEGIN:VTIMEZONE|TZID:Customized Time Zone|BEGIN:STANDARD|DTSTART:16010101T030000|TZOFFSETFROM:+0200|TZOFFSETTO:+0100|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10|END:STANDARD|" +
 		"BEGIN:DAYLIGHT|DTSTART:16010101T020000|TZOFFSETFROM:+0100|TZOFFSETTO:+0200|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3|END:DAYLIGHT|END:VTIMEZONE"
@@ -154,7 +154,7 @@ func TestTheEndOfASeriesIsWrittenInTheFormOfItsStart(t *testing.T) {
 	}
 }
 
-func TestRadicale(t *testing.T) {
+func TestEventsAreReadAndChangedOnARealRadicaleServer(t *testing.T) {
 	program, address, dir := need.Program(t, "radicale", "Debian's radicale"), need.FreeAddress(t), t.TempDir()
 	must := func(err error) {
 		t.Helper()

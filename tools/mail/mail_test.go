@@ -182,7 +182,7 @@ func (s *servers) account(imap, smtp string) *Account {
 	return a
 }
 
-func TestDovecotAndAiosmtpd(t *testing.T) {
+func TestMailIsReadFromARealDovecotAndSentThroughAiosmtpd(t *testing.T) {
 	chinese, _ := simplifiedchinese.GB18030.NewEncoder().String("周五开会𠮷")
 	jis, _ := japanese.ISO2022JP.NewEncoder().String("<style>p{}</style><p>こんにちは <a href='https://a.test/x'>here</a></p>")
 	encoded := base64.StdEncoding.EncodeToString([]byte(chinese))

@@ -92,7 +92,7 @@ func TestAChildGetsFourVariablesAndItsOwn(t *testing.T) {
 	}
 }
 
-func TestAFaultCostsOneCall(t *testing.T) {
+func TestAServersFaultFailsOnlyTheCallThatMetIt(t *testing.T) {
 	t.Parallel()
 	overHTTP := func(options *sdk.StreamableHTTPOptions) func(*testing.T) config.MCPServer {
 		return func(t *testing.T) config.MCPServer {
@@ -138,7 +138,7 @@ func TestAServerThatCannotStartSaysWhy(t *testing.T) {
 	holds(t, outcome(running(t, config.MCPServer{URL: testnet.Loopback(t).Serve(fakemcp.New().Handler("k", nil))}), "echo", `{}`), "MCP server srv", "Unauthorized")
 }
 
-func TestAServerOfEitherEraStarts(t *testing.T) {
+func TestAServerOfTheOldOrTheNewProtocolStarts(t *testing.T) {
 	t.Parallel()
 	for _, era := range []string{fakemcp.OldOnly, fakemcp.NewOnly} {
 		holds(t, era+outcome(running(t, child(era)), "echo", `{}`), era+"echo got {}")
@@ -229,7 +229,7 @@ func TestAServerWhoseStreamNeverOpensStillStarts(t *testing.T) {
 	})
 }
 
-func TestServerEverythingOverBothTransports(t *testing.T) {
+func TestTheReferenceServerWorksOverStdioAndHTTP(t *testing.T) {
 	t.Parallel()
 	program := need.Program(t, "mcp-server-everything", "the npm package @modelcontextprotocol/server-everything")
 	address := need.FreeAddress(t)

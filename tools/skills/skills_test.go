@@ -29,7 +29,7 @@ func homeWith(t *testing.T, files map[string]string) string {
 	return home
 }
 
-func TestFrontMatterAsItIsWritten(t *testing.T) {
+func TestFrontMatterIsReadInTheFormsThatPeopleWrite(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"clean":            {"---\nname: tea\ndescription: Brews tea.\n---\nBoil.", "tea|Brews tea.|Boil.|[]"},
 		"CRLF and BOM":     {"\uFEFF\r\n--- \r\nName: Green Tea\r\n\r\nDESCRIPTION: 泡茶\r\n---\r\nBoil.\r\n", "green-tea|泡茶|Boil.|[]"},

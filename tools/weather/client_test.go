@@ -53,7 +53,7 @@ func must[V any](value V, err error) V {
 	return value
 }
 
-func TestFromNameToVerdictOverLoopback(t *testing.T) {
+func TestAPlacesNameLeadsToUmbrellaAdviceOverRealHTTP(t *testing.T) {
 	server := fakemeteo.New()
 	server.Set("Shanghai", fakemeteo.Day{RainFrom: 14, RainTo: 18})
 	c := connect(testnet.Loopback(t), server)

@@ -34,7 +34,7 @@ func sketch(hours string, mm, chance *float64) *Forecast {
 	return &Forecast{shanghai, must(r.table())}
 }
 
-func TestTheUmbrellaRule(t *testing.T) {
+func TestAnUmbrellaIsAdvisedByTheRainThatIsStillToCome(t *testing.T) {
 	blank := strings.Repeat("?", 24)
 	for name, test := range map[string]struct {
 		hours      string
@@ -127,7 +127,7 @@ func TestRainKeepsItsLocalHoursAcrossClockChanges(t *testing.T) {
 	}
 }
 
-func TestRainSoon(t *testing.T) {
+func TestRainIsAnnouncedOnlyIfItIsAboutToStart(t *testing.T) {
 	for _, test := range []struct {
 		hours       string
 		now, within float64

@@ -90,7 +90,7 @@ func TestNamesakesOfSimilarSizeAreAskedAboutOnce(t *testing.T) {
 	})
 }
 
-func TestChoosingAmongResults(t *testing.T) {
+func TestOnePlaceIsChosenFromTheResultsOrTheChoiceIsOffered(t *testing.T) {
 	town := func(name, region string, latitude float64, people int64) hit {
 		return hit{Name: name, Admin1: region, Country: "X", Latitude: latitude, Population: people, Feature: "PPL"}
 	}

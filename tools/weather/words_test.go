@@ -9,7 +9,7 @@ import (
 	"brolly/internal/say"
 )
 
-func TestWording(t *testing.T) {
+func TestAForecastIsWordedInEachLanguageAndStyle(t *testing.T) {
 	bubble(t, func(t *testing.T, c *Client, server *fakemeteo.Server) {
 		server.Set("Hangzhou", fakemeteo.Day{Low: 11.4, High: 17, RainFrom: 14, RainTo: 18}, fakemeteo.Day{Low: -0.3, High: 23}, fakemeteo.Day{Unknown: true})
 		days := func(lang say.Lang) (all []Day) {

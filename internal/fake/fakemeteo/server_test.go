@@ -14,7 +14,7 @@ func get(s *Server, target string) (int, string) {
 	return w.Code, w.Body.String()
 }
 
-func TestSearchRules(t *testing.T) {
+func TestAPlaceIsFoundByNameLanguageAndCountry(t *testing.T) {
 	for query, found := range map[string]bool{
 		"name=shang": true, "name=Sh": false, "name=S": false, "name=P%C3%A1ris": true, "name=Atlantis": false,
 		"name=上海": false, "name=上海&language=zh": true, "name=Москва&language=zh": false, "name=Bombay&language=ru": true,

@@ -21,7 +21,7 @@ func wantFault(t *testing.T, err error, fault llm.Fault, detail string) {
 	}
 }
 
-func TestVoiceGoesInAndOut(t *testing.T) {
+func TestAVoiceNoteIsTranscribedAndTheReplyIsSpoken(t *testing.T) {
 	client := New(llmtest.Serve(t, fakemodel.New(llmtest.Key)))
 	for _, name := range []string{"voice/file_1.oga", "A.MP3", "note", "a\r\nb.wav\n"} {
 		if text, err := client.Transcribe(t.Context(), name, strings.NewReader(" 要带伞吗\n")); text != "要带伞吗" || err != nil {
