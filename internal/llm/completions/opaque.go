@@ -2,9 +2,13 @@ package completions
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 
+	openai "github.com/sashabaranov/go-openai"
+
+	"brolly/internal/llm"
 	"brolly/internal/llm/wire"
 )
 
@@ -27,8 +31,7 @@ type opaque struct {
 	Extras map[int]json.RawMessage `json:"extra_content,omitempty"`
 }
 
-// stored escapes as json.Marshal does, so that a trip through the store changes
-// no byte of it.
+// stored encodes o with json.Marshal's escapes, so that saving and loading it changes no byte.
 func (o opaque) stored() (json.RawMessage, error) {
 	data, err := json.Marshal(o)
 	if string(data) == "{}" {
@@ -37,15 +40,14 @@ func (o opaque) stored() (json.RawMessage, error) {
 	return data, err
 }
 
-// replayable returns the part of stored that the server accepts. Data in any
-// other form counts as none, because an error here would recur on every turn.
-func replayable(stored json.RawMessage, quirks wire.Quirk) opaque {
-	if stored == nil {
-		return opaque{}
+// replayable returns a message's reasoning in the form that the server accepts. Stored
+// data that cannot be read counts as none, because an error would recur on every turn.
+func replayable(m llm.Message, quirks wire.Quirk) (o opaque) {
+	if m.Role != llm.Assistant {
+		return o
 	}
-	var o opaque
-	if json.Unmarshal(stored, &o) != nil {
-		return opaque{}
+	if m.Opaque != nil && json.Unmarshal(m.Opaque, &o) != nil {
+		o = opaque{}
 	}
 	if quirks.Has(omitReasoningContent) {
 		o.ReasoningContent = ""
@@ -59,7 +61,38 @@ func replayable(stored json.RawMessage, quirks wire.Quirk) opaque {
 	if quirks.Has(omitExtraContent) {
 		o.Extras = nil
 	}
+	if quirks.Has(fillReasoning) {
+		o.ReasoningContent = cmp.Or(o.ReasoningContent, wire.BlankReasoning)
+	}
+	if quirks.Has(fillSignature) && len(o.Extras) == 0 {
+		o.Extras = map[int]json.RawMessage{0: json.RawMessage(signatureFiller)}
+	}
 	return o
+}
+
+// fields returns the reasoning that go-openai's message has no place for.
+func (o opaque) fields(calls []openai.ToolCall) wire.Fields {
+	extra := wire.Fields{}
+	if o.Reasoning != "" {
+		extra["reasoning"] = wire.JSON(o.Reasoning)
+	}
+	if len(o.Details) > 0 {
+		extra["reasoning_details"] = wire.JSON(o.Details)
+	}
+	if len(o.Extras) > 0 && len(calls) > 0 {
+		signed := make([]signedCall, len(calls))
+		for i, call := range calls {
+			signed[i] = signedCall{call, o.Extras[i]}
+		}
+		extra["tool_calls"] = wire.JSON(signed)
+	}
+	return extra
+}
+
+// signedCall is a call with Gemini's signature.
+type signedCall struct {
+	openai.ToolCall
+	Extra json.RawMessage `json:"extra_content,omitempty"`
 }
 
 // detailJoiner rebuilds the blocks of reasoning_details from their fragments.
@@ -78,7 +111,7 @@ func (j *detailJoiner) add(fragment detail) {
 	block := j.blocks[len(j.blocks)-1]
 	for key, value := range fragment {
 		switch old := block[key]; {
-		case !wire.Filled(old):
+		case !wire.HasValue(old):
 			block[key] = value
 		case (key == "text" || key == "summary") && old[0] == '"' && value[0] == '"':
 			// Two JSON strings join by losing the quotes between them.
@@ -89,10 +122,10 @@ func (j *detailJoiner) add(fragment detail) {
 
 func (d detail) continuedBy(next detail) bool {
 	for _, key := range []string{"type", "index", "id"} {
-		if wire.Filled(d[key]) && wire.Filled(next[key]) && !bytes.Equal(d[key], next[key]) {
+		if wire.HasValue(d[key]) && wire.HasValue(next[key]) && !bytes.Equal(d[key], next[key]) {
 			return false
 		}
 	}
-	sealed := wire.Filled(d["signature"]) && (wire.Filled(next["text"]) || wire.Filled(next["signature"]))
-	return !sealed && !wire.Filled(d["data"]) && !wire.Filled(next["data"])
+	sealed := wire.HasValue(d["signature"]) && (wire.HasValue(next["text"]) || wire.HasValue(next["signature"]))
+	return !sealed && !wire.HasValue(d["data"]) && !wire.HasValue(next["data"])
 }

@@ -67,7 +67,7 @@ func (a *assembler) take(data []byte) (last bool, err error) {
 	switch {
 	case err != nil:
 		return false, err
-	case e.Type == "error" || wire.Filled(e.Error):
+	case e.Type == "error" || wire.HasValue(e.Error):
 		a.count(e.Usage)
 		return false, a.Fail(data)
 	}
@@ -117,7 +117,7 @@ func (a *assembler) begin(index int, raw json.RawMessage) error {
 	d.body.WriteString(start.Thinking)
 	d.signature.WriteString(start.Signature)
 	err = cmp.Or(wire.CheckParts(len(a.drafts)), a.Count(len(raw)))
-	a.Await()
+	a.ExpectSilence()
 	return err
 }
 
@@ -134,7 +134,7 @@ func (a *assembler) extend(index int, delta fields) error {
 		d.signature.WriteString(delta.Signature)
 		err := a.Count(len(delta.Thinking) + len(delta.Arguments) + len(delta.Signature))
 		if delta.Arguments != "" {
-			a.Await()
+			a.ExpectSilence()
 		}
 		return err
 	}
@@ -165,10 +165,9 @@ func (a *assembler) parts() []wire.Part {
 
 // thinking returns the whole block, with any fields of which nothing is known here.
 func (d *draft) thinking() json.RawMessage {
-	var whole map[string]json.RawMessage
+	var whole wire.Fields
 	_ = json.Unmarshal(d.raw, &whole) // It was read as an object when it began.
-	whole["thinking"] = wire.Quote(d.body.String())
-	whole["signature"] = wire.Quote(d.signature.String())
-	raw, _ := json.Marshal(whole)
-	return raw
+	whole["thinking"] = wire.JSON(d.body.String())
+	whole["signature"] = wire.JSON(d.signature.String())
+	return wire.JSON(whole)
 }
