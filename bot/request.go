@@ -252,15 +252,6 @@ func (r *Request) Receipt(receipt queue.Receipt) queue.Message {
 	return queue.Message{}.WithReceipts(r.Lang, receipt)[0]
 }
 
-// ButtonWithReply is the handler for a button whose action makes its own reply.
-//
-//go:noinline
-func ButtonWithReply(act func(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error)) Handler {
-	return func(r *Request) error {
-		return r.Finish(func(tx *store.Tx) (queue.Message, error) { return act(tx, r.Caller, r.Text) })
-	}
-}
-
 func (r *Request) end(tx *store.Tx, reply queue.Message) {
 	// A /forget may have removed the request meanwhile, and its reply would bring the words back.
 	if r.show == nil && !r.Bot.Inbox.Holds(tx, r.Item) {

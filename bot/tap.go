@@ -1,15 +1,14 @@
 package bot
 
 import (
+	"context"
+	"slices"
+	"sync"
+
 	"brolly/internal/chat"
 	"brolly/internal/chat/markup"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/internal/store"
-	"context"
-	"errors"
-	"slices"
-	"sync"
 )
 
 // tap runs a press of a button. A refusal is shown to the presser alone, where the platform can do that.
@@ -43,28 +42,6 @@ func (r *Request) showNote(note string) {
 	_ = l.gate.tryOnce(r.Ctx, r.Caller.Address, func(ctx context.Context) error {
 		return l.Channel.(chat.ButtonHandler).AnswerTap(ctx, r.Event.TapToken, note)
 	})
-}
-
-// PublicButton is the handler for a button of a public offer. Many may press it at once, so a press adds no message
-// to a group: act revises the button's message, and returns a note for the presser alone.
-func PublicButton(act func(tx *store.Tx, by chat.Caller, arg string) (note string, err error)) Handler {
-	return func(r *Request) error {
-		var note string
-		err := r.Finish(func(tx *store.Tx) (reply queue.Message, err error) {
-			if note, err = act(tx, r.Caller, r.Text); !r.showsNotes() && !r.Caller.Address.Group {
-				reply = queue.Message{Aside: true}.WithText(note)
-			}
-			return reply, err
-		})
-		if !r.showsNotes() || errors.Is(err, store.ErrUnwritable) || errors.Is(err, store.ErrPanicked) {
-			return err
-		}
-		if err != nil {
-			note, err = say.Why(r.Lang, err), r.Say(queue.Message{})
-		}
-		r.showNote(note)
-		return err
-	}
 }
 
 // showPress adds the answer to a question's message, and takes used buttons off any other.

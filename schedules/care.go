@@ -1,7 +1,6 @@
 package schedules
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -116,15 +115,7 @@ func (s *Scheduler) askConsent(tx *store.Tx, by chat.Caller, j Job) (err error) 
 }
 
 // Consent carries out the answer of the person who is nagged, and returns the reply.
-func (s *Scheduler) Consent(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var c consent
-	if err := json.Unmarshal([]byte(arg), &c); err != nil {
-		return queue.Message{}, err
-	}
-	return s.applyConsent(tx, by, c)
-}
-
-func (s *Scheduler) applyConsent(tx *store.Tx, by chat.Caller, c consent) (queue.Message, error) {
+func (s *Scheduler) Consent(tx *store.Tx, by chat.Caller, c consent) (queue.Message, error) {
 	before, err := Get(tx, c.Scope, c.Job)
 	if err != nil || !before.nags(by) || before.Care == nil || c.Care != nil && (c.Text != before.Text || *c.Care != *before.Care.unagreed()) {
 		return queue.Message{}, say.Error("care.changed")
@@ -160,9 +151,9 @@ func (s *Scheduler) StopLookingAfter(tx *store.Tx, by chat.Caller, id uint64) (q
 	case j.Care == nil:
 		return queue.Message{}, say.Error("care.none", id)
 	case j.From != nil:
-		return s.applyConsent(tx, by, consent{Scope: j.From.Person, Job: j.From.Job})
+		return s.Consent(tx, by, consent{Scope: j.From.Person, Job: j.From.Job})
 	case j.nags(by):
-		return s.applyConsent(tx, by, consent{Scope: by.Scope, Job: id})
+		return s.Consent(tx, by, consent{Scope: by.Scope, Job: id})
 	}
 	_, _, err = s.Change(tx, by, id, func(j *Job) error {
 		j.Care = nil

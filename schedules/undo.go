@@ -1,7 +1,6 @@
 package schedules
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
 
@@ -23,11 +22,7 @@ func UndoChoice(id uint64, before Job) queue.Choice {
 
 // Undo carries out an UndoChoice and returns the reply. The reply says that something was undone, since the receipt
 // alone would read as a new job.
-func (s *Scheduler) Undo(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var j Job
-	if err := json.Unmarshal([]byte(arg), &j); err != nil {
-		return queue.Message{}, err
-	}
+func (s *Scheduler) Undo(tx *store.Tx, by chat.Caller, j Job) (queue.Message, error) {
 	if j.Kind == "" {
 		removed, err := s.Remove(tx, by, j.ID)
 		return removed.Reply(by.Lang.Say("job.undone", Removed(removed, by.Lang).Text)), err

@@ -94,14 +94,6 @@ func (s *Set) askAboutPlace(r *bot.Request) error {
 	return r.Say(m)
 }
 
-func (s *Set) usePlace(r *bot.Request) error {
-	var place geo.Place
-	if err := json.Unmarshal([]byte(r.Text), &place); err != nil {
-		return err
-	}
-	return s.moveTo(r, place)
-}
-
 // moveTo sets a place together with its zone.
 func (s *Set) moveTo(r *bot.Request, place geo.Place) error {
 	zone, _ := when.Zone(place.Zone) // without one, the zone stays as it is

@@ -49,11 +49,7 @@ func changeProfile(tx *store.Tx, whose scope.ID, edit func(*people.Profile)) (un
 	return undo
 }
 
-func (s *Set) undoSetting(r *bot.Request) error {
-	var change profileChange
-	if err := json.Unmarshal([]byte(r.Text), &change); err != nil {
-		return err
-	}
+func (s *Set) undoSetting(r *bot.Request, change profileChange) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		var err error
 		people.Change(tx, change.Scope, func(p *people.Profile) {

@@ -57,7 +57,7 @@ func Feature(core tools.Core) tools.Feature {
 			},
 		},
 		Prompt:  f.prompt,
-		Buttons: map[queue.Action]bot.Handler{UndoAction: f.undo, acceptAction: f.accept},
+		Buttons: map[queue.Action]bot.Handler{UndoAction: bot.Decoded(f.undo), acceptAction: bot.Decoded(f.accept)},
 		Listen:  f.listen,
 		Data: []memory.Data{{
 			Tables: []string{subscriptions.Name(), choices.Name(), acceptedEvents.Name()},

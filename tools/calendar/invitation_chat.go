@@ -177,11 +177,7 @@ func (f Service) describeInvited(ctx context.Context, by chat.Caller, prefs peop
 
 // accept adds an invitation's events. Those that are there already are left, so pressing again after a failure adds
 // only the rest.
-func (f Service) accept(r *bot.Request) error {
-	var accepted acceptance
-	if err := json.Unmarshal([]byte(r.Text), &accepted); err != nil {
-		return err
-	}
+func (f Service) accept(r *bot.Request, accepted acceptance) error {
 	c, err := f.writableByKey(r.Caller, accepted.Calendar)
 	if err != nil {
 		return err

@@ -3,7 +3,6 @@ package calendar
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -38,11 +37,7 @@ type movedEvent struct {
 
 func (c change) button() queue.Choice { return queue.Undo(UndoAction, c) }
 
-func (f Service) undo(r *bot.Request) error {
-	var made change
-	if err := json.Unmarshal([]byte(r.Text), &made); err != nil {
-		return err
-	}
+func (f Service) undo(r *bot.Request, made change) error {
 	c, err := f.writableByKey(r.Caller, made.Calendar)
 	if err != nil {
 		return err

@@ -2,7 +2,6 @@
 package custom
 
 import (
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -58,7 +57,7 @@ func Feature() tools.Feature {
 		}},
 		ChatCommands: inChat,
 		Prompt:       prompt,
-		Buttons:      map[queue.Action]bot.Handler{undoAction: undo},
+		Buttons:      map[queue.Action]bot.Handler{undoAction: bot.Decoded(undo)},
 		Data:         []memory.Data{memory.TextData(commands, "commands.md", func(c command) string { return "/" + c.Name + " " + c.Text })},
 	}
 }
@@ -198,11 +197,7 @@ type change struct {
 	After  command `json:"after"`
 }
 
-func undo(r *bot.Request) error {
-	var c change
-	if err := json.Unmarshal([]byte(r.Text), &c); err != nil {
-		return err
-	}
+func undo(r *bot.Request, c change) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		if now, _ := commands.Get(tx, r.Caller.Scope, c.After.Name); now.Text != c.After.Text {
 			return queue.Message{}, say.Error("custom.changed_since", c.After.Name)

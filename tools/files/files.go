@@ -4,7 +4,6 @@ package files
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
@@ -228,11 +227,7 @@ func (f Service) change(call tools.Call, name, text string, whole bool, apply fu
 }
 
 // undo takes back the write that a receipt's button stands for.
-func (f Service) undo(r *bot.Request) error {
-	var change fileChange
-	if err := json.Unmarshal([]byte(r.Text), &change); err != nil {
-		return err
-	}
+func (f Service) undo(r *bot.Request, change fileChange) error {
 	place := f.Workspaces.Of(r.Caller)
 	if err := place.ForOwnWords(change.Own).Undo(change.Change); err != nil {
 		return say.Error("file.not_undone", change.Path, err)

@@ -2,7 +2,6 @@ package files
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"maps"
 	"math"
@@ -120,11 +119,7 @@ func (f Service) sendPendingReceipts() error {
 }
 
 // undoCommand restores the files that a command changed or removed.
-func (f Service) undoCommand(r *bot.Request) error {
-	var record commandUndo
-	if err := json.Unmarshal([]byte(r.Text), &record); err != nil {
-		return err
-	}
+func (f Service) undoCommand(r *bot.Request, record commandUndo) error {
 	by := r.Caller
 	place, dir := f.Workspaces.Of(by), f.copyAt(by, record.Copy)
 	if _, err := os.Stat(dir); err != nil {

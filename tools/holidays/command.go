@@ -1,7 +1,6 @@
 package holidays
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -50,11 +49,7 @@ func choose(tx *store.Tx, r *bot.Request, setting string) (before string) {
 	return before
 }
 
-func (s *service) undo(r *bot.Request) error {
-	var setting string
-	if err := json.Unmarshal([]byte(r.Text), &setting); err != nil {
-		return err
-	}
+func (s *service) undo(r *bot.Request, setting string) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		choose(tx, r, setting)
 		m := queue.Text(r.Lang.Say("setting.undone"))

@@ -32,7 +32,7 @@ func Feature(core tools.Core) tools.Feature {
 			Name: "holidays", Aliases: []string{"holiday"}, About: "holidays.help", Topic: bot.Settings,
 			Use: bot.ShowsOr(bot.Adjusts), Run: s.command,
 		}},
-		Buttons: map[queue.Action]bot.Handler{undoCountry: s.undo},
+		Buttons: map[queue.Action]bot.Handler{undoCountry: bot.Decoded(s.undo)},
 		Start:   s.refresh,
 	}
 	if _, err := os.Stat(filepath.Join(core.Home, almanac.File)); err == nil {

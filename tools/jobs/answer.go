@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -162,11 +161,7 @@ func describeAnswered(r *bot.Request, answered schedules.Answered) string {
 	return plaintext.Join("\n", lines...)
 }
 
-func (f Service) undoAnswer(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var given givenAnswer
-	if err := json.Unmarshal([]byte(arg), &given); err != nil {
-		return queue.Message{}, err
-	}
+func (f Service) undoAnswer(tx *store.Tx, by chat.Caller, given givenAnswer) (queue.Message, error) {
 	j, err := f.Scheduler.Retract(tx, by, given.Ref)
 	if book, unknown := records.Open(tx, by, j.CheckIn.Book); err == nil && unknown == nil && given.Entry != 0 {
 		_, _ = book.Remove(tx, given.Entry) // it fails only if the entry has gone already

@@ -42,11 +42,11 @@ func Feature(core tools.Core, checker schedules.Checker) tools.Feature {
 		Listen:   listen,
 		ReliesOn: schedules.ReliedOn,
 		Buttons: map[queue.Action]bot.Handler{
-			addJob:                 f.addChosenJob,
+			addJob:                 bot.Decoded(f.addChosenJob),
 			schedules.Snooze:       f.pressAnswer,
-			undoAnswer:             bot.ButtonWithReply(f.undoAnswer),
-			schedules.UndoAction:   bot.ButtonWithReply(core.Scheduler.Undo),
-			undoTravel:             f.undoTravel,
+			undoAnswer:             bot.DecodedWithReply(f.undoAnswer),
+			schedules.UndoAction:   bot.DecodedWithReply(core.Scheduler.Undo),
+			undoTravel:             bot.Decoded(f.undoTravel),
 			schedules.AcceptAction: bot.ButtonWithReply(core.Scheduler.Accept),
 		},
 		Data: []memory.Data{schedules.NoteData(), {

@@ -144,11 +144,7 @@ func whichTime(choices []queue.Choice, lang say.Lang) queue.Message {
 	return m
 }
 
-func (f Service) addChosenJob(r *bot.Request) error {
-	var chosen chosenJob
-	if err := json.Unmarshal([]byte(r.Text), &chosen); err != nil {
-		return err
-	}
+func (f Service) addChosenJob(r *bot.Request, chosen chosenJob) error {
 	// A single time that has passed since the question comes at once, marked late.
 	chosen.Job.Next = time.Time{}
 	return f.store(r, chosen)

@@ -1,7 +1,6 @@
 package jobs
 
 import (
-	"encoding/json"
 	"strings"
 
 	"brolly/bot"
@@ -36,11 +35,7 @@ func (f Service) travel(tx *store.Tx, r *bot.Request) (queue.Message, error) {
 	return m, err
 }
 
-func (f Service) undoTravel(r *bot.Request) error {
-	var former jobZones
-	if err := json.Unmarshal([]byte(r.Text), &former); err != nil {
-		return err
-	}
+func (f Service) undoTravel(r *bot.Request, former jobZones) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		moved, own, err := f.setZones(tx, r, former)
 		m := queue.Text(r.Lang.Say("job.undone", moved))

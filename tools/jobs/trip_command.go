@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +35,7 @@ func TripFeature(core tools.Core) tools.Feature {
 			Name: "travel", Aliases: []string{"away"}, About: "help.trip", Topic: bot.Reminders,
 			Use: bot.ShowsOr(bot.Adjusts), Describe: describeTrip, OwnErrors: true, Run: f.command,
 		}},
-		Buttons:    map[queue.Action]bot.Handler{undoTrip: f.undo},
+		Buttons:    map[queue.Action]bot.Handler{undoTrip: bot.Decoded(f.undo)},
 		Data:       []memory.Data{tripData()},
 		Start:      f.endDue,
 		Background: f.endTrips,
@@ -117,11 +116,7 @@ func (f traveller) goTo(r *bot.Request, next stay) error {
 	})
 }
 
-func (f traveller) undo(r *bot.Request) error {
-	var before stay
-	if err := json.Unmarshal([]byte(r.Text), &before); err != nil {
-		return err
-	}
+func (f traveller) undo(r *bot.Request, before stay) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) { return f.change(tx, r, before) })
 }
 

@@ -2,7 +2,6 @@ package mail
 
 import (
 	"context"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -106,11 +105,7 @@ func bullets(lang say.Lang, shown []Summary, total int) (lines []string) {
 func (s Summary) line() string { return plaintext.Line(s.From, 80) + " · " + s.Subject }
 
 // undo handles the Undo of a change or a draft. After a failure the button can be pressed again.
-func (f Service) undo(r *bot.Request) error {
-	var record undoRecord
-	if err := json.Unmarshal([]byte(r.Text), &record); err != nil {
-		return err
-	}
+func (f Service) undo(r *bot.Request, record undoRecord) error {
 	a, err := f.sameAccount(r.Caller, record.Account, record.Address)
 	if err != nil {
 		return err

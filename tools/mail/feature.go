@@ -48,7 +48,7 @@ func Feature(core tools.Core) tools.Feature {
 	return tools.Feature{
 		Tools:        f.tools(),
 		Commands:     []bot.Command{f.command()},
-		Buttons:      map[queue.Action]bot.Handler{undoChange: f.undo},
+		Buttons:      map[queue.Action]bot.Handler{undoChange: bot.Decoded(f.undo)},
 		Data:         []memory.Data{listingData()},
 		Prompt:       f.prompt,
 		Watches:      []schedules.Watcher{{Parse: f.readWatch, DefaultInterval: watchEvery, Handles: takes, Check: f.look}},

@@ -1,7 +1,6 @@
 package polls
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -237,11 +236,7 @@ func (s Service) end(tx *store.Tx, r *bot.Request, p Poll, how verb) (queue.Mess
 }
 
 // restore brings a poll back as it was. One that was open is put again, since its buttons have gone.
-func (s Service) restore(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var p Poll
-	if err := json.Unmarshal([]byte(arg), &p); err != nil {
-		return queue.Message{}, err
-	}
+func (s Service) restore(tx *store.Tx, by chat.Caller, p Poll) (queue.Message, error) {
 	p.Answers = p.withoutHeld()
 	if current, err := find(tx, by, p.ref()); err == nil && current.isOpen() {
 		return queue.Text(current.state(s.People.For(tx, by))), nil

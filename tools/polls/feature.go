@@ -36,9 +36,9 @@ func Feature(core tools.Core) tools.Feature {
 		Commands: commands,
 		Buttons: map[queue.Action]bot.Handler{
 			chooseAction:   bot.PublicButton(s.choose),
-			confirmAction:  bot.ButtonWithReply(s.confirm),
+			confirmAction:  bot.DecodedWithReply(s.confirm),
 			withdrawAction: bot.ButtonWithReply(s.withdraw),
-			restoreAction:  bot.ButtonWithReply(s.restore),
+			restoreAction:  bot.DecodedWithReply(s.restore),
 		},
 		Tools: []tools.Tool{tools.New(tools.Spec[readArgs]{
 			Name: "read_polls",

@@ -45,11 +45,7 @@ func (s Service) offerAsAnswer(tx *store.Tx, by chat.Caller, e chat.Event) {
 	s.Outbox.Post(tx, by, m)
 }
 
-func (s Service) confirm(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var a possibleAnswer
-	if err := json.Unmarshal([]byte(arg), &a); err != nil {
-		return queue.Message{}, err
-	}
+func (s Service) confirm(tx *store.Tx, by chat.Caller, a possibleAnswer) (queue.Message, error) {
 	p, err := find(tx, by, a.Poll)
 	if err == nil {
 		_, err = s.Answer(tx, by, p, Answer{Text: a.Text, Source: a.Source})

@@ -34,7 +34,7 @@ func Feature(core tools.Core) tools.Feature {
 			Use: commandUse, Describe: describeCommand, OwnErrors: true, Offline: true, Run: f.records,
 		}},
 		Prompt:  prompt,
-		Buttons: map[queue.Action]bot.Handler{UndoRecordAction: bot.ButtonWithReply(undoRecord), UndoMoveAction: bot.ButtonWithReply(f.undoMove)},
+		Buttons: map[queue.Action]bot.Handler{UndoRecordAction: bot.DecodedWithReply(undoRecord), UndoMoveAction: bot.ButtonWithReply(f.undoMove)},
 		Data:    f.data(),
 	}
 }

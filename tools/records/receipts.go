@@ -147,11 +147,7 @@ func (b Book) removalReceipt(e Entry, lang say.Lang) queue.Receipt {
 }
 
 // undoRecord takes a change back, and returns the reply.
-func undoRecord(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var u undoArg
-	if err := json.Unmarshal([]byte(arg), &u); err != nil {
-		return queue.Message{}, err
-	}
+func undoRecord(tx *store.Tx, by chat.Caller, u undoArg) (queue.Message, error) {
 	// Sharing or unsharing may have moved the entry since.
 	b, other := Book{by.Scope, u.Entry.Book}, Book{scope.Household, u.Entry.Book}
 	if u.Shared {

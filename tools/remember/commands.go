@@ -1,7 +1,6 @@
 package remember
 
 import (
-	"encoding/json"
 	"time"
 
 	"brolly/bot"
@@ -28,15 +27,6 @@ func (f Service) save(r *bot.Request) (err error) {
 		return err
 	}
 	return r.Say(r.Receipt(saved))
-}
-
-// changeFact deletes a fact, or undoes an earlier change.
-func (f Service) changeFact(r *bot.Request) error {
-	var change memory.Change
-	if err := json.Unmarshal([]byte(r.Text), &change); err != nil {
-		return err
-	}
-	return f.apply(r, change)
 }
 
 // apply makes a change, and replies with its receipt.

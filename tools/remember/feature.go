@@ -30,7 +30,7 @@ func Feature(core tools.Core, finder forget.Finder) tools.Feature {
 	return tools.Feature{
 		Tools:    f.tools(),
 		Commands: f.commands(),
-		Buttons:  map[queue.Action]bot.Handler{memory.UndoAction: f.changeFact},
+		Buttons:  map[queue.Action]bot.Handler{memory.UndoAction: bot.Decoded(f.apply)},
 	}
 }
 

@@ -37,7 +37,7 @@ func Feature(core tools.Core, library *Library) tools.Feature {
 			{Name: "skill", About: "help.skill", Topic: bot.More, OwnReplies: true, OwnErrors: true, Lane: bot.InTurn, Run: f.skill},
 		},
 		OtherCommand: f.commandOf,
-		Buttons:      map[queue.Action]bot.Handler{undoSave: f.undoSave, undoRemove: f.undoRemove},
+		Buttons:      map[queue.Action]bot.Handler{undoSave: bot.Decoded(f.undoSave), undoRemove: bot.Decoded(f.undoRemove)},
 		Prompt: func(_ *store.Tx, call tools.Call) string {
 			if !call.MayCall("save_skill") {
 				return ""

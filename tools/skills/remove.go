@@ -2,7 +2,6 @@ package skills
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -83,11 +82,7 @@ func (f Service) keptAt(by chat.Caller, record removal) string {
 	return filepath.Join(by.Scope.Undo(f.Home), record.Kept, record.Name)
 }
 
-func (f Service) undoRemove(r *bot.Request) error {
-	var record removal
-	if err := json.Unmarshal([]byte(r.Text), &record); err != nil {
-		return err
-	}
+func (f Service) undoRemove(r *bot.Request, record removal) error {
 	kept := f.keptAt(r.Caller, record)
 	// A link may lead nowhere until it is back in its place. A folder may have lost its SKILL.md to /forget.
 	info, err := os.Lstat(kept)

@@ -3,7 +3,6 @@ package skills
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -73,11 +72,7 @@ func (f Service) save(_ context.Context, call tools.Call, args saveArgs) (tools.
 	return tools.Result{Text: "Saved.", Own: true, SkipIndex: true, Receipt: receipt}, nil
 }
 
-func (f Service) undoSave(r *bot.Request) error {
-	var record saved
-	if err := json.Unmarshal([]byte(r.Text), &record); err != nil {
-		return err
-	}
+func (f Service) undoSave(r *bot.Request, record saved) error {
 	f.Library.expire() // the owner may have edited the file a moment ago
 	defer f.Library.expire()
 	s, installed := f.Library.Installed(record.Name)

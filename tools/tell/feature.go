@@ -43,8 +43,8 @@ func Feature(core tools.Core) tools.Feature {
 		Buttons: map[queue.Action]bot.Handler{
 			schedules.MuteAction:    bot.ButtonWithReply(f.pressMute),
 			schedules.DeclineAction: bot.ButtonWithReply(core.Scheduler.PressDecline),
-			schedules.ConsentAction: bot.ButtonWithReply(core.Scheduler.Consent),
-			undoNames:               bot.ButtonWithReply(f.undoNames),
+			schedules.ConsentAction: bot.DecodedWithReply(core.Scheduler.Consent),
+			undoNames:               bot.DecodedWithReply(f.undoNames),
 		},
 		Prompt: f.prompt,
 		Data: []memory.Data{

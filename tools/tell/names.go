@@ -1,7 +1,6 @@
 package tell
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -115,11 +114,7 @@ func mayRemove(n people.Nickname, person scope.ID) bool {
 	return person == n.Person || person == n.SetBy || person == scope.Owner
 }
 
-func (f Service) undoNames(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
-	var change nameChange
-	if err := json.Unmarshal([]byte(arg), &change); err != nil {
-		return queue.Message{}, err
-	}
+func (f Service) undoNames(tx *store.Tx, by chat.Caller, change nameChange) (queue.Message, error) {
 	err := f.changeNames(tx, by, change)
 	m := queue.Text(by.Lang.Say("job.undone", strings.Join(f.nameLines(tx), "\n")))
 	m.Own = true
