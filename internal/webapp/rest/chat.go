@@ -71,13 +71,15 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &parts) != nil {
 		return json.Unmarshal(data, (*string)(c))
 	}
-	for _, part := range parts {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
 		if part.Type != "text" {
 			*c = notText
 			return nil
 		}
-		*c = content(plaintext.Join("\n", string(*c), part.Text))
+		texts[i] = part.Text
 	}
+	*c = content(plaintext.Join("\n", texts...))
 	return nil
 }
 
