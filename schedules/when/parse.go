@@ -67,13 +67,13 @@ func (o Options) Parse(text string, now time.Time) (Reading, error) {
 	m.slots.prompt = o.Prompt
 	sp, found := m.findSplit(slots{inPhrase: true, prompt: o.Prompt})
 	if !found || m.steps < 0 {
-		return Reading{}, notUnderstood(m.typed(text, m.doubtfulPart()))
+		return Reading{}, m.notUnderstood(m.typed(text, m.doubtfulPart()))
 	}
 	sp.slots.eveningInText = m.holds("suggests-evening", sp.text)
 	sp.slots.chooseCountry(o)
 	rules, err := sp.slots.resolveQualified(now)
 	if errors.Is(err, ErrNotUnderstood) {
-		return Reading{}, notUnderstood(m.typed(text, sp.unresolved()))
+		return Reading{}, m.notUnderstood(m.typed(text, sp.unresolved()))
 	} else if err != nil {
 		return Reading{}, err
 	}

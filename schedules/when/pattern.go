@@ -25,7 +25,7 @@ import (
 //
 // Signs of the notation are matched by writing their full-width forms.
 var grammar = sync.OnceValue(func() map[string]*pattern {
-	return compile(englishGrammar + chineseGrammar + qualifierGrammar + lunarGrammar + contextGrammar)
+	return compile(englishGrammar + chineseGrammar + qualifierGrammar + lunarGrammar + contextGrammar + hintGrammar)
 })
 
 type patternKind int

@@ -46,6 +46,7 @@ exception = (except [for] | excluding | [but] not | skip | skipping | apart from
 zh-left-out = <left-out> ([<zh-and>] <left-out>)*
 left-out = [on | during] [public | bank | national | federal] holidays {except-holidays}
 	| (法定 (节假日 | 假日 | 假期) | 节假日 | 公共假期 | 公众假期) {except-holidays} {chinese-holidays}
+	| &<zh-date> ^<some-day> {except} (到 | 至) &<zh-date> ^<some-day> {except-through}  # This 到 does not end the job.
 	| ^<some-days> {except}
 	| [from | 从] ^<some-day> {except} (<through> | until | 到 | 至) ^(<some-day> | <digits> {date}) {except-through}
 days-off = [for | during | 在] <left-out>

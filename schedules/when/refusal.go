@@ -13,12 +13,17 @@ func (m *matcher) doubts(at int) bool {
 	return false
 }
 
-// notUnderstood returns an ErrNotUnderstood that quotes the part of the input that was not, if there is one.
-func notUnderstood(part string) error {
-	if part == "" {
-		return ErrNotUnderstood
+// notUnderstood returns an ErrNotUnderstood that quotes the part of the input that was not, if there is one. For an
+// input such as "twice a day", it also shows how to name several times.
+func (m *matcher) notUnderstood(part string) error {
+	err := ErrNotUnderstood
+	if m.holds("how-many-times", tokenRange{0, len(m.tokens)}) {
+		err = say.Error("when.name_each", err)
 	}
-	return say.Error("when.unread_part", ErrNotUnderstood, part)
+	if part == "" {
+		return err
+	}
+	return say.Error("when.unread_part", err, part)
 }
 
 // doubtfulPart returns the words that made the input doubtful, up to the end of their clause. If no phrase was found,

@@ -29,8 +29,13 @@ func readBrief(text, zone string, now time.Time, how when.Options) (schedules.Or
 	text, weekdays := bot.Option(text, "weekdays")
 	text, workdays := bot.Option(text, "workdays", "工作日")
 	reading, err := readWithPlace(text, func(part string) (when.Reading, error) { return readDaily(part, cmp.Or(zone, "UTC"), now, how) })
-	if errors.Is(err, when.ErrNotUnderstood) && (onlyIfWet || weekdays || workdays || clockSign.MatchString(text)) {
+	switch unread := errors.Is(err, when.ErrNotUnderstood); {
+	case unread && (onlyIfWet || weekdays || workdays || clockSign.MatchString(text)):
 		err = say.Error("brief.how")
+	case unread:
+		err = cmp.Or(checkPlace(text), err)
+	case err == nil:
+		err = checkPlace(reading.Text)
 	}
 	if weekdays {
 		how.Country = nil // weekdays follow no country's holidays

@@ -44,6 +44,9 @@ func (f Service) editBrief(r *bot.Request, number, text string) error {
 	if err != nil || choice.isZero() || location != "" && !slices.Contains(slices.Concat(choice.with, choice.only), schedules.Part{Kind: schedules.WeatherPart}) {
 		return cmp.Or(err, say.Error("brief.parts_how"))
 	}
+	if err := checkPlace(location); err != nil {
+		return err
+	}
 	var brief schedules.Job
 	if err := f.DB.View(func(tx *store.Tx) error {
 		brief, err = briefToEdit(tx, r.Caller, number)

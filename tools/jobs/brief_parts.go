@@ -30,6 +30,7 @@ var (
 	joiningWords = []string{"and", "&", "+", "the", "my", "unread", "feed", "rss", "和", "与", "及", "还有", "订阅"}
 	// chineseWord matches the words that are written with no space around them.
 	chineseWord = lazy.Compile(`天气|日程|日历|提醒我?|(未读)?邮件|生日|节假日|[节假]日|加上|添加|包[括含]|不要|去掉|删除|只[要看]|订阅`)
+	exceptWord  = lazy.Compile(`(?i)^(except|excluding|not|skip|skipping)$|除了|除去|跳过`)
 )
 
 // partChoice is what a /brief says about its parts.
@@ -100,6 +101,12 @@ func partAt(words []string, amongParts bool) (part schedules.Part, used int) {
 	return part, 0
 }
 
+// leavesOut reports whether a word stands among days on which no brief is wanted, as in "except on holidays" or 节假日除外.
+func leavesOut(before, after []string) bool {
+	excepts := func(word string) bool { return exceptWord.MatchString(word) }
+	return slices.ContainsFunc(before, excepts) || len(after) > 0 && strings.HasPrefix(after[0], "除外")
+}
+
 // cutParts reads the parts that a /brief names, and returns the rest of its text. Parts with no word such as "with"
 // before them are the only ones wanted.
 func cutParts(text string) (choice partChoice, rest string, _ error) {
@@ -110,6 +117,9 @@ func cutParts(text string) (choice partChoice, rest string, _ error) {
 	for words := partsWords(text); len(words) > 0; {
 		word := plainWord(words[0])
 		part, used := partAt(words, amongParts)
+		if part.Kind == schedules.HolidaysPart && !amongParts && leavesOut(others, words[1:]) {
+			used = 0
+		}
 		switch {
 		case slices.Contains(withWords, word):
 			into, needed, used = &choice.with, true, 1

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"strings"
 
+	"brolly/internal/plaintext"
 	"brolly/internal/plaintext/lazy"
+	"brolly/internal/say"
 	"brolly/internal/stable"
 	"brolly/schedules/when"
 )
@@ -18,6 +20,14 @@ var (
 
 // mostGaps limits how many ways to divide a text are tried.
 const mostGaps = 20
+
+// checkPlace refuses words that are left over for a brief's place, if they were more likely meant to say when.
+func checkPlace(text string) error {
+	if when.LooksLikeSchedule(text) {
+		return say.Error("brief.not_place", plaintext.Line(text, 60))
+	}
+	return nil
+}
 
 // readWithPlace reads a text that holds a time and, before or after it, a place. Many places look like more of the
 // time, such as a postcode, Three Rivers or 三亚. If the text is declined as a whole, the time is therefore the longest
