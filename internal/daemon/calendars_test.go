@@ -298,7 +298,11 @@ func TestARescheduledInvitationReplacesItsEvent(t *testing.T) {
 		}
 		w.has(w.member.ask("/agenda week"), "20:00–21:00 Party · Barn", "!19:00")
 		equal(w, "events", len(h.Occurrences(fakecalendar.Main)), 2)
-		w.has(w.member.ask("/undo"), en("invitation.update_undone"))
+		undone := en("invitation.update_undone")
+		if h.account.Kind == accounts.Microsoft {
+			undone = en("invitation.update_undone_copy")
+		}
+		w.has(w.member.ask("/undo"), undone)
 		w.has(w.member.ask("/agenda week"), "2000-01-04", "!Barn")
 	})
 }

@@ -39,5 +39,5 @@ func (f feedSource) read(ctx context.Context, _, _ time.Time) (contents, error) 
 	if err != nil {
 		return contents{}, err
 	}
-	return parseFeed(data, ownersOf(f.settings)...)
+	return parseFeed(withoutAddresses(data, req.URL, resp.Request.URL), ownersOf(f.settings)...)
 }

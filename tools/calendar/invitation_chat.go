@@ -200,7 +200,7 @@ func (f Service) accept(r *bot.Request, accepted acceptance) error {
 		d := inZone(e.Draft, r.Prefs)
 		lines = append(lines, done.In(r.Lang, c.Name, d.Title, describeSpan(d.Start, d.End, d.AllDay, r.Prefs)), describeRepeats(d.Rule, r.Lang))
 		if remains != nil {
-			lines, replaced = append(lines, r.Lang.Say("event.deleted", describe(old, r.Prefs))), append(replaced, *remains)
+			lines, replaced = append(lines, deletionText(old, true, *remains, r.Prefs)), append(replaced, *remains)
 		}
 	}
 	receipt := queue.Receipt{Text: plaintext.Join("\n", lines...), NoChange: len(paths) == 0}

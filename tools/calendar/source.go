@@ -40,6 +40,8 @@ type Remains struct {
 	Copy json.RawMessage `json:"copy,omitempty"`
 }
 
+func (r Remains) isCopy() bool { return r.Copy != nil }
+
 // Writable reports whether it is no feed, and its server has not said that it may only be read.
 func (c *Calendar) Writable() bool {
 	server, editable := c.source.(editor)

@@ -342,11 +342,17 @@ type deleteArgs struct {
 	Series bool   `json:"series,omitempty" jsonschema:"All its repeats too"`
 }
 
-func describeDeletion(e Event, series bool, prefs people.Prefs) string {
+// deletionText is the receipt of a deletion. It warns if Undo will not bring back the event itself.
+func deletionText(e Event, series bool, remains Remains, prefs people.Prefs) string {
+	what := describe(e, prefs)
 	if series && e.Repeats {
-		return prefs.Lang.Say("event.series", describe(e, prefs))
+		what = prefs.Lang.Say("event.series", what)
 	}
-	return describe(e, prefs)
+	text := prefs.Lang.Say("event.deleted", what)
+	if remains.isCopy() {
+		text += "\n" + prefs.Lang.Say("event.undo_copies")
+	}
+	return text
 }
 
 func (f Service) assessDelete(call tools.Call, args deleteArgs) (tools.Action, error) {
@@ -363,6 +369,5 @@ func (f Service) delete(ctx context.Context, call tools.Call, args deleteArgs) (
 	if err != nil {
 		return tools.Result{}, err
 	}
-	text := call.Prefs.Lang.Say("event.deleted", describeDeletion(e, args.Series, call.Prefs))
-	return changeResult(text, change{Calendar: c.key, Deleted: &remains}), nil
+	return changeResult(deletionText(e, args.Series, remains, call.Prefs), change{Calendar: c.key, Deleted: &remains}), nil
 }

@@ -53,7 +53,7 @@ func (c change) undo(ctx context.Context, in *Calendar, viewer *time.Location) (
 	switch {
 	case c.Moved != nil:
 		return "event.moved_back", c.Moved.moveBack(ctx, in, viewer)
-	case c.Deleted != nil && c.Deleted.Copy != nil:
+	case c.Deleted != nil && c.Deleted.isCopy():
 		return "event.restored_copy", in.Restore(ctx, *c.Deleted)
 	case c.Deleted != nil:
 		return "event.restored", in.Restore(ctx, *c.Deleted)
@@ -72,6 +72,9 @@ func (c change) undo(ctx context.Context, in *Calendar, viewer *time.Location) (
 	}
 	for _, old := range c.Replaced {
 		err = cmp.Or(in.Restore(ctx, old), err)
+	}
+	if slices.ContainsFunc(c.Replaced, Remains.isCopy) {
+		return "invitation.update_undone_copy", err
 	}
 	return "invitation.update_undone", err
 }

@@ -39,7 +39,7 @@ func (f Service) tools() []tools.Tool {
 			Name:        "mail_read",
 			Offered:     has,
 			Assess:      assessRead,
-			Describe:    describeRead,
+			Describe:    f.describeRead,
 			Run:         f.read,
 			Description: "Read a mail (left unread) or save an attachment.",
 		}),
@@ -212,8 +212,16 @@ func assessRead(_ tools.Call, args readArgs) (tools.Action, error) {
 	return tools.Action{Risk: rights.Read}, nil
 }
 
-func describeRead(call tools.Call, args readArgs) string {
-	return call.Prefs.Lang.Say("mail.to_save", args.Attachment, plaintext.Line(args.ID, 100))
+// describeRead names the mail by its sender and subject, on a line of their own since a stranger wrote them. It gives
+// the id only if the mail cannot be read just now.
+func (f Service) describeRead(call tools.Call, args readArgs) string {
+	name := plaintext.Line(args.ID, 100)
+	if a, id, err := f.splitID(call.Caller, args.ID); err == nil {
+		if found := a.headers([]ref{{ID: id}}); len(found) > 0 {
+			name = found[0].line()
+		}
+	}
+	return call.Prefs.Lang.Say("mail.to_save", args.Attachment) + "\n• " + name
 }
 
 // read is the tool mail_read. Its result does not allow the mail's links to be fetched unasked, since opening one
