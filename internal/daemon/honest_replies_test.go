@@ -49,8 +49,10 @@ func TestTheApprovalToSaveAnAttachmentNamesTheMail(t *testing.T) {
 		for i := range 30 {
 			calls = append(calls, use("write_file", fmt.Sprintf(`{"path":"%d.txt","content":"a"}`, i)))
 		}
-		calls = append(calls, use("mail_read", `{"id":"`+w.mailID()+`","attachment":1}`))
-		w.has(w.owner.ask("save it all", both(calls...)), en("mail.to_save", 1), "• bank@b.test · Statement", "!INBOX")
+		save := use("mail_read", `{"id":"`+w.mailID()+`","attachment":1}`)
+		w.has(w.owner.ask("save it all", both(calls[:15]...), both(calls[15:]...), save), en("mail.to_save", 1), "• bank@b.test · Statement", "!INBOX")
+		w.has(w.owner.tap(en("approval.allow"), text("Saved.")), "Saved.")
+		w.has(w.results(), "may.txt")
 	})
 }
 

@@ -68,11 +68,10 @@ func (n number) String() string {
 		return n.FloatString(decimals)
 	}
 	var text string
-	switch size := n.size(); {
-	case size < -7 || size >= 30:
+	if size := n.size(); size < -7 || size >= 30 {
 		mantissa, exponent, _ := strings.Cut(n.float().Text('e', shownDigits-1), "e")
 		text = trimZeros(mantissa) + "e" + strings.TrimPrefix(exponent, "+")
-	default:
+	} else {
 		text = trimZeros(n.FloatString(max(shownDigits-1-size, 4))) // a large sum keeps its cents
 	}
 	if shown, _ := new(big.Rat).SetString(text); n.inexact || shown.Cmp(n.Rat) != 0 {

@@ -62,10 +62,6 @@ func mergeViews(calendars []*Calendar, views []View, lang say.Lang) (events []Ev
 	return events, warnings
 }
 
-func dateLine(t time.Time, prefs people.Prefs) string {
-	return prefs.Lang.Say("agenda.day", t.Format(time.DateOnly), say.Weekday(t.Weekday()))
-}
-
 // eventLine describes an event as it is on one day.
 func eventLine(e Event, day time.Time, prefs people.Prefs) string {
 	a := appointment(e, day, prefs)
@@ -89,12 +85,12 @@ func appointment(e Event, day time.Time, prefs people.Prefs) tools.Appointment {
 	default:
 		hours = when.Clock(e.Start, style) + "–" + when.Clock(e.End, style)
 	}
-	return tools.Appointment{Hours: hours, Title: cmp.Or(e.Title, prefs.Lang.Say("event.untitled")), Place: e.Place, Over: e.End.Before(time.Now())}
+	return tools.Appointment{Hours: hours, Title: orUntitled(e.Title, prefs.Lang), Place: e.Place, Over: e.End.Before(time.Now())}
 }
 
 func (f Service) today(ctx context.Context, by chat.Caller, prefs people.Prefs) tools.Agenda {
 	day := when.Midnight(prefs.Now(), 0)
-	events, warnings := readEvents(ctx, f.Of(by), day, when.Midnight(day, 1), prefs.Lang)
+	events, warnings := readEvents(ctx, f.of(by), day, when.Midnight(day, 1), prefs.Lang)
 	agenda := tools.Agenda{Warnings: warnings}
 	for _, e := range events[:min(len(events), maxShown)] {
 		agenda.Events = append(agenda.Events, appointment(e, day, prefs))
@@ -120,7 +116,7 @@ func (o outage) Temporary() bool {
 
 // readAny is readEvents for a chat's calendars, and fails if none of them can be read.
 func (f Service) readAny(ctx context.Context, by chat.Caller, from, to time.Time, lang say.Lang) (events []Event, warnings []string, err error) {
-	calendars := f.Of(by)
+	calendars := f.of(by)
 	if len(calendars) == 0 {
 		return nil, nil, noCalendar(by)
 	}
@@ -132,8 +128,8 @@ func (f Service) readAny(ctx context.Context, by chat.Caller, from, to time.Time
 	return events, warnings, nil
 }
 
-// Days describes some days of a chat's calendars.
-func (f Service) Days(ctx context.Context, by chat.Caller, prefs people.Prefs, first time.Time, days int) (queue.Message, error) {
+// describeDays describes some days of a chat's calendars.
+func (f Service) describeDays(ctx context.Context, by chat.Caller, prefs people.Prefs, first time.Time, days int) (queue.Message, error) {
 	events, warnings, err := f.readAny(ctx, by, first, when.Midnight(first, days), prefs.Lang)
 	if err != nil {
 		return queue.Message{}, err
@@ -165,9 +161,9 @@ func (f Service) Days(ctx context.Context, by chat.Caller, prefs people.Prefs, f
 	return m.WithText(warnings...), nil
 }
 
-// Forget deletes brolly's copies of a chat's calendars where holds is true of an event. Other members' are left alone.
-func (f Service) Forget(ctx context.Context, by chat.Caller, holds func(string) bool) (err error) {
-	for _, c := range f.Of(by) {
+// forgetCopies deletes brolly's copies of a chat's calendars where holds is true of an event. Other members' are left alone.
+func (f Service) forgetCopies(ctx context.Context, by chat.Caller, holds func(string) bool) (err error) {
+	for _, c := range f.of(by) {
 		if c.sharer == "" {
 			err = errors.Join(err, c.Forget(ctx, holds))
 		}

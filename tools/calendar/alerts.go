@@ -11,24 +11,15 @@ import (
 	"brolly/schedules/when"
 )
 
-// MaxLead is the longest time before an event that its alert can come.
-const MaxLead = 24 * time.Hour
+// maxLead is the longest time before an event that its alert can come.
+const maxLead = 24 * time.Hour
 
 var subscriptions = store.NewTable[subscription]("event_alerts")
 
+// subscription asks for an alert in a chat, Lead before each event that is not all-day.
 type subscription struct {
 	Caller chat.Caller   `json:"caller"`
 	Lead   time.Duration `json:"lead"`
-}
-
-// SetAlerts turns on alerts for a chat, lead before each event that is not all-day. A lead of zero turns them off.
-func (f Service) SetAlerts(tx *store.Tx, by chat.Caller, lead time.Duration) {
-	if lead == 0 {
-		subscriptions.Delete(tx, by.Scope, "")
-	} else {
-		subscriptions.Put(tx, by.Scope, "", subscription{by, lead})
-		tx.OnCommit(f.wakeAlerts)
-	}
 }
 
 func (f Service) wakeAlerts() {
@@ -38,8 +29,8 @@ func (f Service) wakeAlerts() {
 	}
 }
 
-// Alert sends the alerts, once a minute, until ctx ends. It rests while nobody wants any.
-func (f Service) Alert(ctx context.Context) {
+// sendAlerts sends the alerts, once a minute, until ctx ends. It rests while nobody wants any.
+func (f Service) sendAlerts(ctx context.Context) {
 	for {
 		all, err := store.Read(f.DB, f.subscribers)
 		for i := 0; i < len(all) && err == nil; i++ {
@@ -80,7 +71,7 @@ func (f Service) alert(ctx context.Context, s subscriber) error {
 		return nil
 	}
 	now := s.prefs.Now()
-	events, _ := readEvents(ctx, f.Of(s.Caller), now, now.Add(s.Lead+time.Second), s.prefs.Lang) // the last good copy will do
+	events, _ := readEvents(ctx, f.of(s.Caller), now, now.Add(s.Lead+time.Second), s.prefs.Lang) // the last good copy will do
 	for _, e := range events[:min(len(events), maxShown)] {
 		alertID := "event:" + string(s.Caller.Scope) + ":" + e.ID
 		if seen, err := store.Read(f.DB, func(tx *store.Tx) bool { return queue.Seen(tx, alertID) }); err != nil {

@@ -21,7 +21,7 @@ func isBirthday(e Event) bool {
 
 func (f Service) addEvents(ctx context.Context, b *schedules.Briefing, _ string) error {
 	lang := b.Prefs.Lang
-	events, warnings := readEvents(ctx, f.Of(b.Job.Caller), b.Today, when.Midnight(b.Today, 1), lang)
+	events, warnings := readEvents(ctx, f.of(b.Job.Caller), b.Today, when.Midnight(b.Today, 1), lang)
 	if b.Job.Parts.Has(schedules.BirthdaysPart) {
 		events = slices.DeleteFunc(events, isBirthday)
 	}
@@ -42,7 +42,7 @@ func (f Service) addEvents(ctx context.Context, b *schedules.Briefing, _ string)
 }
 
 func (f Service) addBirthdays(ctx context.Context, b *schedules.Briefing, _ string) error {
-	events, warnings := readEvents(ctx, f.Of(b.Job.Caller), b.Today, when.Midnight(b.Today, schedules.NoticeDays+1), b.Prefs.Lang)
+	events, warnings := readEvents(ctx, f.of(b.Job.Caller), b.Today, when.Midnight(b.Today, schedules.NoticeDays+1), b.Prefs.Lang)
 	var lines []string
 	for _, e := range events {
 		if isBirthday(e) && len(lines) < maxShown {

@@ -57,7 +57,7 @@ func (f Service) agenda(r *bot.Request) error {
 	if err != nil {
 		return err
 	}
-	m, err := f.Days(r.Ctx, r.Caller, r.Prefs, first, days)
+	m, err := f.describeDays(r.Ctx, r.Caller, r.Prefs, first, days)
 	if err != nil {
 		return err
 	}
@@ -113,14 +113,19 @@ func (f Service) eventAlerts(r *bot.Request, text string) error {
 	switch {
 	case bot.IsOff(text):
 		lead, reply = 0, r.Lang.Say("alerts.off")
-	case len(f.Of(r.Caller)) == 0:
+	case len(f.of(r.Caller)) == 0:
 		return noCalendar(r.Caller)
-	case err != nil || lead < time.Minute || lead > MaxLead:
+	case err != nil || lead < time.Minute || lead > maxLead:
 		return say.Error("agenda.how")
 	}
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		before, _ := subscriptions.Get(tx, r.Caller.Scope, "")
-		f.SetAlerts(tx, r.Caller, lead)
+		if lead == 0 {
+			subscriptions.Delete(tx, r.Caller.Scope, "")
+		} else {
+			subscriptions.Put(tx, r.Caller.Scope, "", subscription{r.Caller, lead})
+			tx.OnCommit(f.wakeAlerts)
+		}
 		receipt := queue.Receipt{Text: reply, NoChange: before.Lead == lead}
 		if !receipt.NoChange {
 			receipt.Undo = alertsButton(before.Lead)
@@ -129,13 +134,6 @@ func (f Service) eventAlerts(r *bot.Request, text string) error {
 		m.Own = true
 		return m, nil
 	})
-}
-
-// ownText is a reply that holds nothing from a calendar.
-func ownText(text string) queue.Message {
-	m := queue.Text(text)
-	m.Own = true
-	return m
 }
 
 // alertsButton is the Undo that brings back an earlier lead.

@@ -14,31 +14,31 @@ import (
 func cacheDir(home string) string { return filepath.Join(home, "cache") }
 
 // saveCopy stores the copy in its file, and sets the file's time to that of the fetch.
-func (c *Calendar) saveCopy() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.closed {
+func (m *mirror) saveCopy() error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.closed {
 		return nil
 	}
-	data, _ := json.Marshal(c.copy) // it is plain data
-	if kept, _ := os.ReadFile(c.file); !bytes.Equal(kept, data) {
-		if err := plaintext.WriteFile(c.file, string(data)); err != nil {
+	data, _ := json.Marshal(m.copy) // it is plain data
+	if kept, _ := os.ReadFile(m.file); !bytes.Equal(kept, data) {
+		if err := plaintext.WriteFile(m.file, string(data)); err != nil {
 			return err
 		}
 	}
-	return os.Chtimes(c.file, c.fetched, c.fetched)
+	return os.Chtimes(m.file, m.fetched, m.fetched)
 }
 
 // loadCopy takes the last good copy from its file, if there is none in memory.
-func (c *Calendar) loadCopy() {
-	info, err := os.Stat(c.file)
-	if c.copy != nil || err != nil {
+func (m *mirror) loadCopy() {
+	info, err := os.Stat(m.file)
+	if m.copy != nil || err != nil {
 		return
 	}
 	var kept contents
-	if data, err := os.ReadFile(c.file); err == nil && json.Unmarshal(data, &kept) == nil {
+	if data, err := os.ReadFile(m.file); err == nil && json.Unmarshal(data, &kept) == nil {
 		kept.linkZones()
-		c.copy, c.fetched, c.outdated = &kept, info.ModTime(), true
+		m.copy, m.fetched, m.outdated = &kept, info.ModTime(), true
 	}
 }
 

@@ -73,16 +73,14 @@ func (d Draft) object(uid string) *ical.Calendar {
 			event.Props.SetText(name, strings.ReplaceAll(text, "\r", ""))
 		}
 	}
-	// A repeating event is written in its zone, so that it keeps its clock time all year. A single event is
-	// written in UTC.
 	if d.Rule != "" {
 		event.Props.Set(&ical.Prop{Name: ical.PropRecurrenceRule, Value: d.writtenRule()})
-	} else if !d.AllDay {
-		d.Start, d.End = d.Start.UTC(), d.End.UTC()
 	}
-	if d.Start.Location().String() == "UTC" {
+	switch {
+	case d.AllDay:
+	case d.Rule == "" || d.Start.Location().String() == "UTC":
 		d.Start, d.End = d.Start.UTC(), d.End.UTC()
-	} else if !d.AllDay {
+	default: // A repeating event is written in its zone, so that it keeps its clock time all year.
 		object.Children = append(object.Children, zoneDefinition(d.Start))
 	}
 	event.Props.SetDateTime(ical.PropDateTimeStamp, time.Now().UTC())

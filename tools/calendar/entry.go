@@ -26,8 +26,8 @@ func textOf(c *ical.Component, name string) string {
 func (z *zones) readEntry(c *ical.Component) (e entry, err error) {
 	e = entry{
 		UID:       textOf(c, ical.PropUID),
-		Title:     plaintext.Line(textOf(c, ical.PropSummary), 200),
-		Place:     plaintext.Line(textOf(c, ical.PropLocation), 200),
+		Title:     plaintext.Line(textOf(c, ical.PropSummary), maxLineChars),
+		Place:     plaintext.Line(textOf(c, ical.PropLocation), maxLineChars),
 		Notes:     plaintext.Line(textOf(c, ical.PropDescription), maxNoteChars),
 		Rule:      cleanRule(textOf(c, ical.PropRecurrenceRule)),
 		Cancelled: strings.EqualFold(textOf(c, ical.PropStatus), "CANCELLED"),

@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	rights.Allow(rights.MembersInChat, rights.Local, rights.Command("agenda"), rights.Command("calendars"), rights.Button(UndoAction))
+	rights.Allow(rights.MembersInChat, rights.Local, rights.Command("agenda"), rights.Command("calendars"), rights.Button(undoAction))
 	rights.Allow(rights.MembersInChat, rights.Read, rights.Command("free"))
 	rights.Allow(rights.MembersInChat, rights.Outward, rights.Button(acceptAction))
 	rights.Allow(rights.Members, rights.Read, rights.Tool("calendar_events"), rights.Tool("calendar_free"))
@@ -57,19 +57,19 @@ func Feature(core tools.Core) tools.Feature {
 			},
 		},
 		Prompt:  f.prompt,
-		Buttons: map[queue.Action]bot.Handler{UndoAction: bot.Decoded(f.undo), acceptAction: bot.Decoded(f.accept)},
+		Buttons: map[queue.Action]bot.Handler{undoAction: bot.Decoded(f.undo), acceptAction: bot.Decoded(f.accept)},
 		Listen:  f.listen,
 		Data: []memory.Data{{
 			Tables: []string{subscriptions.Name(), choices.Name(), acceptedEvents.Name()},
 			Match:  memory.NoMatches, Forget: memory.NoWords, Export: memory.NoExport, Expire: expireAccepted,
 		}},
-		ForgetCached: f.Forget,
+		ForgetCached: f.forgetCopies,
 		Brief:        f.briefParts(),
 		Today:        f.today,
 		HasCalendar:  func(tx *store.Tx, by chat.Caller) bool { return len(f.serving(tx, by)) > 0 },
 		OfferEvents:  f.offer,
 		Start:        f.removeStrayCopies,
-		Background:   f.Alert,
+		Background:   f.sendAlerts,
 		Connections:  f.connections(),
 		Offers:       f.offers(),
 		Disconnected: f.disconnected,

@@ -64,8 +64,8 @@ func (q slotQuery) slotsOn(date time.Time, events []Event, now time.Time) (slots
 	return slots
 }
 
-// Free describes the free time in the calendars that a chat may see. It names no event.
-func (f Service) Free(ctx context.Context, by chat.Caller, prefs people.Prefs, q slotQuery) (queue.Message, error) {
+// describeFree describes the free time in the calendars that a chat may see. It names no event.
+func (f Service) describeFree(ctx context.Context, by chat.Caller, prefs people.Prefs, q slotQuery) (queue.Message, error) {
 	if err := q.check(); err != nil {
 		return queue.Message{}, err
 	}
@@ -109,7 +109,7 @@ func (f Service) sayFree(r *bot.Request, text string) error {
 	if err != nil {
 		return err
 	}
-	m, err := f.Free(r.Ctx, r.Caller, r.Prefs, q)
+	m, err := f.describeFree(r.Ctx, r.Caller, r.Prefs, q)
 	if err != nil {
 		return err
 	}
@@ -138,6 +138,6 @@ func (f Service) freeTool(ctx context.Context, call tools.Call, args freeArgs) (
 	}
 	q.length = cmp.Or(time.Duration(args.Minutes)*time.Minute, q.length)
 	q.end = when.Midnight(q.first, min(cmp.Or(args.Days, days), maxFreeDays+1))
-	m, err := f.Free(ctx, call.Caller, call.Prefs, q)
+	m, err := f.describeFree(ctx, call.Caller, call.Prefs, q)
 	return tools.Result{Text: m.Words(), Own: m.Own, SkipIndex: true}, err
 }

@@ -86,26 +86,12 @@ func (g googleEvent) entry() (entry, error) {
 	return e.during(start, end, g.Start.Date != nil), cmp.Or(startErr, endErr)
 }
 
-type googlePage[T any] struct {
-	Items         []T
-	NextPageToken string
-}
-
-func (p googlePage[T]) Listed() []T { return p.Items }
-
-func (p googlePage[T]) Next(_ *restAPI, firstPath string) (string, error) {
-	if p.NextPageToken == "" {
-		return "", nil
-	}
-	return firstPath + "&pageToken=" + url.QueryEscape(p.NextPageToken), nil
-}
-
 func listGoogleCalendars(ctx context.Context, api *restAPI) (found []listed, err error) {
 	type row struct {
 		ID, Summary, SummaryOverride, AccessRole string
 		Primary                                  bool
 	}
-	rows, err := listAll[row, googlePage[row]](ctx, api, "/users/me/calendarList?maxResults=250&minAccessRole=reader")
+	rows, err := listAll[row](ctx, api, "/users/me/calendarList?maxResults=250&minAccessRole=reader")
 	for _, r := range rows {
 		one := listed{name: cmp.Or(r.SummaryOverride, r.Summary), path: r.ID, readOnly: r.AccessRole == "reader"}
 		if r.Primary {
@@ -119,7 +105,7 @@ func listGoogleCalendars(ctx context.Context, api *restAPI) (found []listed, err
 func (c googleCalendar) read(ctx context.Context, from, to time.Time) (contents, error) {
 	first, last := rangeEnds(from, to)
 	query := url.Values{"timeMin": {first}, "timeMax": {last}, "singleEvents": {"true"}, "maxResults": {"2500"}, "fields": {googleFields}}
-	events, err := listAll[googleEvent, googlePage[googleEvent]](ctx, c.api, c.path+"/events?"+query.Encode())
+	events, err := listAll[googleEvent](ctx, c.api, c.path+"/events?"+query.Encode())
 	return contentsOf(events...), err
 }
 

@@ -5,10 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"brolly/schedules/when"
@@ -114,26 +112,12 @@ func (g graphEvent) entry() (entry, error) {
 	}.during(start, end, g.AllDay), err
 }
 
-type graphPage[T any] struct {
-	Value    []T
-	NextLink string `json:"@odata.nextLink"`
-}
-
-func (p graphPage[T]) Listed() []T { return p.Value }
-
-func (p graphPage[T]) Next(api *restAPI, _ string) (string, error) {
-	if p.NextLink != "" && !strings.HasPrefix(p.NextLink, api.base+"/") {
-		return "", errors.New("the next page is on another server, which is not given the token")
-	}
-	return strings.TrimPrefix(p.NextLink, api.base), nil
-}
-
 func listGraphCalendars(ctx context.Context, api *restAPI) (found []listed, err error) {
 	type row struct {
 		ID, Name                   string
 		CanEdit, IsDefaultCalendar bool
 	}
-	rows, err := listAll[row, graphPage[row]](ctx, api, "/me/calendars?$top=100")
+	rows, err := listAll[row](ctx, api, "/me/calendars?$top=100")
 	for _, r := range rows {
 		one := listed{name: r.Name, path: r.ID, readOnly: !r.CanEdit}
 		if r.IsDefaultCalendar {
@@ -147,7 +131,7 @@ func listGraphCalendars(ctx context.Context, api *restAPI) (found []listed, err 
 func (c graphCalendar) read(ctx context.Context, from, to time.Time) (contents, error) {
 	first, last := rangeEnds(from, to)
 	query := url.Values{"startDateTime": {first}, "endDateTime": {last}, "$top": {"1000"}, "$select": {graphFields}}
-	events, err := listAll[graphEvent, graphPage[graphEvent]](ctx, c.api, c.path+"/calendarView?"+query.Encode())
+	events, err := listAll[graphEvent](ctx, c.api, c.path+"/calendarView?"+query.Encode())
 	return contentsOf(events...), err
 }
 

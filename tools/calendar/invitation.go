@@ -57,13 +57,13 @@ func readInvitation(data []byte, viewer *time.Location, lang say.Lang) ([]invite
 	method := strings.ToUpper(textOf(object.Component, ical.PropMethod))
 	var events []invited
 	for _, e := range entries {
-		if e.Title = cmp.Or(e.Title, lang.Say("event.untitled")); !e.Cancelled {
+		if e.Title = orUntitled(e.Title, lang); !e.Cancelled {
 			events = append(events, e.invitations(entries, viewer)...)
 		}
 	}
 	switch {
 	case method == "CANCEL" || len(events) == 0:
-		return nil, say.Error("invitation.cancelled", cmp.Or(entries[0].Title, lang.Say("event.untitled")))
+		return nil, say.Error("invitation.cancelled", orUntitled(entries[0].Title, lang))
 	case method == "REPLY" || method == "COUNTER":
 		return nil, say.Error("invitation.reply", events[0].Title)
 	case len(events) > maxInvited || slices.ContainsFunc(events, func(i invited) bool { return len(i.Except) > maxInvited }):

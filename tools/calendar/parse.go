@@ -17,6 +17,7 @@ import (
 
 const (
 	maxEventBytes = 256 << 10
+	maxLineChars  = 200
 	maxNoteChars  = 300
 	dateLayout    = "20060102"
 	wallLayout    = "20060102T150405"

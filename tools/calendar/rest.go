@@ -16,7 +16,6 @@ import (
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
-	"brolly/schedules/when"
 )
 
 const (
@@ -174,15 +173,25 @@ func retryWait(header string) time.Duration {
 	return min(max(wait, 0), maxPause)
 }
 
-// restPage is one page of a list.
-type restPage[T any] interface {
-	Listed() []T
-	// Next returns the path of the following page, or "".
-	Next(api *restAPI, firstPath string) (string, error)
+// nextPage is how a page of a list points to the following one. Google gives a token, and Microsoft an address.
+type nextPage struct {
+	Token string `json:"nextPageToken"`
+	Link  string `json:"@odata.nextLink"`
+}
+
+// path returns that of the following page, or "".
+func (n nextPage) path(base, firstPath string) (string, error) {
+	switch {
+	case n.Token != "":
+		return firstPath + "&pageToken=" + url.QueryEscape(n.Token), nil
+	case n.Link != "" && !strings.HasPrefix(n.Link, base+"/"):
+		return "", errors.New("the next page is on another server, which is not given the token")
+	}
+	return strings.TrimPrefix(n.Link, base), nil
 }
 
 // listAll returns the items of every page. A page may be empty although more follow.
-func listAll[T any, P restPage[T]](ctx context.Context, api *restAPI, firstPath string) (all []T, err error) {
+func listAll[T any](ctx context.Context, api *restAPI, firstPath string) (all []T, err error) {
 	for path, pages, size := firstPath, 0, 0; path != ""; pages++ {
 		if pages == maxPages || len(all) > maxEvents || size > maxListMB<<20 {
 			return nil, say.Error("calendar.too_many", maxEvents)
@@ -191,112 +200,18 @@ func listAll[T any, P restPage[T]](ctx context.Context, api *restAPI, firstPath 
 		if err := api.do(ctx, restCall{method: http.MethodGet, path: path, answer: &written}); err != nil {
 			return nil, err
 		}
-		var page P
+		var page struct {
+			// Google lists Items, and Microsoft a Value.
+			Items, Value []T
+			nextPage
+		}
 		if err := json.Unmarshal(written, &page); err != nil {
 			return nil, err
 		}
-		all, size = append(all, page.Listed()...), size+len(written)
-		if path, err = page.Next(api, firstPath); err != nil {
+		all, size = append(append(all, page.Items...), page.Value...), size+len(written)
+		if path, err = page.path(api.base, firstPath); err != nil {
 			return nil, err
 		}
 	}
 	return all, nil
-}
-
-// restEvent is one occurrence as an API lists it. Both APIs work out a series' occurrences themselves.
-type restEvent interface {
-	entry() (entry, error)
-	etag() string
-}
-
-// restCalendar is what a calendar at Google and one at Microsoft have in common.
-type restCalendar[E restEvent] struct {
-	api *restAPI
-	// path is the calendar's own, below the API's base.
-	path   string
-	locked bool
-}
-
-func (c restCalendar[E]) readOnly() bool { return c.locked }
-
-func (c restCalendar[E]) open(ctx context.Context) error {
-	_, err := c.api.token(ctx, "")
-	return err
-}
-
-func (c restCalendar[E]) eventPath(id string) string { return c.path + "/events/" + url.PathEscape(id) }
-
-// current fetches an event, provided that nobody else has changed it since it was read.
-func (c restCalendar[E]) current(ctx context.Context, e Event) (now E, err error) {
-	err = c.api.do(ctx, restCall{method: http.MethodGet, path: c.eventPath(e.path), answer: &now})
-	if isGone(err) || err == nil && !contentsOf(now).stillHas(e) {
-		err = say.Error("event.changed")
-	}
-	return now, err
-}
-
-// setTimes moves an event by the patch that is made from its present state.
-func (c restCalendar[E]) setTimes(ctx context.Context, e Event, to Draft, patch func(now E) E) error {
-	now, err := c.current(ctx, e)
-	if err != nil {
-		return err
-	}
-	err = c.api.do(ctx, restCall{method: http.MethodPatch, path: c.eventPath(e.path), tag: now.etag(), body: patch(now)})
-	if hasStatus(err, http.StatusPreconditionFailed) {
-		// An earlier try may have made the change, and lost its answer.
-		_, err = c.current(ctx, e.movedTo(to))
-	}
-	return err
-}
-
-func (c restCalendar[E]) remove(ctx context.Context, id string) error {
-	return c.removeIf(ctx, id, "")
-}
-
-// removeIf counts an event that is gone as deleted, since an earlier try may have lost its answer.
-func (c restCalendar[E]) removeIf(ctx context.Context, id, tag string) error {
-	if err := c.api.do(ctx, restCall{method: http.MethodDelete, path: c.eventPath(id), tag: tag}); !isGone(err) {
-		return err
-	}
-	return nil
-}
-
-func contentsOf[E restEvent](events ...E) (found contents) {
-	for _, event := range events {
-		e, err := event.entry()
-		if err != nil {
-			found.Skipped++
-		} else if !e.Cancelled {
-			e.Title, e.Place, e.Notes = plaintext.Line(e.Title, maxLineChars), plaintext.Line(e.Place, maxLineChars), plaintext.Line(e.Notes, maxNoteChars)
-			found.Entries = append(found.Entries, e)
-		}
-	}
-	return found
-}
-
-// during returns the entry with its times. Those of an all-day event are midnights in UTC.
-func (e entry) during(start, end time.Time, allDay bool) entry {
-	e.Start = writtenTime{Wall: when.Wall(start.UTC()), Date: allDay}
-	if allDay {
-		e.Days = max(int(end.Sub(start)/day), 1)
-	} else {
-		e.Start.Zone, e.Length = "UTC", max(end.Sub(start), 0)
-	}
-	return e
-}
-
-// rangeEnds writes the ends of a range for a query. It is widened, because a server reads dates in a zone of its own.
-func rangeEnds(from, to time.Time) (first, last string) {
-	return from.Add(-2 * day).UTC().Format(time.RFC3339), to.Add(2 * day).UTC().Format(time.RFC3339)
-}
-
-// zoneName returns the IANA name of a time's zone. A zone without one, such as a bare offset, is given as UTC.
-func zoneName(t time.Time) string { return cmp.Or(standardZone(t.Location().String()), "UTC") }
-
-// inNamedZone returns a time in the zone that zoneName gives.
-func inNamedZone(t time.Time) time.Time {
-	if zoneName(t) == "UTC" {
-		return t.UTC()
-	}
-	return t
 }

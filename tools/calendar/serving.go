@@ -2,6 +2,7 @@ package calendar
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"brolly/internal/accounts"
@@ -12,8 +13,8 @@ import (
 	"brolly/internal/store"
 )
 
-// Of returns the calendars that a chat may see, its own before the household's.
-func (f Service) Of(by chat.Caller) []*Calendar {
+// of returns the calendars that a chat may see, its own before the household's.
+func (f Service) of(by chat.Caller) []*Calendar {
 	// If the database cannot be read, the chat sees no calendar.
 	calendars, _ := store.Read(f.DB, func(tx *store.Tx) []*Calendar { return f.serving(tx, by) })
 	return calendars
@@ -106,4 +107,18 @@ func noCalendar(by chat.Caller) error {
 		return say.Error("calendars.none_in_group")
 	}
 	return say.Error("calendars.none")
+}
+
+func (f Service) writable(by chat.Caller) []*Calendar {
+	return slices.DeleteFunc(f.of(by), func(c *Calendar) bool { return !c.Writable() })
+}
+
+// writableByKey finds the calendar that a button names.
+func (f Service) writableByKey(by chat.Caller, key string) (*Calendar, error) {
+	for _, c := range f.writable(by) {
+		if c.key == key {
+			return c, nil
+		}
+	}
+	return nil, say.Error("calendar.closed")
 }

@@ -3,6 +3,7 @@ package calendar
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"brolly/internal/say"
@@ -114,10 +115,7 @@ func (c *Calendar) ask(ctx context.Context, from, to time.Time) (events []Event,
 // stillHas reports whether an event is among the contents with the title and the start that it was read with.
 func (c contents) stillHas(e Event) bool {
 	current, _ := c.between(e.Calendar, e.Start, e.Start.Add(time.Minute))
-	for _, other := range current {
-		if other.ID == e.ID && other.Title == e.Title && other.Repeats == e.Repeats {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(current, func(other Event) bool {
+		return other.ID == e.ID && other.Title == e.Title && other.Repeats == e.Repeats
+	})
 }

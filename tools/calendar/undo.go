@@ -12,8 +12,8 @@ import (
 	"brolly/internal/say"
 )
 
-// UndoAction is the action of the button on the receipt of a change to a calendar. Its argument is a change.
-const UndoAction queue.Action = "undo event"
+// undoAction is the action of the button on the receipt of a change to a calendar. Its argument is a change.
+const undoAction queue.Action = "undo event"
 
 // change is what it takes to undo one change to a calendar.
 type change struct {
@@ -35,7 +35,7 @@ type movedEvent struct {
 	Was  Draft
 }
 
-func (c change) button() queue.Choice { return queue.Undo(UndoAction, c) }
+func (c change) button() queue.Choice { return queue.Undo(undoAction, c) }
 
 func (f Service) undo(r *bot.Request, made change) error {
 	c, err := f.writableByKey(r.Caller, made.Calendar)
@@ -46,7 +46,7 @@ func (f Service) undo(r *bot.Request, made change) error {
 	if err != nil {
 		return err
 	}
-	return r.Say(ownText(done.In(r.Lang)))
+	return r.Say(queue.Message{Own: true}.WithText(done.In(r.Lang)))
 }
 
 func (c change) undo(ctx context.Context, in *Calendar, viewer *time.Location) (done say.Phrase, err error) {

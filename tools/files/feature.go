@@ -28,7 +28,7 @@ func Feature(core tools.Core, library *skills.Library) tools.Feature {
 	return tools.Feature{
 		Tools:   f.tools(),
 		Buttons: map[queue.Action]bot.Handler{undoAction: bot.Decoded(f.undo), undoCommandAction: bot.Decoded(f.undoCommand)},
-		Data:    []memory.Data{{Tables: []string{"command_copies"}, Match: memory.NoMatches, Forget: forget, Export: memory.NoExport, Expire: expireCopies}},
+		Data:    []memory.Data{{Tables: []string{pendingCopies.Name()}, Match: memory.NoMatches, Forget: forget, Export: memory.NoExport, Expire: expireCopies}},
 		Start:   f.sendPendingReceipts,
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/emersion/go-imap/v2"
 
 	"brolly/bot"
-	"brolly/internal/chat"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -115,13 +114,4 @@ func (f Service) undo(r *bot.Request, record undoRecord) error {
 		return err
 	}
 	return r.Say(queue.Text(done.report(r.Lang, r.Lang.Say("mail.undone"), nil)))
-}
-
-// sameAccount returns a mailbox that was used earlier, if its name still stands for it.
-func (f Service) sameAccount(by chat.Caller, name, address string) (*Account, error) {
-	a, err := f.account(by, name)
-	if err == nil && a.Address != address {
-		return nil, say.Error("mail.gone")
-	}
-	return a, err
 }

@@ -121,7 +121,7 @@ func (s *sorter) destination(wanted string) (string, error) {
 func (s *sorter) applyIn(folder string, c change) error {
 	mails, err := s.find(folder, c.Mails)
 	mails = slices.DeleteFunc(mails, func(m Summary) bool {
-		return c.To == folder || c.Flag != "" && slices.Contains(m.flags, c.Flag) != c.Clear
+		return c.To == folder || c.Flag != "" && m.has(c.Flag) != c.Clear
 	})
 	if err != nil || len(mails) == 0 {
 		return err

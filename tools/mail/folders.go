@@ -23,8 +23,8 @@ var usualNames = map[imap.MailboxAttr][]string{
 	imap.MailboxAttrArchive: {"Archive", "Archives", "归档", "存档", "已归档"},
 }
 
-// open selects a folder, read-only, by its name or by its purpose, such as "sent".
-func open(client *imapclient.Client, folder string) (name string, data *imap.SelectData, err error) {
+// openFolder selects a folder, read-only, by its name or by its purpose, such as "sent".
+func openFolder(client *imapclient.Client, folder string) (name string, data *imap.SelectData, err error) {
 	name = inbox
 	if !isInbox(folder) {
 		folders, err := listFolders(client)
@@ -43,7 +43,7 @@ func isInbox(folder string) bool { return isAmong(folder, "", inbox, "收件箱"
 
 // folderFor returns the name of the folder for a purpose, which it makes if need be.
 func folderFor(client *imapclient.Client, purpose imap.MailboxAttr) (string, error) {
-	name, _, err := open(client, usualNames[purpose][0])
+	name, _, err := openFolder(client, usualNames[purpose][0])
 	if errors.Is(err, say.Phrase("mail.no_folder")) {
 		return createFolder(client, purpose)
 	}

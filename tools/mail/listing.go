@@ -6,13 +6,14 @@ import (
 	"strings"
 	"time"
 
+	"github.com/emersion/go-imap/v2"
+
 	"brolly/bot"
 	"brolly/internal/plaintext"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/store/scope"
 	"brolly/memory"
 	"brolly/tools"
 )
@@ -41,7 +42,7 @@ func listingData() memory.Data {
 		Forget: func(tx *store.Tx, t memory.Target) {
 			listings.DeleteIf(tx, t.Scope, func(l listing) bool { return t.Holds(fmt.Sprint(l.Account, " ", l.Address, l.Mails)) })
 		},
-		Export: func(*store.Tx, scope.ID) []memory.File { return nil },
+		Export: memory.NoExport,
 		Expire: func(db *store.DB) error {
 			return listings.Expire(db, func(l listing) bool { return time.Since(l.At) > listingLife })
 		},
@@ -82,10 +83,10 @@ func (f Service) list(r *bot.Request, a *Account, folder, query string) error {
 }
 
 func (s Summary) marks() (marks string) {
-	if s.Unread {
+	if !s.has(imap.FlagSeen) {
 		marks += "● "
 	}
-	if s.Flagged {
+	if s.has(imap.FlagFlagged) {
 		marks += "🚩 "
 	}
 	return marks

@@ -8,13 +8,7 @@ import (
 	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"brolly/internal/store/scope"
 )
-
-// isShared reports whether a mailbox that serves a caller is read by others too.
-func (a *Account) isShared(by chat.Caller) bool {
-	return a.For == string(scope.Household) || by.Address.Group
-}
 
 // personal returns the first of some mailboxes that can send and is the caller's alone.
 func personal(among []*Account, by chat.Caller) (*Account, error) {

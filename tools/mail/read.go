@@ -19,8 +19,8 @@ import (
 
 const (
 	maxTextBytes = 512 << 10
-	// MaxAttachmentMB bounds one attachment that is saved, and all of those of a message that is sent.
-	MaxAttachmentMB = 20
+	// maxAttachmentMB bounds one attachment that is saved, and all of those of a message that is sent.
+	maxAttachmentMB = 20
 )
 
 // Message is a message with its text. Cut is true if there is more of that.
@@ -50,24 +50,6 @@ func (p part) decodedBytes() int {
 		return int(p.Size / 78 * 57)
 	}
 	return int(p.Size)
-}
-
-// locate opens a message's folder and reads its header.
-func locate(client *imapclient.Client, id string, readOnly bool) (s Summary, uid imap.UIDSet, err error) {
-	at, number, err := parseID(id)
-	if err != nil || number == 0 {
-		return s, nil, say.Error("mail.gone")
-	}
-	data, err := selectFolder(client, at.folder, readOnly)
-	if err != nil {
-		return s, nil, err
-	}
-	uid = imap.UIDSetNum(number)
-	found, err := summaries(client, at, uid)
-	if err != nil || data.UIDValidity != at.validity || len(found.Messages) == 0 {
-		return s, nil, cmp.Or(err, say.Error("mail.gone"))
-	}
-	return found.Messages[0], uid, nil
 }
 
 // Read returns a message. Of its attachments it fetches only the one numbered wanted, from 1.
@@ -117,8 +99,8 @@ func (a *Account) read(ctx context.Context, id string, wanted int, findParts par
 		switch {
 		case wanted < 0 || wanted > len(files):
 			return say.Error("mail.no_attachment", len(files))
-		case wanted > 0 && m.Attachments[wanted-1].Bytes > MaxAttachmentMB<<20:
-			return say.Error("media.too_big", m.Attachments[wanted-1].Name, MaxAttachmentMB)
+		case wanted > 0 && m.Attachments[wanted-1].Bytes > maxAttachmentMB<<20:
+			return say.Error("media.too_big", m.Attachments[wanted-1].Name, maxAttachmentMB)
 		case wanted > 0:
 			m.Attachments[wanted-1].Data, err = files[wanted-1].file(client, uid)
 		default:
@@ -157,7 +139,7 @@ func (p part) decode(raw []byte) ([]byte, error) {
 }
 
 func (p part) file(client *imapclient.Client, uid imap.UIDSet) ([]byte, error) {
-	raw, err := p.fetch(client, uid, 2*MaxAttachmentMB<<20)
+	raw, err := p.fetch(client, uid, 2*maxAttachmentMB<<20)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
-
-	"github.com/emersion/go-imap/v2/imapclient"
 
 	"brolly/internal/chat"
 	"brolly/internal/people/rights"
@@ -70,21 +67,6 @@ func (f Service) describeChange(call tools.Call, args changeArgs) string {
 		heading = lang.Say("mail.to_move", len(mails), what.change.To)
 	}
 	return heading + "\n" + strings.Join(bullets(lang, a.headers(mails[:min(len(mails), maxNamed)]), len(mails)), "\n")
-}
-
-// headers returns those of some messages that can be read in the time that a person will wait for a question.
-func (a *Account) headers(mails []ref) (found []Summary) {
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
-	defer cancel()
-	_ = a.session(ctx, func(client *imapclient.Client) error { // the question counts those that it cannot name
-		for _, mail := range mails {
-			if s, _, err := locate(client, mail.ID, true); err == nil {
-				found = append(found, s)
-			}
-		}
-		return nil
-	})
-	return found
 }
 
 func (f Service) change(ctx context.Context, call tools.Call, args changeArgs) (tools.Result, error) {

@@ -54,7 +54,7 @@ func (f Service) letter(call tools.Call, args sendArgs) (a *Account, l Letter, e
 		return a, l, fmt.Errorf("the person has to read it all, so keep the text under %d KB and attach the rest", maxLetterBytes>>10)
 	}
 	place := f.Workspaces.Of(call.Caller)
-	room := int64(MaxAttachmentMB << 20)
+	room := int64(maxAttachmentMB << 20)
 	for _, written := range strings.FieldsFunc(args.Attachments, func(r rune) bool { return r == '\n' }) {
 		name, err := place.Clean(strings.TrimSpace(written))
 		if err != nil {

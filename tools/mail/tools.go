@@ -4,17 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"brolly/internal/accounts"
+	"github.com/emersion/go-imap/v2"
+
 	"brolly/internal/chat"
-	"brolly/internal/people"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
-	"brolly/internal/say"
-	"brolly/internal/store"
 	"brolly/internal/workspace/media"
 	"brolly/tools"
 )
@@ -85,34 +82,6 @@ func (f Service) tools() []tools.Tool {
 	}
 }
 
-func (f Service) of(by chat.Caller) []*Account {
-	// If the database cannot be read, the chat has none.
-	own, _ := store.Read(f.DB, func(tx *store.Tx) []*Account { return f.serving(tx, by) })
-	return own
-}
-
-// serving lists a chat's mailboxes, with a person's own before the household's. A connected one is looked for only in
-// the chat's own scope.
-func (f Service) serving(tx *store.Tx, by chat.Caller) []*Account {
-	var own, shared []*Account
-	for _, a := range f.configured {
-		if serves := f.People.Serves(tx, a.For, by); serves && a.isShared(by) {
-			shared = append(shared, a)
-		} else if serves {
-			own = append(own, a)
-		}
-	}
-	for _, stored := range accounts.Of(tx, by.Scope, accounts.IMAP, accounts.Microsoft) {
-		if a, hasMail := f.open(stored); hasMail && people.Seat(tx, by).May(rights.UseAccounts) {
-			if slices.ContainsFunc(f.configured, func(other *Account) bool { return strings.EqualFold(other.Name, a.Name) }) {
-				a.Name += fmt.Sprint("-", stored.ID)
-			}
-			own = append(own, a)
-		}
-	}
-	return append(own, shared...)
-}
-
 // replyTools names the deferred tools that the model may want once it has seen some of an account's mail.
 func replyTools(a *Account) []string {
 	if a.SMTP == "" {
@@ -121,41 +90,13 @@ func replyTools(a *Account) []string {
 	return []string{"mail_change", "mail_send"}
 }
 
-// account returns one of a chat's mailboxes, or its first if name is empty.
-func (f Service) account(by chat.Caller, name string) (*Account, error) {
-	var names []string
-	for _, a := range f.of(by) {
-		names = append(names, a.Name)
-		if name == "" || isAmong(name, a.Name, a.self().Address) {
-			return a, nil
-		}
-	}
-	if len(names) == 0 && by.Address.Group {
-		return nil, say.Error("mail.none_in_group")
-	}
-	if len(names) == 0 {
-		return nil, say.Error("mail.none")
-	}
-	return nil, say.Error("mail.unknown", name, say.List(names))
-}
-
-// splitID returns the account that a message's id starts with, and the rest of the id.
-func (f Service) splitID(by chat.Caller, id string) (*Account, string, error) {
-	name, rest, _ := strings.Cut(id, ":")
-	if rest == "" {
-		return nil, "", say.Error("mail.gone")
-	}
-	a, err := f.account(by, name)
-	return a, rest, err
-}
-
 func headline(a *Account, m Summary, zone *time.Location) string {
 	line := fmt.Sprintf("id %s:%s · %s · from %s · to %s · %s", a.Name, m.ID,
 		m.At.In(zone).Format("2006-01-02 15:04"), m.From, plaintext.Line(m.To, 80), m.Subject)
 	for _, flag := range []struct {
 		set  bool
 		word string
-	}{{m.Unread, "unread"}, {m.Answered, "answered"}, {m.Flagged, "flagged"}, {m.Bulk, "mailing list"}} {
+	}{{!m.has(imap.FlagSeen), "unread"}, {m.has(imap.FlagAnswered), "answered"}, {m.has(imap.FlagFlagged), "flagged"}, {m.Bulk, "mailing list"}} {
 		if flag.set {
 			line += " [" + flag.word + "]"
 		}

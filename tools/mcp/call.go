@@ -48,16 +48,15 @@ func (s *Server) Call(parent context.Context, name string, arguments map[string]
 	if err != nil {
 		return Result{}, s.withName(err)
 	}
-	tools, _ := s.Tools()
-	i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name })
-	if i < 0 {
+	tool, found := s.tool(name)
+	if !found {
 		return Result{}, s.withName(fmt.Errorf("it has no tool %s", name))
 	}
-	restored, err := tools[i].restore(arguments)
+	restored, err := tool.restore(arguments)
 	if err != nil {
 		return Result{}, err
 	}
-	params := sdk.CallToolParams{Name: tools[i].Original, Arguments: restored}
+	params := sdk.CallToolParams{Name: tool.Original, Arguments: restored}
 	reply, err := sess.call(ctx, params)
 	// A 404 can also come from a tool that ran, but then the session still answers.
 	if errors.Is(err, errSessionGone) && errors.Is(sess.Ping(ctx, nil), errSessionGone) {

@@ -20,7 +20,7 @@ func Feature(core tools.Core) tools.Feature {
 	all := &servers{core: core, running: map[uint64]*personal{}}
 	feature := tools.Feature{
 		Data: []memory.Data{
-			{Tables: []string{"mcp_tools"}, Match: memory.NoMatches, Forget: memory.NoWords, Export: memory.NoExport, Expire: memory.NoExpiry},
+			{Tables: []string{lastTools.Name()}, Match: memory.NoMatches, Forget: memory.NoWords, Export: memory.NoExport, Expire: memory.NoExpiry},
 		},
 		Offers:  []accounts.Offer{{Kind: accounts.MCP, Words: []string{"mcp服务器"}, About: "server.about", SignIn: all.signIn}},
 		Servers: all.offered, Prompt: all.prompt, Stop: all.stop,

@@ -279,6 +279,15 @@ func (s *Server) Tools() (tools []Tool, connected bool) {
 	return s.tools, s.session != nil
 }
 
+// tool returns the one that a model knows by name.
+func (s *Server) tool(name string) (Tool, bool) {
+	listed, _ := s.Tools()
+	if i := slices.IndexFunc(listed, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return listed[i], true
+	}
+	return Tool{}, false
+}
+
 // Problem says why the server is down, or else why its last call failed.
 func (s *Server) Problem() error {
 	s.mu.Lock()

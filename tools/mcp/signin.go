@@ -66,7 +66,7 @@ func (all *servers) chosen(ctx context.Context, with accounts.Dialog) (a account
 			return a, err
 		}
 	}
-	address, _ := url.Parse(a.URL) // it has been checked
+	address := parsed(a.URL)
 	a.Name = cmp.Or(a.Name, nameFor(address))
 	allowed := all.core.Config.Web.AllowHosts
 	if err := outbound.Refuses(allowed, address); err != nil {

@@ -43,7 +43,7 @@ func (s *Server) remote(name string) tools.Tool {
 			return tools.Prepared{OwnErrors: true}, s.withName(say.Error(accounts.ErrDead, s.account.Name))
 		}
 		action := tools.Action{Risk: rights.Grave, Exact: describeArguments(args), Grant: "MCP " + s.Name}
-		if s.Trusts(name) {
+		if s.trustsTool(name) {
 			action.Risk = rights.Outward
 			action.Covers = call.Prefs.Lang.Say("server.trusted", s.Name)
 		}
@@ -105,12 +105,11 @@ func (s *Server) saveFiles(call tools.Call, reply Result) tools.Result {
 	return result
 }
 
-// Trusts reports whether the config trusts the tool that a model knows by name.
-func (s *Server) Trusts(name string) bool {
+// trustsTool reports whether the config trusts the tool that a model knows by name.
+func (s *Server) trustsTool(name string) bool {
 	names := []string{name, strings.TrimPrefix(name, prefix(s.Name))}
-	tools, _ := s.Tools()
-	if i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
-		names = append(names, tools[i].Original)
+	if tool, found := s.tool(name); found {
+		names = append(names, tool.Original)
 	}
 	return slices.ContainsFunc(names, func(name string) bool { return config.Matches(s.TrustedTools, name) })
 }
