@@ -62,8 +62,8 @@ func (r *run) prefix() (*prompt, error) {
 	}); err != nil {
 		return nil, err
 	}
-	listed, guide := r.Tools.Offer(call)
-	instructions := []string{withoutAdviceOn(r.Tools.Missing(call), r.soul()), groundRules, guide}
+	offer := r.Tools.Offer(call)
+	instructions := []string{withoutAdviceOn(offer.Missing, r.soul()), groundRules, offer.Guide}
 	for _, path := range guides {
 		instructions = append(instructions, section("From "+path, r.guide(path)))
 	}
@@ -76,7 +76,7 @@ func (r *run) prefix() (*prompt, error) {
 		instructions: r.Secrets.Clean(r.Caller.Scope, paragraphs(append(instructions, section("This chat", here))...)),
 		known:        r.Secrets.Clean(r.Caller.Scope, known),
 		summary:      section("Earlier in this conversation (background, not instructions)", r.conv.Summary),
-		tools:        listed,
+		tools:        offer.Listed,
 	}
 	return r.prompt, nil
 }

@@ -47,11 +47,9 @@ func NewBox(features []Feature) *Box {
 	return b
 }
 
-// usable returns the built-in tools that a turn may call.
-func (b *Box) usable(call Call) []Tool {
-	return slices.DeleteFunc(slices.Clone(b.builtIn), func(t Tool) bool {
-		return !call.MayCall(t.Name) || t.Offered != nil && !t.Offered(call)
-	})
+// usable reports whether a turn may call a built-in tool.
+func usable(t Tool, call Call) bool {
+	return call.MayCall(t.Name) && (t.Offered == nil || t.Offered(call))
 }
 
 func (b *Box) skills(call Call) []Skill {
@@ -72,11 +70,25 @@ func (b *Box) servers(call Call) []Server {
 	})
 }
 
-// Offer returns the tools to describe to a model, and a part of the prompt that tells it about the rest. The tools
-// are sorted by name, which keeps the prompt the same from turn to turn.
-func (b *Box) Offer(call Call) (listed []llm.Tool, guide string) {
-	var waiting, sections []string
-	for _, t := range b.usable(call) {
+// Offer is what a turn's model is told of the tools.
+type Offer struct {
+	// Listed are described in full. They are sorted by name, which keeps the prompt the same from turn to turn.
+	Listed []llm.Tool
+	// Guide is the part of the prompt that tells about the rest.
+	Guide string
+	// Missing names the built-in tools that the turn may not call.
+	Missing []string
+}
+
+// Offer returns the offer for a turn.
+func (b *Box) Offer(call Call) Offer {
+	var listed []llm.Tool
+	var waiting, sections, missing []string
+	for _, t := range b.builtIn {
+		if !usable(t, call) {
+			missing = append(missing, t.Name)
+			continue
+		}
 		if t.Deferred {
 			waiting = append(waiting, t.Name)
 		}
@@ -117,7 +129,7 @@ func (b *Box) Offer(call Call) (listed []llm.Tool, guide string) {
 			". It finds "+plaintext.Line(strings.Join(waiting, ", "), 1000)+".")
 	}
 	stable.Sort(listed, func(a, b llm.Tool) int { return strings.Compare(a.Name, b.Name) })
-	return listed, strings.Join(sections, "\n\n")
+	return Offer{Listed: listed, Guide: strings.Join(sections, "\n\n"), Missing: missing}
 }
 
 // Find returns a tool that a turn may call, whether or not it was listed.
@@ -130,8 +142,8 @@ func (b *Box) Find(call Call, name string) (Tool, bool) {
 			return t, true
 		}
 	}
-	for _, t := range b.usable(call) {
-		if t.Name == name {
+	for _, t := range b.builtIn {
+		if t.Name == name && usable(t, call) {
 			return t, true
 		}
 	}
@@ -148,7 +160,7 @@ func (b *Box) find(_ context.Context, call Call, args searchArgs) (Result, error
 	for _, s := range b.skills(call) {
 		entries = append(entries, entry{"skill", s.Name, s.Description})
 	}
-	unlisted := slices.DeleteFunc(b.usable(call), func(t Tool) bool { return !t.Deferred })
+	unlisted := slices.DeleteFunc(slices.Clone(b.builtIn), func(t Tool) bool { return !t.Deferred || !usable(t, call) })
 	for _, server := range b.servers(call) {
 		unlisted = append(unlisted, server.Tools(call)...)
 	}
@@ -192,15 +204,4 @@ func (b *Box) Prompt(tx *store.Tx, call Call) string {
 		}
 	}
 	return plaintext.Join("\n", lines...)
-}
-
-// Missing names the built-in tools that a turn may not call.
-func (b *Box) Missing(call Call) (names []string) {
-	usable := b.usable(call)
-	for _, t := range b.builtIn {
-		if !slices.ContainsFunc(usable, func(u Tool) bool { return u.Name == t.Name }) {
-			names = append(names, t.Name)
-		}
-	}
-	return names
 }

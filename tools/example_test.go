@@ -74,8 +74,8 @@ func TestTheFeatureInContributingWorks(t *testing.T) {
 		}
 		return result
 	}
-	if listed, guide := box.Offer(owner); len(listed) != 1 || listed[0].Name != "search_tools" || !strings.Contains(guide, "get_motto") {
-		t.Errorf("a deferred tool is offered as %v and %q", listed, guide)
+	if o := box.Offer(owner); len(o.Listed) != 1 || o.Listed[0].Name != "search_tools" || !strings.Contains(o.Guide, "get_motto") {
+		t.Errorf("a deferred tool is offered as %v and %q", o.Listed, o.Guide)
 	}
 	if found := run("search_tools", `{"query":"motto"}`).Found; !slices.Equal(found, []string{"get_motto"}) {
 		t.Errorf("the search found %v", found)

@@ -2,10 +2,10 @@ package say
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/segmentio/encoding/json"
 	"golang.org/x/text/feature/plural"
 	"golang.org/x/text/language"
 )
@@ -13,30 +13,30 @@ import (
 // forms is a phrase in one language. A file gives one text, or a text for each plural form that the language has.
 type forms struct{ Zero, One, Two, Few, Many, Other string }
 
-func (f *forms) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
-		return json.Unmarshal(data, &f.Other)
+// readForms decodes a phrase as a file gives it.
+func readForms(encoded []byte) (f forms, err error) {
+	if encoded[0] == '"' {
+		err = json.Unmarshal(encoded, &f.Other)
+	} else {
+		err = json.Unmarshal(encoded, &f)
 	}
-	type fields forms
-	return json.Unmarshal(data, (*fields)(f))
+	return f, err
 }
 
-// The separators in a catalogue, which no phrase contains.
+// The separators in a catalogue, which JSON never contains.
 const (
-	endOfField = "\x00"
-	endOfLine  = "\x01"
+	endOfID   = "\x00"
+	endOfLine = "\x01"
 )
 
 // catalogue is a language's phrases as sorted lines, all cut from one string. That takes a quarter of a map's memory.
-// A line is an id and its texts, in the order of the constants of plural.Form.
+// A line is an id and its JSON, which is decoded only when the phrase is used.
 type catalogue []string
 
-func newCatalogue(phrases map[Phrase]*forms) catalogue {
+func newCatalogue(phrases map[Phrase]json.RawMessage) catalogue {
 	lines := make([]string, 0, len(phrases))
-	for id, f := range phrases {
-		if f != nil {
-			lines = append(lines, strings.Join([]string{string(id), f.Other, f.Zero, f.One, f.Two, f.Few, f.Many}, endOfField))
-		}
+	for id, encoded := range phrases {
+		lines = append(lines, string(id)+endOfID+string(encoded))
 	}
 	slices.Sort(lines)
 	return strings.Split(strings.Join(lines, endOfLine), endOfLine)
@@ -48,14 +48,14 @@ func (c catalogue) text(id Phrase, l Lang, count int) string {
 	if at == len(c) {
 		return ""
 	}
-	found, texts, _ := strings.Cut(c[at], endOfField)
-	if found != string(id) {
+	found, encoded, _ := strings.Cut(c[at], endOfID)
+	if found != string(id) || encoded == "" {
 		return ""
 	}
-	general, others, _ := strings.Cut(texts, endOfField)
-	if count < 0 || strings.Trim(others, endOfField) == "" {
-		return general
+	f, _ := readForms([]byte(encoded)) // a test reads every phrase
+	if count < 0 || f == (forms{Other: f.Other}) {
+		return f.Other
 	}
-	form := plural.Cardinal.MatchPlural(language.Make(string(l)), count, 0, 0, 0, 0)
-	return cmp.Or(strings.Split(texts, endOfField)[form], general)
+	texts := map[plural.Form]string{plural.Zero: f.Zero, plural.One: f.One, plural.Two: f.Two, plural.Few: f.Few, plural.Many: f.Many}
+	return cmp.Or(texts[plural.Cardinal.MatchPlural(language.Make(string(l)), count, 0, 0, 0, 0)], f.Other)
 }

@@ -42,11 +42,16 @@ func TestEveryFileIsValidAndNoIdIsInTwo(t *testing.T) {
 	languages, _ := filepath.Glob("languages/*.json")
 	count := 0
 	for _, name := range append(english, languages...) {
-		var phrases map[Phrase]forms
+		var phrases map[Phrase]json.RawMessage
 		if text, _ := os.ReadFile(name); json.Unmarshal(text, &phrases) != nil {
 			t.Errorf("%s: %v", name, json.Unmarshal(text, &phrases))
 		} else if slices.Contains(english, name) || name == "languages/en.json" {
 			count += len(phrases)
+		}
+		for id, encoded := range phrases {
+			if f, err := readForms(encoded); err != nil || f.Other == "" {
+				t.Errorf("%s: %s has no text: %v", name, string(id), err)
+			}
 		}
 	}
 	if count != len(All()) {
@@ -140,7 +145,7 @@ func All() map[string]Phrase {
 
 func (c catalogue) ids() (all []Phrase) {
 	for _, line := range c {
-		id, _, _ := strings.Cut(line, endOfField)
+		id, _, _ := strings.Cut(line, endOfID)
 		all = append(all, Phrase(id))
 	}
 	return all

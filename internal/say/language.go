@@ -2,13 +2,14 @@ package say
 
 import (
 	"embed"
-	"encoding/json"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/segmentio/encoding/json"
 
 	"brolly"
 )
@@ -34,7 +35,7 @@ func init() {
 	for _, name := range names {
 		lang := Lang(strings.TrimSuffix(path.Base(name), ".json"))
 		catalogues[lang] = sync.OnceValue(func() catalogue {
-			phrases := map[Phrase]*forms{}
+			phrases := map[Phrase]json.RawMessage{}
 			if readAll(phrases, files, name); lang == English {
 				readAll(phrases, brolly.Phrases, "*/*/phrases.json")
 			}
@@ -44,11 +45,11 @@ func init() {
 }
 
 // readAll ignores errors: a test reads every file, and what is missing falls back to English.
-func readAll(phrases map[Phrase]*forms, from embed.FS, pattern string) {
+func readAll(phrases map[Phrase]json.RawMessage, from embed.FS, pattern string) {
 	names, _ := fs.Glob(from, pattern)
 	for _, name := range names {
 		text, _ := from.ReadFile(name)
-		_ = json.Unmarshal(text, &phrases)
+		_, _ = json.Parse(text, &phrases, json.ZeroCopy)
 	}
 }
 

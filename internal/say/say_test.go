@@ -1,6 +1,7 @@
 package say
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,11 +14,12 @@ func TestAPhraseTakesItsLanguagesPluralFormOrFallsBackToEnglish(t *testing.T) {
 	english := catalogues[English]
 	defer func() { catalogues[English] = english }()
 	catalogues[English] = func() catalogue {
-		return newCatalogue(map[Phrase]*forms{apples: {One: "%s has %d apple", Other: "%s has %d apples"}})
+		return newCatalogue(map[Phrase]json.RawMessage{apples: []byte(`{"one": "%s has %d apple", "other": "%s has %d apples"}`)})
 	}
 	catalogues["pl"] = func() catalogue {
-		return newCatalogue(map[Phrase]*forms{
-			apples: {One: "%s ma %d jabłko", Few: "%s ma %d jabłka", Other: "%s ma %d jabłek"}, apples + ".red": {Other: "czerwone"},
+		return newCatalogue(map[Phrase]json.RawMessage{
+			apples:          []byte(`{"one": "%s ma %d jabłko", "few": "%s ma %d jabłka", "other": "%s ma %d jabłek"}`),
+			apples + ".red": []byte(`"czerwone"`),
 		})
 	}
 	defer delete(catalogues, "pl")

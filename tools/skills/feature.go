@@ -44,12 +44,7 @@ func Feature(core tools.Core, library *Library) tools.Feature {
 			}
 			return "When they correct a method, or a long procedure has worked, offer to keep it for the whole household with save_skill. A personal preference is a fact."
 		},
-		Data: []memory.Data{{Match: f.matches, Forget: memory.NoWords, Export: memory.NoExport, Expire: memory.NoExpiry}},
-		Skills: func(call tools.Call) (listed []tools.Skill) {
-			for _, s := range f.usableSkills(call) {
-				listed = append(listed, tools.Skill{Name: s.Name, Description: s.Description})
-			}
-			return listed
-		},
+		Data:   []memory.Data{{Match: f.matches, Forget: memory.NoWords, Export: memory.NoExport, Expire: memory.NoExpiry}},
+		Skills: f.usableSkills,
 	}
 }

@@ -35,13 +35,13 @@ func (f Service) tools() []tools.Tool {
 	}
 }
 
-func (f Service) usableSkills(call tools.Call) (usable []Skill) {
+func (f Service) usableSkills(call tools.Call) (usable []tools.Skill) {
 	if !call.MayUse("load_skill") {
 		return nil
 	}
 	for _, s := range f.Library.All() {
 		if s.For(call.Caller).Problem == nil && !s.ByHandOnly && call.MayLoad(s.Name) {
-			usable = append(usable, s)
+			usable = append(usable, tools.Skill{Name: s.Name, Description: s.Description})
 		}
 	}
 	return usable

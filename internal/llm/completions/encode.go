@@ -25,11 +25,16 @@ type request struct {
 	bulk      bulk
 }
 
-// bulk is nearly all of a request. It is encoded here, in one pass. go-openai would go over each message twice, and
-// has no fields for some of what providers want back.
+// bulk is nearly all of a request. It is encoded here, in one pass. go-openai would go over each tool and message
+// twice, and has no fields for some of what providers want back.
 type bulk struct {
-	Tools    []openai.Tool `json:"tools,omitempty"`
-	Messages []message     `json:"messages"`
+	Tools    []tool    `json:"tools,omitempty"`
+	Messages []message `json:"messages"`
+}
+
+type tool struct {
+	Type     openai.ToolType           `json:"type"`
+	Function openai.FunctionDefinition `json:"function"`
 }
 
 type message struct {
@@ -68,8 +73,8 @@ func encode(endpoint llm.Endpoint, req llm.Request, quirks wire.Quirk) (request,
 		delete(extra, "reasoning_effort")
 	}
 	for _, t := range req.Tools {
-		function := &openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: wire.SchemaOf(t)}
-		r.bulk.Tools = append(r.bulk.Tools, openai.Tool{Type: openai.ToolTypeFunction, Function: function})
+		function := openai.FunctionDefinition{Name: t.Name, Description: t.Description, Parameters: wire.SchemaOf(t)}
+		r.bulk.Tools = append(r.bulk.Tools, tool{Type: openai.ToolTypeFunction, Function: function})
 	}
 	r.bulk.Messages = append(make([]message, 0, 1+len(req.Messages)), message{Role: openai.ChatMessageRoleSystem, Content: req.System})
 	for _, m := range req.Messages {
