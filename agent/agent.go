@@ -67,7 +67,7 @@ func (a *Agent) Handle(ctx context.Context, item *queue.Item) error {
 
 // Retire gives up on an item that keeps failing, and says so.
 func (a *Agent) Retire(tx *store.Tx, item queue.Item) {
-	r := a.newRun(item)
+	r := a.newRun(&item)
 	if r.load(tx) && r.Item == item.ID {
 		r.retireEntries(tx)
 		r.close(tx, queue.Message{}, say.Error("retired", plaintext.Line(r.Trace.Title, 60)))

@@ -110,16 +110,15 @@ func (r *run) beginChat(ctx context.Context) error {
 			}
 		})
 	}
-	var edited approval
-	var isEdit bool
+	var edited *approval
 	typed := message.entry // as it was before the call and any memories are attached to it
 	if err := r.commit(func(tx *store.Tx) {
-		if edited, isEdit = r.takeEdit(tx); isEdit {
+		if edited = r.takeEdit(tx); edited != nil {
 			message.entry = edited.asEdit(typed)
 		}
 		r.openChat(tx, message.entry.Text)
 		r.take(tx, message)
-	}); err != nil || !isEdit {
+	}); err != nil || edited == nil {
 		return err
 	}
 	return r.editExactly(edited, typed)

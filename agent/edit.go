@@ -25,29 +25,30 @@ func (a *Agent) askForEdit(tx *store.Tx, by chat.Caller, id uint64, pending appr
 }
 
 // takeEdit ends the approval on which the sender of the turn's message has pressed Edit, if there is one.
-func (r *run) takeEdit(tx *store.Tx) (pending approval, found bool) {
+func (r *run) takeEdit(tx *store.Tx) (pending *approval) {
 	by := r.item.Caller
-	for _, a := range approvals.List(tx, by.Scope, "") {
-		if a.Editor != nil && a.Editor.Is(by) && a.Editor.Address == by.Address {
-			pending, found = a, true
+	all := approvals.List(tx, by.Scope, "")
+	for i := range all {
+		if editor := all[i].Editor; editor != nil && editor.Is(by) && editor.Address == by.Address {
+			pending = &all[i]
 		}
 	}
-	if !found {
-		return pending, false
+	if pending == nil {
+		return nil
 	}
 	queue.Withdraw(tx, by, pending.Message)
 	if pending.Lane != r.item.Lane { // a task asked, and goes on without the call
 		pending.Editor = nil
-		approvals.Put(tx, by.Scope, store.Key(pending.ID), pending)
-		r.agent.forward(tx, pending, verdictArg(pending.ID, edit), chat.Event{})
-		return pending, true
+		approvals.Put(tx, by.Scope, store.Key(pending.ID), *pending)
+		r.agent.forward(tx, *pending, verdictArg(pending.ID, edit), chat.Event{})
+		return pending
 	}
 	approvals.Delete(tx, by.Scope, store.Key(pending.ID))
 	r.Inbox.Done(tx, pending.Timer)
 	if r.load(tx) && r.Approval == pending.ID {
-		r.apply(tx, pending, edit)
+		r.apply(tx, *pending, edit)
 	}
-	return pending, true
+	return pending
 }
 
 // asEdit tells the model which calls a message is meant to change. They may have come from a task that it cannot see.
@@ -66,7 +67,7 @@ func (a approval) asEdit(message memory.Entry) memory.Entry {
 
 // editExactly makes the edited call again without the model, if its tool can read the change that the person typed.
 // The new call asks for an approval of its own.
-func (r *run) editExactly(pending approval, message memory.Entry) error {
+func (r *run) editExactly(pending *approval, message memory.Entry) error {
 	own := pending.Own && r.own()
 	tool, offered := r.Tools.Find(r.call(own), pending.Call.Name)
 	if !offered || tool.Edit == nil || len(pending.More) > 0 || message.Attached != "" {

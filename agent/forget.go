@@ -36,7 +36,7 @@ func (a *Agent) Forget(tx *store.Tx, t memory.Target) {
 		lanes = append(lanes, lane)
 	}
 	for _, lane := range lanes {
-		r := a.newRun(queue.Item{Caller: chat.Caller{Scope: s}, Lane: lane})
+		r := a.newRun(&queue.Item{Caller: chat.Caller{Scope: s}, Lane: lane})
 		r.load(tx)
 		r.Receipts = slices.DeleteFunc(r.Receipts, func(receipt queue.Receipt) bool {
 			return slices.ContainsFunc(append(receipt.Texts(), workspace.EarlierText(receipt.Undo)), t.Derived)

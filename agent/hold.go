@@ -27,18 +27,13 @@ type hold struct {
 func (a *Agent) inLane(parent context.Context, item *queue.Item, work func(context.Context, *run) error) error {
 	ctx, interrupt := context.WithCancelCause(parent)
 	defer interrupt(nil)
-	lane, mine := item.In(), &activity{item, interrupt, make(chan struct{})}
-	a.mu.Lock()
-	for h := range a.holds {
-		if h.covers(*item) {
-			a.mu.Unlock()
-			<-h.released
-			return nil // the inbox looks again, since the item may be gone
-		}
+	mine := &activity{item, interrupt, make(chan struct{})}
+	lane, held := a.enter(mine)
+	if held != nil {
+		<-held.released
+		return nil // the inbox looks again, since the item may be gone
 	}
-	a.running[lane] = mine
-	a.mu.Unlock()
-	r := a.newRun(*item)
+	r := a.newRun(item)
 	defer func() {
 		r.preview.Close()
 		for _, h := range r.charges {
@@ -60,6 +55,20 @@ func (a *Agent) inLane(parent context.Context, item *queue.Item, work func(conte
 			turns.Put(tx, lane.Scope, lane.Name, stored)
 		}
 	})
+}
+
+// enter notes that work is running in its lane, unless a hold keeps it from starting.
+func (a *Agent) enter(work *activity) (queue.Lane, *hold) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	lane := work.item.In()
+	for h := range a.holds {
+		if h.covers(*work.item) {
+			return lane, h
+		}
+	}
+	a.running[lane] = work
+	return lane, nil
 }
 
 // holdWork interrupts the turns that covers selects and waits for them to stop. No such turn starts until release is

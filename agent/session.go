@@ -16,7 +16,7 @@ import (
 
 // CloseWaitingTurn closes the turn that awaits an approval, if there is one, so that the chat can change conversation.
 func (a *Agent) CloseWaitingTurn(tx *store.Tx, command queue.Item) {
-	if r := a.newRun(command); r.load(tx) {
+	if r := a.newRun(&command); r.load(tx) {
 		r.withdrawApproval(tx)
 		r.close(tx, queue.Message{}, nil)
 	}
@@ -96,7 +96,7 @@ func (a *Agent) Compact(ctx context.Context, command queue.Item) error {
 
 // Context words what fills the prompt of a chat's next turn.
 func (a *Agent) Context(by chat.Caller) (string, error) {
-	r := a.newRun(queue.Item{Caller: by})
+	r := a.newRun(&queue.Item{Caller: by})
 	if err := a.DB.View(func(tx *store.Tx) error { a.inspect(tx, r); return nil }); err != nil {
 		return "", err
 	}
@@ -116,7 +116,7 @@ func (a *Agent) Context(by chat.Caller) (string, error) {
 
 // State returns how a chat's session stands.
 func (a *Agent) State(tx *store.Tx, by chat.Caller) chat.Session {
-	r := a.newRun(queue.Item{Caller: by})
+	r := a.newRun(&queue.Item{Caller: by})
 	a.inspect(tx, r)
 	t, open := turns.Get(tx, by.Scope, queue.SessionLane(by).Name)
 	items := a.Inbox.Waiting(tx, queue.SessionLane(by))

@@ -51,7 +51,7 @@ func (a *Agent) stopTurns(tx *store.Tx, command queue.Item, stops func(queue.Ite
 		}
 	}
 	for _, lane := range lanes {
-		r := a.newRun(queue.Item{Caller: by, Lane: lane})
+		r := a.newRun(&queue.Item{Caller: by, Lane: lane})
 		r.load(tx)
 		// The turn's own notice will do, unless it goes to another terminal.
 		if !r.background() && r.TerminalID == command.Event.TerminalID {

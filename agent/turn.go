@@ -86,9 +86,10 @@ type run struct {
 	restarts     int
 }
 
-func (a *Agent) newRun(item queue.Item) *run {
-	r := &run{Core: &a.Core, Options: &a.Options, agent: a, window: window{working: a.Config.Limits.WorkingTokens}, item: item, preview: chat.NoPreview{}, lastAccepted: item.Queued}
-	r.Caller = item.Caller
+func (a *Agent) newRun(item *queue.Item) *run {
+	r := &run{Core: &a.Core, Options: &a.Options, agent: a, preview: chat.NoPreview{}}
+	r.window.working = a.Config.Limits.WorkingTokens
+	r.item, r.Caller, r.lastAccepted = *item, item.Caller, item.Queued
 	return r
 }
 

@@ -196,7 +196,7 @@ func (b *Bot) floods(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 }
 
 // TellSkipped handles an item of the kind queue.Skipped.
-func (b *Bot) TellSkipped(item queue.Item) error {
+func (b *Bot) TellSkipped(item *queue.Item) error {
 	return b.DB.Write(func(tx *store.Tx) {
 		for _, notice := range b.Inbox.Waiting(tx, item.In()) { // the count may have grown since it was read
 			b.Inbox.Done(tx, notice)

@@ -172,7 +172,7 @@ func (d *Daemon) handle(ctx context.Context, item *queue.Item) error {
 	case queue.Command, queue.Revert:
 		return d.Bot.Handle(ctx, d.Table, item)
 	case queue.Skipped:
-		return d.Bot.TellSkipped(*item)
+		return d.Bot.TellSkipped(item)
 	case queue.Check:
 		return d.checker.Check(ctx, *item)
 	}

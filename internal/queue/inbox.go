@@ -49,7 +49,7 @@ func (in *Inbox) Start(ctx context.Context, platforms []chat.Platform, handle Ha
 		case postponed:
 			return item.NotBefore, true
 		case item.Failures >= maxFailures || item.Crashes >= maxCrashes:
-			err = in.giveUp(*item, retire)
+			err = in.giveUp(item, retire)
 		case item.Suspect:
 			err = in.tryAlone(ctx, handle, item)
 		default:
@@ -82,15 +82,15 @@ func (in *Inbox) next(lane Lane, started time.Time) (first *Item, postponed bool
 	return first, postponed, err
 }
 
-func (in *Inbox) giveUp(item Item, retire func(*store.Tx, Item)) error {
+func (in *Inbox) giveUp(item *Item, retire func(*store.Tx, Item)) error {
 	in.log.Error("gave up on an item", "scope", item.Caller.Scope, "kind", item.Kind, "id", item.ID)
 	err := in.db.Write(func(tx *store.Tx) {
-		in.Done(tx, item)
-		retire(tx, item)
+		in.Done(tx, *item)
+		retire(tx, *item)
 	})
 	if errors.Is(err, store.ErrPanicked) || errors.Is(err, store.ErrTooLarge) {
 		in.log.Error("cannot say so in its chat", "error", err)
-		return in.db.Write(func(tx *store.Tx) { in.Done(tx, item) })
+		return in.db.Write(func(tx *store.Tx) { in.Done(tx, *item) })
 	}
 	return err
 }
