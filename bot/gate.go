@@ -16,6 +16,8 @@ import (
 type gate struct {
 	overall        *rate.Limiter
 	private, group *meter
+	// typing has a slot for each call that is showing "typing". Without a limit, a crowd would open a connection each.
+	typing chan struct{}
 
 	mu        sync.Mutex
 	penalties map[string]time.Time
@@ -24,6 +26,7 @@ type gate struct {
 func newGate(p chat.Pace) *gate {
 	return &gate{
 		overall:   rate.NewLimiter(p.Overall, int(max(1, min(p.Overall, 1e6)))),
+		typing:    make(chan struct{}, 8),
 		penalties: map[string]time.Time{},
 		private:   newMeter(p.Private, chatBurst),
 		group:     newMeter(p.Group, chatBurst),
@@ -74,6 +77,16 @@ func (g *gate) admit(ctx context.Context, to chat.Address) (wait time.Duration, 
 func (g *gate) allowOptional(to chat.Address) bool {
 	return g.bucket(to).Tokens() >= 2 && g.overall.Tokens() >= float64(g.overall.Burst())/2 &&
 		g.overall.Allow() && g.bucket(to).Allow()
+}
+
+// showTyping makes the call once a slot is free, unless ctx ends first.
+func (g *gate) showTyping(ctx context.Context, to chat.Address, call func(context.Context) error) {
+	select {
+	case g.typing <- struct{}{}:
+		defer func() { <-g.typing }()
+		_ = g.tryOnce(ctx, to, call)
+	case <-ctx.Done():
+	}
 }
 
 // tryOnce makes a call that is not worth retrying, such as showing "typing". It skips the call if the chat is rate

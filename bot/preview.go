@@ -109,7 +109,7 @@ func (p *preview) run(open, calls context.Context) {
 	for types || drafts || edits {
 		if types && time.Since(typed) >= typingEvery {
 			typed = time.Now()
-			_ = p.gate.tryOnce(open, at, func(ctx context.Context) error { return typer.Typing(ctx, to) })
+			p.gate.showTyping(open, at, func(ctx context.Context) error { return typer.Typing(ctx, to) })
 		}
 		if !queue.Sleep(open, previewEvery) {
 			return
