@@ -24,7 +24,7 @@ func (d *Daemon) Data() []memory.Data {
 		return memory.Data{Tables: strings.Fields(tables), Match: memory.NoMatches, Forget: forget, Export: memory.NoExport, Expire: expire}
 	}
 	return append([]memory.Data{
-		core("inbox outbox offers finals seen deliveries failures on_trial",
+		core("inbox outbox offers finals seen deliveries last_delivered failures on_trial",
 			func(tx *store.Tx, t memory.Target) { queue.Forget(tx, t.Scope, t.Derived) }, queue.Expire),
 		core("turns approvals allowances previews waits", d.Agent.Forget, agent.Expire),
 		core("latest_texts published_menus albums channel_state peers", bot.Forget, bot.Expire),

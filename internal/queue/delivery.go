@@ -17,6 +17,8 @@ var (
 	deliveries = store.NewTable[Delivery]("deliveries")
 	// failures holds a copy of each failed delivery in the System scope, where the owner can see it.
 	failures = store.NewTable[Delivery]("failures")
+	// lastDelivered holds the id of each chat's last delivery, which spares most searches for it.
+	lastDelivered = store.NewTable[uint64]("last_delivered")
 )
 
 // Delivery is how a message ended. It holds none of the message's words.
@@ -42,11 +44,31 @@ type Delivery struct {
 // Finish removes a message and records its delivery, or the failure that ended it.
 func (out *Outbox) Finish(tx *store.Tx, m Message, failure string) {
 	Drop(tx, m)
-	d := Delivery{m.Scope, m.To, time.Now(), m.Sent, out.secrets.Clean(m.Scope, failure), m.Resent, m.Trace, m.Keep, m.Own, m.Secret, m.Aside, cmp.Or(m.Revises, m.ID), m.Meant}
-	deliveries.Put(tx, m.Scope, store.Key(m.ID), d)
+	d := Delivery{
+		Scope: m.Scope, To: m.To, Meant: m.Meant, At: time.Now(),
+		MessageIDs: m.Sent, Failure: out.secrets.Clean(m.Scope, failure), Resent: m.Resent,
+		Origin: cmp.Or(m.Revises, m.ID), Trace: m.Trace,
+		Keep: m.Keep, Own: m.Own, Secret: m.Secret, Aside: m.Aside,
+	}
+	putDelivery(tx, m.ID, d)
 	if failure != "" {
 		failures.Put(tx, scope.System, store.Key(m.ID), d)
 	}
+}
+
+func putDelivery(tx *store.Tx, id uint64, d Delivery) {
+	deliveries.Put(tx, d.Scope, store.Key(id), d)
+	if last, _ := notedLast(tx, d.Scope, d.To); d.canBeLast() && !d.At.Before(last.At) {
+		lastDelivered.Put(tx, d.Scope, d.To.String(), id)
+	}
+}
+
+// canBeLast reports whether it counts as something that its chat was shown.
+func (d Delivery) canBeLast() bool { return d.Failure == "" && !d.Aside }
+
+func notedLast(tx *store.Tx, s scope.ID, to chat.Address) (Delivery, bool) {
+	id, _ := lastDelivered.Get(tx, s, to.String())
+	return DeliveryOf(tx, s, id)
 }
 
 // NoteRefusal lists among the Failures a message that its fallback has refused, though it goes on waiting.
@@ -85,9 +107,14 @@ func DeliveryAs(tx *store.Tx, in chat.Caller, messageID string) (Delivery, bool)
 
 // lastDelivery returns the last message that a chat was sent. It leaves out those after the second of until, if that is set.
 func lastDelivery(tx *store.Tx, in chat.Caller, until time.Time) (last Delivery) {
+	counts := func(d Delivery) bool {
+		return d.To == in.Address && d.canBeLast() && (until.IsZero() || d.At.Unix() <= until.Unix())
+	}
+	if d, found := notedLast(tx, in.Scope, in.Address); found && counts(d) {
+		return d
+	}
 	for _, d := range deliveries.Backward(tx, in.Scope, "") {
-		inTime := until.IsZero() || d.At.Unix() <= until.Unix()
-		if d.To == in.Address && d.Failure == "" && !d.Aside && inTime && d.At.After(last.At) {
+		if counts(d) && d.At.After(last.At) {
 			last = d
 		}
 	}

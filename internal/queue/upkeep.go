@@ -49,7 +49,7 @@ func CatchUp(tx, later *store.Tx, ended func(Run) bool) {
 		for _, m := range messages.List(tx, s, "") {
 			if d, found := DeliveryOf(later, s, m.ID); found && (d.To == m.To || d.Meant == m.To) && d.Failure == "" && !d.At.Before(m.Queued) {
 				Drop(tx, m)
-				deliveries.Put(tx, s, store.Key(m.ID), d)
+				putDelivery(tx, m.ID, d)
 				Show(tx, m, "", d.At)
 			}
 		}
