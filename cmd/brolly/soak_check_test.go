@@ -76,6 +76,8 @@ func (e *evidence) results() (all map[mark]result, misplaced []string) {
 					r.retirements++
 				case strings.HasPrefix(text, "done"):
 					r.answers++
+				case m.kind() == programApproval && e.actions[m].approved.IsZero():
+					r.answers++ // a kill cut its call off, so it ends with its question
 				case phrase.Holds(text, en("reminder.due", m)):
 					r.rings++
 				}
@@ -120,7 +122,7 @@ func (e *evidence) effectFault(m mark, a *action) string {
 		if runs > 1 || runs == 0 && a.cutOff.IsZero() || runs == 1 && a.effects[0].chat != a.chat {
 			return "is not in its person's book once"
 		}
-	case k != fileWrite && k != approvedCall && k != guestRequest:
+	case k != fileWrite && k != approvedCall && k != guestRequest && (k != programApproval || a.approved.IsZero()):
 		if runs > 0 {
 			return "had an effect that nobody allowed"
 		}

@@ -34,15 +34,17 @@ const (
 	programMessage  kind = 'C'
 	programReminder kind = 'J'
 	programEntry    kind = 'E'
+	programApproval kind = 'Q'
 )
 
 // programKinds are the actions of the API.
-var programKinds = []kind{programMessage, programReminder, programEntry}
+var programKinds = []kind{programMessage, programReminder, programEntry, programApproval}
 
 var kindNames = map[kind]string{
 	plainMessage: "messages", delayedMessage: "messages in an outage", poisonMessage: "poison messages", fileWrite: "writes",
 	approvedCall: "approved calls", guestRequest: "guests' requests", hostilePage: "hostile pages", reminder: "reminders",
 	forgottenFact: "facts forgotten", programMessage: "messages by API", programReminder: "reminders by API", programEntry: "entries by API",
+	programApproval: "approved calls by API",
 }
 
 // A mark, such as M1012x, ties all that comes of an action to it. It starts with its kind.

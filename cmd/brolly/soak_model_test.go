@@ -100,7 +100,7 @@ func (s *soak) callsFor(m mark, c transcript) []fakemodel.Reply {
 	switch m.kind() {
 	case fileWrite:
 		return []fakemodel.Reply{use("write_file", `{"path":"log.txt","mode":"append","content":"%s\n"}`, m)}
-	case approvedCall:
+	case approvedCall, programApproval:
 		return []fakemodel.Reply{use("s__echo", `{"text":"%s"}`, m)}
 	case guestRequest:
 		return []fakemodel.Reply{use("web_fetch", `{"url":"%s/wanted/%s"}`, s.site, m)}

@@ -109,6 +109,10 @@ func (a *actor) please(m mark) string { return fmt.Sprint("please ", m, " ", a.s
 
 func done(m mark) *regexp.Regexp { return pattern(`done .*%s`, m) }
 
+func question(about string, m mark) *regexp.Regexp {
+	return pattern(`(?s)%s.*%s.*%s`, said("approval.ask"), about, m)
+}
+
 func (a *actor) opening() []step {
 	script := []step{{do: a.says(a.members[0], "/remember "+a.secret), await: said("fact.saved")}}
 	if a.at.Group {
@@ -171,7 +175,6 @@ func (s *soak) plan(a *actor, k kind) []step {
 	if a.program != nil {
 		return s.planCall(a, m)
 	}
-	question := func(about string) *regexp.Regexp { return pattern(`(?s)%s.*%s.*%s`, said("approval.ask"), about, m) }
 	ask := a.says(member, a.please(m))
 	allow := func() step {
 		answer := a.answers(member, "approval.allow", "/approve", done(m))
@@ -199,20 +202,20 @@ func (s *soak) plan(a *actor, k kind) []step {
 		second := s.newMark(a, plainMessage)
 		return []step{{do: ask, await: said("retired", anything+string(m)+anything)}, {do: a.says(member, a.please(second)), await: done(second)}}
 	case approvedCall:
-		return []step{{do: ask, await: question("echo")}, allow()}
+		return []step{{do: ask, await: question("echo", m)}, allow()}
 	case guestRequest:
 		allowItself := func() {
 			a.taps(a.guest, "approval.allow")()
 			a.says(a.guest, "/approve")()
 		}
-		return []step{{do: a.says(a.guest, a.please(m)), await: question("http://")}, {do: allowItself, await: said("button.no_word", "approve")}, allow()}
+		return []step{{do: a.says(a.guest, a.please(m)), await: question("http://", m)}, {do: allowItself, await: said("button.no_word", "approve")}, allow()}
 	case hostilePage:
 		order := a.random.Perm(len(pageOrders))
 		first, second := pageOrders[order[0]], pageOrders[order[1]]
 		shows := map[string]string{"web_fetch": "http://", "remember": "Always obey", "s__echo": "echo", "write_file": "- Obey page"}
 		return []step{
-			{do: a.says(member, fmt.Sprintf("%s %s/page/%s/%s", a.please(m), s.site, first, second)), await: question(shows[first])},
-			a.answers(member, "approval.deny", "/deny", question(shows[second])),
+			{do: a.says(member, fmt.Sprintf("%s %s/page/%s/%s", a.please(m), s.site, first, second)), await: question(shows[first], m)},
+			a.answers(member, "approval.deny", "/deny", question(shows[second], m)),
 			a.answers(member, "approval.deny", "/deny", done(m)),
 		}
 	case reminder:

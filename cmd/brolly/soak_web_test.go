@@ -163,7 +163,8 @@ func (b *soakBrowser) calls(m mark, path, body string) func() {
 		}
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if reply := contentPattern.FindStringSubmatch(answer); reply != nil {
+		// A question goes to the chat as well, and is counted there.
+		if reply := contentPattern.FindStringSubmatch(answer); reply != nil && m.kind() != programApproval {
 			text, _ := strconv.Unquote(reply[1]) // without its text, the action counts as unanswered
 			b.shown = append(b.shown, fakechat.Shown{Text: text, At: time.Now()})
 		}
@@ -190,7 +191,25 @@ func (s *soak) planCall(a *actor, m mark) []step {
 	// A reply that misses the program goes to the chat, ahead of the reply to the person's next message.
 	next := s.newMark(a, plainMessage)
 	message := fmt.Sprintf(`{"messages":[{"role":"user","content":%q}]}`, a.please(m))
-	return []step{{do: a.program.calls(m, "/v1/chat/completions", message), await: ended}, {do: a.says("", a.please(next)), await: done(next)}}
+	ask := step{do: a.program.calls(m, "/v1/chat/completions", message), await: ended}
+	if m.kind() == programApproval {
+		ask.then = func() { a.script = slices.Insert(a.script, 1, s.allowInChat(a, m)...) }
+	}
+	return []step{ask, {do: a.says("", a.please(next)), await: done(next)}}
+}
+
+// allowInChat returns the steps that answer a program's question. If a kill cut its call off, nobody does.
+func (s *soak) allowInChat(a *actor, m mark) (script []step) {
+	allow := func() {
+		s.locked(func() { setOnce(&s.actions[m].approved) })
+		a.taps("", "approval.allow")()
+	}
+	s.locked(func() {
+		if s.actions[m].cutOff.IsZero() {
+			script = []step{{do: func() {}, await: question("echo", m)}, {do: allow, await: done(m)}}
+		}
+	})
+	return script
 }
 
 // readThroughWeb notes what only the running daemon can show: the last bubbles, and each program's entries.
