@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -113,12 +112,4 @@ func stayHere(*http.Request, []*http.Request) error { return http.ErrUseLastResp
 // Reaching returns a context in which x/oauth2 reaches a client's server.
 func (s *Store) Reaching(ctx context.Context, c Client) context.Context {
 	return context.WithValue(ctx, oauth2.HTTPClient, s.httpClient(c))
-}
-
-// withOffline adds the scope without which Microsoft gives no new refresh token.
-func withOffline(kind Kind, scopes string) []string {
-	if kind == Microsoft {
-		scopes += " offline_access"
-	}
-	return strings.Fields(scopes)
 }

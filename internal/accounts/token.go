@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -112,7 +113,7 @@ func (s *Store) Exchange(ctx context.Context, a Account, scopes string) (*oauth2
 		EndpointParams: url.Values{"grant_type": {"refresh_token"}, "refresh_token": {a.Grant.RefreshToken}},
 	}
 	if a.Kind == Microsoft {
-		request.Scopes = withOffline(a.Kind, scopes)
+		request.Scopes = append(strings.Fields(scopes), "offline_access") // without which it gives no new refresh token
 	}
 	if c.Resource != "" {
 		request.EndpointParams.Set("resource", c.Resource)

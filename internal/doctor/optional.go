@@ -61,11 +61,11 @@ func (e *checker) inHome(path string) string {
 
 // sideCall makes a call whose server reports no tokens, within the owner's limits. keys names the settings to check
 // if it fails.
-func (e *checker) sideCall(ctx context.Context, keys string, call func(context.Context) error) error {
-	return metered(ctx, e.meter, config.Price{}, func(spent *api.Spending) error {
+func sideCall(ctx context.Context, meter api.Meter, usage llm.Usage, keys string, call func(context.Context) error) error {
+	return metered(ctx, meter, config.Price{}, func(spent *api.Spending) error {
 		ctx, cancel := context.WithTimeout(ctx, modelTime)
 		defer cancel()
-		spent.Add(1, llm.Usage{Input: sampleTokens})
+		spent.Add(1, usage)
 		if err := call(ctx); err != nil {
 			return fmt.Errorf("%w; check %s", err, keys)
 		}
@@ -75,7 +75,7 @@ func (e *checker) sideCall(ctx context.Context, keys string, call func(context.C
 
 func (e *checker) speech(ctx context.Context) (string, error) {
 	v := e.cfg.Voice
-	return "reads a sentence aloud", e.sideCall(ctx, "voice.speech_model and voice.speech_voice", func(ctx context.Context) error {
+	return "reads a sentence aloud", sideCall(ctx, e.meter, llm.Usage{Input: sampleTokens}, "voice.speech_model and voice.speech_voice", func(ctx context.Context) error {
 		_, err := voiceClient(e.cfg, v.SpeechModel).Speak(ctx, v.SpeechVoice, sampleText)
 		return err
 	})
@@ -84,7 +84,7 @@ func (e *checker) speech(ctx context.Context) (string, error) {
 func (e *checker) embeddings(ctx context.Context) (string, error) {
 	s := e.cfg.Embeddings
 	client := embed.New(llm.Endpoint{BaseURL: s.BaseURL, APIKey: s.APIKey, Model: s.Model, HTTP: network(e.cfg).Client(s.Proxy)})
-	return "embeds a sentence", e.sideCall(ctx, "the keys under embeddings", func(ctx context.Context) error {
+	return "embeds a sentence", sideCall(ctx, e.meter, llm.Usage{Input: sampleTokens}, "the keys under embeddings", func(ctx context.Context) error {
 		_, err := client.Embed(ctx, []string{sampleText})
 		return err
 	})

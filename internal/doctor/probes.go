@@ -210,26 +210,23 @@ func tryModel(ctx context.Context, network *outbound.Network, m config.Model, sp
 // Voice asks the voice server to transcribe one second of silence.
 func Voice(ctx context.Context, cfg *config.Config, meter api.Meter) error {
 	const tokensPerSecond = 10
-	return metered(ctx, meter, config.Price{}, func(spent *api.Spending) error {
-		spent.Add(1, llm.Usage{Input: tokensPerSecond})
-		return tryVoice(ctx, cfg)
+	return sideCall(ctx, meter, llm.Usage{Input: tokensPerSecond}, "the keys under voice", func(ctx context.Context) error {
+		_, err := voiceClient(cfg, cfg.Voice.TranscriptionModel).Transcribe(ctx, "silence.wav", bytes.NewReader(silence()))
+		if failure, ok := errors.AsType[*llm.Error](err); ok && failure.Fault == llm.Empty {
+			return nil
+		}
+		return err
 	})
 }
 
-func tryVoice(ctx context.Context, cfg *config.Config) error {
-	ctx, cancel := context.WithTimeout(ctx, modelTime)
-	defer cancel()
+// silence is a WAV file of one second.
+func silence() []byte {
 	const rate, size = 16000, 2 * 16000
 	wav := binary.LittleEndian.AppendUint32([]byte("RIFF"), 36+size)
 	// The WAV format chunk holds its own length, PCM and mono, the samples and bytes a second, and the bytes and
 	// bits a sample.
 	wav, _ = binary.Append(append(wav, "WAVEfmt "...), binary.LittleEndian, []uint32{16, 1 | 1<<16, rate, 2 * rate, 2 | 16<<16})
-	wav = append(binary.LittleEndian.AppendUint32(append(wav, "data"...), size), make([]byte, size)...)
-	_, err := voiceClient(cfg, cfg.Voice.TranscriptionModel).Transcribe(ctx, "silence.wav", bytes.NewReader(wav))
-	if failure, ok := errors.AsType[*llm.Error](err); err == nil || ok && failure.Fault == llm.Empty {
-		return nil
-	}
-	return fmt.Errorf("%w; check the keys under voice", err)
+	return append(binary.LittleEndian.AppendUint32(append(wav, "data"...), size), make([]byte, size)...)
 }
 
 func voiceClient(cfg *config.Config, model string) *audio.Client {

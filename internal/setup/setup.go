@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -272,7 +271,7 @@ func writeModel(a Answers, cfg *config.Config, d *config.Draft) bool {
 	}
 	proxy := a.OwnProxy
 	address, err := url.Parse(server)
-	if err == nil && proxy == "" && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()) {
+	if err == nil && proxy == "" && outbound.IsLoopback(address.Hostname()) {
 		proxy = outbound.Direct // a proxy that is set later could not reach it
 	}
 	// If the model was there already, it keeps its other keys, such as its name and price.

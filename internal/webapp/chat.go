@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -32,64 +31,60 @@ const (
 )
 
 var chatRoutes = []Route{
-	{Pattern: "GET /chat", Access: Person, Serve: chatPage, Menu: Entry{Title: "chat.title", Icon: ui.Chat, Tab: true}},
+	{Pattern: "GET /chat", Access: Person, Serve: Reading(chatPage), Menu: Entry{Title: "chat.title", Icon: ui.Chat, Tab: true}},
 	{Pattern: "POST /chat/send", Access: Person, Serve: send, MaxBody: maxUploadBytes},
 	{Pattern: "POST /chat/tap", Access: Person, Serve: tap},
 	{Pattern: "GET /chat/files/{key}", Access: Person, Serve: chatFile},
 }
 
-func chatPage(v *Visit) error {
-	before, _ := strconv.ParseUint(v.Value("before"), 10, 64) // without it, the latest are shown
-	var page []web.Bubble
-	var earlier bool
+func chatPage(v *Visit, tx *store.Tx) (Page, error) {
+	before := v.Number("before") // without it, the latest are shown
+	page, earlier := web.Page(tx, v.Caller.Person, before, bubblesPerPage)
 	var resumed g.Group
-	var activity say.Phrase
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		page, earlier = web.Page(tx, v.Caller.Person, before, bubblesPerPage)
-		if len(page) > 0 {
-			resumed, _ = v.Conversation(tx, page[0].Resumed)
-		}
-		if state := v.App.State(tx, v.Caller); state.Delayed {
-			activity = "chat.waiting"
-		} else if state.Working && !state.AwaitsApproval || v.App.Outbox.Busy(tx, v.Caller) {
-			activity = "chat.working"
-		}
-		return nil
-	})
-	if err != nil {
-		return err
+	if len(page) > 0 {
+		resumed, _ = v.Conversation(tx, page[0].Resumed)
 	}
 	log := ui.Live("log", h.Role("log"), h.Aria("label", v.Lang.Say("chat.title")),
-		g.Iff(earlier, func() g.Node {
-			return h.A(h.ID("earlier"), h.Href(fmt.Sprint("/chat?before=", page[0].Number)), g.Text(v.Lang.Say("chat.earlier")))
-		}),
+		g.Iff(earlier, func() g.Node { return v.Earlier("/chat", page[0].Number) }),
 		g.If(len(page) == 0, v.suggestions()),
 		resumed, g.Map(page, v.bubble))
 	if before != 0 {
-		return v.Page(Page{Title: v.Lang.Say("chat.earlier"), Back: "/chat", Body: log})
+		return Page{Title: v.Lang.Say("chat.earlier"), Back: "/chat", Body: log}, nil
 	}
-	conversations := v.Lang.Say("chat.conversations")
-	return v.Page(Page{
+	return Page{
 		Title: v.Lang.Say("chat.title"),
 		Tools: g.Group{
-			h.A(h.Class("icon"), h.Href("/chat/conversations"), h.Aria("label", conversations), h.Title(conversations), ui.Clock),
+			ui.IconLink(ui.Clock, v.Lang.Say("chat.conversations"), "/chat/conversations"),
 			ui.IconButton(ui.Write, v.Lang.Say("chat.new"), h.Data("say", "/new")),
 		},
 		Body: g.Group{
 			log,
 			h.Div(h.ID("draft"), h.Class("bubble")),
 			h.Div(h.ID("unsent"), h.Data("waiting", v.Lang.Say("chat.sending"))),
-			ui.Live("working", g.If(activity != "", h.Div(h.Class("working"), h.Span(h.Role("status"), g.Text(activity.In(v.Lang))),
-				ui.Button(v.Lang.Say("chat.stop"), h.Data("say", "/stop"))))),
+			ui.Live("working", v.activity(tx)),
 			v.composer(),
 		},
-	})
+	}, nil
+}
+
+// activity says that a reply is on its way, if one is.
+func (v *Visit) activity(tx *store.Tx) g.Node {
+	var status string
+	switch state := v.App.State(tx, v.Caller); {
+	case state.Delayed:
+		status = v.Lang.Say("chat.waiting")
+	case state.Working && !state.AwaitsApproval || v.App.Outbox.Busy(tx, v.Caller):
+		status = v.Lang.Say("chat.working")
+	default:
+		return nil
+	}
+	return h.Div(h.Class("working"), h.Span(h.Role("status"), g.Text(status)), ui.Button(v.Lang.Say("chat.stop"), h.Data("say", "/stop")))
 }
 
 func (v *Visit) suggestions() g.Node {
 	try := func(text string) g.Node { return ui.Button(text, h.Data("say", text)) }
 	return h.Div(h.ID("suggestions"), ui.Empty(ui.Umbrella, v.Lang.Say("chat.empty")),
-		h.Div(h.Class("choices"), try(v.Lang.Say("chat.try_reminder")), try("/weather"), try("/help")))
+		ui.Choices(try(v.Lang.Say("chat.try_reminder")), try("/weather"), try("/help")))
 }
 
 func (v *Visit) composer() g.Node {
@@ -126,6 +121,11 @@ func (v *Visit) Conversation(tx *store.Tx, end web.Place) (bubbles g.Group, earl
 	}
 	slices.Reverse(bubbles)
 	return bubbles, earlier
+}
+
+// Earlier is the link to the messages of a page that come before a number.
+func (v *Visit) Earlier(path string, before uint64) g.Node {
+	return h.A(h.ID("earlier"), h.Href(fmt.Sprint(path, "?before=", before)), g.Text(v.Lang.Say("chat.earlier")))
 }
 
 func (v *Visit) bubble(b web.Bubble) g.Node {

@@ -15,25 +15,16 @@ import (
 )
 
 var deviceRoutes = []Route{
-	{Pattern: "GET /devices", Access: Person, Serve: devicesPage, Menu: Entry{Title: "devices.title", Icon: ui.Key}},
+	{Pattern: "GET /devices", Access: Person, Serve: Reading(devicesPage), Menu: Entry{Title: "devices.title", Icon: ui.Key}},
 	{Pattern: "POST /devices/link", Access: Person, Serve: linkDevice},
 	{Pattern: "POST /devices/token", Access: Person, Serve: addToken},
 	{Pattern: "POST /devices/end", Access: Person, Serve: endPass},
 }
 
-func devicesPage(v *Visit) error {
-	var sessions, tokens []people.Pass
-	var notifications g.Node
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		sessions, tokens = people.Passes(tx, v.Caller.Person, people.Session), people.Passes(tx, v.Caller.Person, people.Token)
-		notifications = v.App.Notifications(tx, v)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return v.Page(Page{Title: v.Lang.Say("devices.title"), Body: g.Group{
-		notifications,
+func devicesPage(v *Visit, tx *store.Tx) (Page, error) {
+	sessions, tokens := people.Passes(tx, v.Caller.Person, people.Session), people.Passes(tx, v.Caller.Person, people.Token)
+	return Page{Title: v.Lang.Say("devices.title"), Body: g.Group{
+		v.App.Notifications(tx, v),
 		ui.Card(v.Lang.Say("devices.browsers"),
 			ui.Live("sessions", v.passRows(sessions, v.Lang.Say("devices.sign_out"))),
 			ui.Form("/devices/link", ui.Button(v.Lang.Say("devices.add")))),
@@ -42,7 +33,7 @@ func devicesPage(v *Visit) error {
 			ui.Live("tokens", v.passRows(tokens, v.Lang.Say("devices.revoke"))),
 			ui.Form("/devices/token", ui.Inline(
 				ui.Field(v.Lang.Say("devices.token_name"), "name", h.Required(), h.MaxLength("40")), ui.Button(v.Lang.Say("devices.add_token"))))),
-	}})
+	}}, nil
 }
 
 func (v *Visit) passRows(passes []people.Pass, endLabel string) g.Node {
@@ -67,7 +58,7 @@ func linkDevice(v *Visit) error {
 		return err
 	}
 	about := v.Lang.Say("app.link", int(people.SignInLife/time.Minute))
-	return v.Panel(h.P(g.Text(about)), ui.QR(link, v.Lang.Say("app.qr")), ui.Secret(link, v.Lang.Say("app.copy")))
+	return v.Panel(ui.Text(about), ui.QR(link, v.Lang.Say("app.qr")), ui.Secret(link, v.Lang.Say("app.copy")))
 }
 
 // TokenName returns the name that a person has typed for a token, or says what is wrong with it.
@@ -91,7 +82,7 @@ func addToken(v *Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Panel(h.P(g.Text(v.Lang.Say("token.made"))), ui.Secret(secret, v.Lang.Say("app.copy")))
+	return v.Panel(ui.Text(v.Lang.Say("token.made")), ui.Secret(secret, v.Lang.Say("app.copy")))
 }
 
 func endPass(v *Visit) error {

@@ -16,6 +16,7 @@ import (
 	g "maragu.dev/gomponents"
 
 	"brolly/internal/chat"
+	"brolly/internal/store"
 	h "brolly/internal/webapp/html"
 	"brolly/internal/webapp/ui"
 )
@@ -46,6 +47,21 @@ type Page struct {
 // Page answers with a whole page.
 func (v *Visit) Page(p Page) error { return v.page(http.StatusOK, p) }
 
+// Reading serves a page that is made within one transaction, and so asks no other server.
+func Reading(build func(*Visit, *store.Tx) (Page, error)) func(*Visit) error {
+	return func(v *Visit) error {
+		var page Page
+		err := v.App.DB.View(func(tx *store.Tx) (err error) {
+			page, err = build(v, tx)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return v.Page(page)
+	}
+}
+
 func (v *Visit) page(status int, p Page) error {
 	signedIn := v.Caller.Person != ""
 	return v.Fragment(status, h.Doctype(h.HTML(h.Lang(string(v.Lang)),
@@ -61,7 +77,7 @@ func (v *Visit) page(status int, p Page) error {
 		h.Body(g.If(signedIn, h.Data("person", string(v.Caller.Person))), h.Data("unreachable", v.Lang.Say("app.unreachable")),
 			h.Main(
 				h.Header(
-					g.If(p.Back != "", h.A(h.Class("icon"), h.Href(p.Back), h.Aria("label", v.Lang.Say("app.back")), ui.Back)),
+					g.If(p.Back != "", ui.IconLink(ui.Back, v.Lang.Say("app.back"), p.Back)),
 					h.H1(g.Text(p.Title)), p.Tools,
 				),
 				h.P(h.ID("offline"), h.Role("status"), h.Attr("hidden"), g.Text(v.Lang.Say("app.offline"))),

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -41,6 +42,9 @@ type Visit struct {
 // Clean hides the visitor's and the household's secrets in a text.
 func (v *Visit) Clean(text string) string { return v.App.Bot.Secrets.Clean(v.Caller.Scope, text) }
 
+// Why words an error for a page, without any secret that it quotes.
+func (v *Visit) Why(err error) string { return v.Clean(say.Why(v.Lang, say.InApp(err))) }
+
 // Refusal is an error with the HTTP status that it is sent with. Any other error is sent as 422.
 type Refusal struct {
 	Status int
@@ -66,6 +70,18 @@ func (v *Visit) Value(name string) string {
 	return strings.TrimSpace(strings.ReplaceAll(v.R.FormValue(name), "\r\n", "\n"))
 }
 
+// Number returns a field that holds an id or a page. It is zero, which nothing has, if the field holds anything else.
+func (v *Visit) Number(name string) uint64 {
+	n, _ := strconv.ParseUint(v.Value(name), 10, 64)
+	return n
+}
+
+// PathID is Number for the id in the path.
+func (v *Visit) PathID() uint64 {
+	id, _ := strconv.ParseUint(v.R.PathValue("id"), 10, 64)
+	return id
+}
+
 // Allow gives the visit that much more time.
 func (v *Visit) Allow(d time.Duration) {
 	control := http.NewResponseController(v.W)
@@ -86,7 +102,7 @@ func (v *Visit) Fragment(status int, node g.Node) error {
 }
 
 // JSON answers a program.
-func JSON[T any](v *Visit, status int, value T) error {
+func (v *Visit) JSON(status int, value any) error {
 	v.W.Header().Set("Content-Type", "application/json")
 	v.W.WriteHeader(status)
 	return json.NewEncoder(v.W).Encode(value)
@@ -119,15 +135,10 @@ func (v *Visit) notice(status int, class string, content ...g.Node) error {
 		ui.IconButton(ui.Cross, v.Lang.Say("app.close"), h.Type("button"), h.Data("close", ""))))
 }
 
-// Change answers a form by running an operation. It shows the receipt with its Undo, and tells the chat's history.
-func (v *Visit) Change(operation func(*store.Tx) (queue.Receipt, error)) error {
-	return v.Reply(v.App.Bot.Do(v.R.Context(), v.App.Table, v.Caller, func(r *bot.Request) error {
-		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
-			receipt, err := operation(tx)
-			all := queue.Message{}.WithReceipts(r.Lang, receipt)
-			return all[len(all)-1], err
-		})
-	}))
+// Do answers a form by running one of a feature's operations. It shows the receipt with its Undo, and tells the chat's
+// history.
+func (v *Visit) Do(operation bot.Handler) error {
+	return v.Reply(v.App.Bot.Do(v.R.Context(), v.App.Table, v.Caller, operation))
 }
 
 // Command answers a form by running a slash command as the person.
@@ -154,7 +165,7 @@ func (v *Visit) Reply(m queue.Message, err error) error {
 }
 
 func choices(buttons []chat.Button) g.Node {
-	return h.Div(h.Class("choices"), g.Map(buttons, func(b chat.Button) g.Node { return ui.Button(b.Label, h.Name("data"), h.Value(b.Data)) }))
+	return ui.Choices(g.Map(buttons, func(b chat.Button) g.Node { return ui.Button(b.Label, h.Name("data"), h.Value(b.Data)) }))
 }
 
 // shownInline lists what a browser may show in place. None of them can hold a script.
@@ -199,12 +210,12 @@ func (v *Visit) fail(err error) {
 	} else if errors.Is(err, store.ErrUnwritable) {
 		status = http.StatusServiceUnavailable
 	}
-	text := v.Clean(say.Why(v.Lang, say.InApp(err)))
+	text := v.Why(err)
 	switch {
 	case v.route.Access == Program:
 		var body APIError
 		body.Error.Message = text
-		_ = JSON(v, status, body)
+		_ = v.JSON(status, body)
 	case v.byScript():
 		_ = v.notice(status, "notice stays failed", g.Text(text))
 	default:

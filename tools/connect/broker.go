@@ -64,11 +64,15 @@ func (f *front) isTerminal() bool { return f != nil && f.terminal != nil }
 // Start begins a sign-in on a page, in place of any that the person has under way. line is what follows /connect. It
 // returns once there is a first step.
 func (b *Broker) Start(ctx context.Context, by chat.Caller, line string) error {
-	s, err := b.prepare(by, line, &front{})
+	return b.begin(ctx, by, line, &front{}, newWaiter(nil))
+}
+
+// begin starts the sign-in that a line names, and returns once w has had its first step.
+func (b *Broker) begin(ctx context.Context, by chat.Caller, line string, shownOn *front, w *waiter) error {
+	s, err := b.prepare(by, line, shownOn)
 	if err != nil {
 		return err
 	}
-	w := newWaiter(nil)
 	b.launch(b.Life, s, w)
 	return w.wait(ctx)
 }

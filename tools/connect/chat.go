@@ -25,7 +25,11 @@ func (b *Broker) connect(r *bot.Request) error {
 	if held.hadFiles { // They cannot be fetched once the message is deleted.
 		held.text, err = readClient(r, held.files)
 	}
-	if harmless := held.isAnswer && b.answersInPublic(r.Caller.Scope, held.text) || !held.isAnswer && onlyNames(held.text); !harmless || !found || held.hadFiles {
+	harmless := onlyNames(held.text)
+	if held.isAnswer {
+		harmless = b.answersInPublic(r.Caller.Scope, held.text)
+	}
+	if !harmless || !found || held.hadFiles {
 		remark = b.removeMessage(r)
 	}
 	switch reply := b.replier(r, remark); {
@@ -123,15 +127,9 @@ func (b *Broker) carryOut(r *bot.Request, line string, reply func(Prompt) error)
 	if name, shares := bot.Option(line, shareWords...); shares {
 		first, _ := bot.FirstWord(name)
 		_, isKind := b.offerFor(first)
-		if _, err := b.Find(r.Caller.Scope, name); err == nil || !isKind {
+		if _, err := b.find(r.Caller.Scope, name); err == nil || !isKind {
 			return b.share(r, name, true)
 		}
 	}
-	s, err := b.prepare(r.Caller, line, nil)
-	if err != nil {
-		return err
-	}
-	w := newWaiter(reply)
-	b.launch(b.Life, s, w)
-	return w.wait(r.Ctx)
+	return b.begin(r.Ctx, r.Caller, line, nil, newWaiter(reply))
 }

@@ -17,17 +17,16 @@ import (
 	"brolly/internal/store/scope"
 )
 
-// Describe returns an account's line in a list.
-func (b *Broker) Describe(lang say.Lang, a accounts.Account) string {
-	line := a.Name
-	if detail := b.Detail(lang, a); detail != "" {
-		line += " (" + detail + ")"
+// describe returns an account's line in a list.
+func describe(lang say.Lang, a accounts.Account) string {
+	if detail := Detail(lang, a); detail != "" {
+		return a.Name + " (" + detail + ")"
 	}
-	return line
+	return a.Name
 }
 
 // Detail is what a list says of an account besides its name.
-func (*Broker) Detail(lang say.Lang, a accounts.Account) string {
+func Detail(lang say.Lang, a accounts.Account) string {
 	var parts say.List
 	if a.Name != a.Kind.String() {
 		parts = append(parts, a.Kind.String())
@@ -52,7 +51,7 @@ func (b *Broker) List(tx *store.Tx, by chat.Caller) string {
 		lines = []string{lang.Say("connect.yours")}
 	}
 	for _, a := range own {
-		lines = append(lines, "• "+b.Describe(lang, a))
+		lines = append(lines, "• "+describe(lang, a))
 	}
 	for _, platform := range listed {
 		lines = append(lines, "• "+string(platform)+" (config.yaml)")
@@ -77,8 +76,8 @@ func (b *Broker) list(r *bot.Request) error {
 	})
 }
 
-// Find returns the person's account that has a name, or else their only one of that kind or with that address.
-func (b *Broker) Find(person scope.ID, name string) (accounts.Account, error) {
+// find returns the person's account that has a name, or else their only one of that kind or with that address.
+func (b *Broker) find(person scope.ID, name string) (accounts.Account, error) {
 	var listed []chat.Platform
 	own, err := store.Read(b.DB, func(tx *store.Tx) []accounts.Account {
 		listed = b.People.Listed(tx, person)
@@ -114,7 +113,7 @@ func (b *Broker) CanShare(a accounts.Account) bool {
 }
 
 func (b *Broker) share(r *bot.Request, name string, shared bool) error {
-	found, err := b.Find(r.Caller.Scope, name)
+	found, err := b.find(r.Caller.Scope, name)
 	if err != nil {
 		return err
 	}
@@ -146,7 +145,7 @@ func (b *Broker) share(r *bot.Request, name string, shared bool) error {
 
 func (b *Broker) disconnect(r *bot.Request) error {
 	r.Caller.Lang = r.Lang
-	a, err := b.Find(r.Caller.Scope, r.Text)
+	a, err := b.find(r.Caller.Scope, r.Text)
 	itsOwnChat := err == nil && chat.Platform(a.Kind) == r.Caller.Address.Platform
 	if itsOwnChat {
 		if err := b.sayFarewell(r, a); err != nil {
@@ -162,9 +161,9 @@ func (b *Broker) disconnect(r *bot.Request) error {
 	return r.Say(r.Receipt(queue.Receipt{Text: text}))
 }
 
-// DisconnectByName is Disconnect for the account that Find returns. It says what was done.
+// DisconnectByName is Disconnect for the account that find returns. It says what was done.
 func (b *Broker) DisconnectByName(ctx context.Context, by chat.Caller, name string) (string, error) {
-	a, err := b.Find(by.Scope, name)
+	a, err := b.find(by.Scope, name)
 	if err != nil {
 		return "", err
 	}

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"brolly/internal/accounts"
+	"brolly/internal/outbound"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -163,7 +164,7 @@ func (s *signIn) tryMicrosoft(ctx context.Context, a accounts.Account) {
 	kept, cfg := s.broker.Accounts, s.broker.Config.Microsoft
 	isLocal := func(address string) bool {
 		parsed, err := url.Parse(address)
-		return err == nil && isLoopback(parsed.Hostname())
+		return err == nil && outbound.IsLoopback(parsed.Hostname())
 	}
 	if token, err := kept.Token(ctx, a, accounts.MicrosoftGraph); err == nil && isLocal(cfg.TokenURL) == isLocal(cfg.GraphURL) {
 		if err := kept.CheckCalendar(ctx, a.Kind, token); err != nil {

@@ -6,13 +6,13 @@ import (
 	"crypto/subtle"
 	"fmt"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
 	"brolly/internal/accounts"
+	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -44,14 +44,9 @@ func (s *signIn) returnsToApp() bool {
 	case accounts.Microsoft:
 		return cfg.Microsoft.Redirect == "app"
 	case accounts.Google:
-		return cfg.Google.Redirect == "app" || app.Scheme == "http" && isLoopback(app.Hostname())
+		return cfg.Google.Redirect == "app" || app.Scheme == "http" && outbound.IsLoopback(app.Hostname())
 	}
-	return app.Scheme == "https" || isLoopback(app.Hostname())
-}
-
-func isLoopback(host string) bool {
-	address, _ := netip.ParseAddr(host) // the zero address is not loopback
-	return host == "localhost" || address.IsLoopback()
+	return app.Scheme == "https" || outbound.IsLoopback(app.Hostname())
 }
 
 func (s *signIn) RedirectURL() (string, error) {

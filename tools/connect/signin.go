@@ -144,7 +144,7 @@ func (s *signIn) run(ctx context.Context) {
 	case err != nil:
 		outcome.Text = s.broker.Accounts.Secrets.Clean(s.by.Scope, s.by.Lang.Say("connect.failed", say.Why(s.by.Lang, err)))
 	default:
-		outcome.Text = plaintext.Join("\n\n", append([]string{s.by.Lang.Say("connect.done", s.broker.Describe(s.by.Lang, a))}, s.remarks...)...)
+		outcome.Text = plaintext.Join("\n\n", append([]string{s.by.Lang.Say("connect.done", describe(s.by.Lang, a))}, s.remarks...)...)
 	}
 	terminalLeft := s.front.isTerminal() && errors.Is(err, errInterrupted)
 	if err := s.show(outcome); err != nil && !terminalLeft {

@@ -24,7 +24,7 @@ func (v visit) whoseField(tx *store.Tx) g.Node {
 
 func calendarPage(v visit) error {
 	return v.read(v.Lang.Say("admin.add_calendar"), "/connections", func(tx *store.Tx) g.Group {
-		return g.Group{ui.Card("", h.P(g.Text(v.Lang.Say("admin.about_calendar"))), ui.Form("/connections/calendars",
+		return g.Group{ui.Card("", ui.Text(v.Lang.Say("admin.about_calendar")), ui.Form("/connections/calendars",
 			ui.Field(v.Lang.Say("admin.calendar_name"), "name", h.Required(), h.MaxLength("40")),
 			exactField(v.Lang.Say("admin.address"), "address", h.Type("url"), h.Required()),
 			v.whoseField(tx),
@@ -41,7 +41,7 @@ func addCalendar(v visit, s *setup.Session) error {
 
 func mailboxPage(v visit) error {
 	return v.read(v.Lang.Say("admin.add_mailbox"), "/connections", func(tx *store.Tx) g.Group {
-		return g.Group{ui.Card("", h.P(g.Text(v.Lang.Say("admin.about_mailbox"))), ui.Form("/connections/mail",
+		return g.Group{ui.Card("", ui.Text(v.Lang.Say("admin.about_mailbox")), ui.Form("/connections/mail",
 			exactField(v.Lang.Say("admin.mail_address"), "address", h.Type("email"), h.Required()),
 			secretField(v.Lang.Say("admin.password"), "password", h.Required()),
 			v.whoseField(tx),

@@ -24,7 +24,7 @@ func backupsPage(v visit) error {
 		return say.Error("admin.backups_unread", err)
 	}
 	keep := v.App.Config.Backup.Keep
-	state := h.P(g.Text(v.Lang.Say("admin.backups_on", keep)))
+	state := ui.Text(v.Lang.Say("admin.backups_on", keep))
 	if keep == 0 {
 		state = ui.Problem(v.Lang.Say("admin.backups_off"))
 	}
@@ -33,12 +33,12 @@ func backupsPage(v visit) error {
 			ui.Form("/backups/now", ui.Primary(v.Lang.Say("admin.back_up")), v.waiting()),
 			ui.Fold(v.Lang.Say("admin.change_keep"), ui.Form("/backups/keep", ui.Inline(
 				ui.Field(v.Lang.Say("admin.keep"), "keep", h.Attr("inputmode", "numeric"), h.Required(), h.Value(strconv.Itoa(keep))),
-				ui.Button(v.Lang.Say("admin.save")))))),
+				ui.Button(v.Lang.Say("form.save")))))),
 		ui.Live("copies", g.If(len(copies) > 0, ui.Card(v.Lang.Say("admin.copies"),
 			ui.Rows(g.Map(copies, func(c backup.Copy) g.Node {
 				return ui.Row(v.Prefs.Moment(c.Made), "", ui.Hint(fmt.Sprintf("%.1f MB", max(float64(c.Bytes)/1e6, 0.1))))
 			})),
-			ui.Fold(v.Lang.Say("admin.restore"), ui.Hint(v.why(v.Backups.RestoreHint(time.Now().Add(time.Second)))))))),
+			ui.Fold(v.Lang.Say("admin.restore"), ui.Hint(v.Why(v.Backups.RestoreHint(time.Now().Add(time.Second)))))))),
 		ui.Hint(v.Lang.Say("admin.no_download", folder)))
 }
 

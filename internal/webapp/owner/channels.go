@@ -87,7 +87,7 @@ func linkAccount(v visit) error {
 	self := v.botOn(platform)
 	return v.Panel(
 		g.If(self.InviteLink != "", instructions(v.Lang.Say("init.invite", platform.Traits().Title, self.InviteLink))),
-		h.P(g.Text(v.Lang.Say("admin.send_code", when.Span(people.Link.Life(), v.Lang)))), ui.Secret("/link "+code, v.Lang.Say("app.copy")),
+		ui.Text(v.Lang.Say("admin.send_code", when.Span(people.Link.Life(), v.Lang))), ui.Secret("/link "+code, v.Lang.Say("app.copy")),
 		g.If(self.StartLink != "", g.Group{
 			instructions(v.Lang.Say("admin.or_open", self.StartLink+code)), ui.QR(self.StartLink+code, v.Lang.Say("app.qr")),
 		}))

@@ -14,7 +14,6 @@ import (
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/internal/webapp"
-	h "brolly/internal/webapp/html"
 	"brolly/internal/webapp/ui"
 )
 
@@ -69,9 +68,9 @@ func (v visit) connections(tx *store.Tx, kinds ...kind) (all []connection) {
 func (v visit) modelDetail(n int) string {
 	server, _ := url.Parse(v.App.Config.Models[n].BaseURL) // the config has checked it
 	if n == 0 {
-		return details(v.Lang.Say("admin.first_choice"), server.Host)
+		return ui.Detail(v.Lang.Say("admin.first_choice"), server.Host)
 	}
-	return details(v.Lang.Say("admin.fallback"), server.Host)
+	return ui.Detail(v.Lang.Say("admin.fallback"), server.Host)
 }
 
 // whose words the for key of a calendar or a mailbox.
@@ -107,7 +106,7 @@ func connectionsPage(v visit) error {
 			var rows g.Group
 			for _, c := range v.connections(tx, k) {
 				if c.problem(conditions) != nil {
-					c.detail = details(v.Lang.Say("admin.not_working"), c.detail)
+					c.detail = ui.Detail(v.Lang.Say("admin.not_working"), c.detail)
 				}
 				rows = append(rows, ui.LinkRow(c.path(), "", c.title, c.detail))
 			}
@@ -117,7 +116,7 @@ func connectionsPage(v visit) error {
 			cards = append(cards, ui.Card(k.title.In(v.Lang), g.If(len(rows) == 0, ui.Hint(k.about.In(v.Lang))),
 				ui.Rows(rows), onward("/connections/"+string(k.Kind), k.add.In(v.Lang))))
 		}
-		return append(cards, ui.Card("", ui.Rows(ui.LinkRow("/connections/city", "", v.Lang.Say("init.place"), details(cfg.City, cfg.Timezone)))))
+		return append(cards, ui.Card("", ui.Rows(ui.LinkRow("/connections/city", "", v.Lang.Say("init.place"), ui.Detail(cfg.City, cfg.Timezone)))))
 	})
 }
 
@@ -139,15 +138,15 @@ func connectionPage(v visit) error {
 	which := g.Group{ui.Hidden("kind", string(c.Kind)), ui.Hidden("name", c.Name)}
 	var problem g.Node
 	if err := c.problem(v.Conditions()); err != nil {
-		problem = ui.Problem(v.why(err))
+		problem = ui.Problem(v.Why(err))
 	}
 	var people g.Node
 	if platform := chat.Platform(c.Name); c.Kind == setup.Channel && platform.Traits().Personal {
 		people = onward(channelPath(platform), v.Lang.Say("admin.whose_accounts"))
 	}
 	isFallback := c.Kind == setup.Model && c.Name != v.App.Config.Models[0].Name
-	return v.page(c.title, "/connections", ui.Card("", ui.Hint(c.detail), problem, h.P(g.Text(v.howToRenew(c))), people,
-		h.Div(h.Class("choices"),
+	return v.page(c.title, "/connections", ui.Card("", ui.Hint(c.detail), problem, ui.Text(v.howToRenew(c)), people,
+		ui.Choices(
 			ui.Form("/connections/try", which, ui.Primary(v.Lang.Say("admin.try")), v.waiting()),
 			g.If(isFallback, ui.Form("/connections/prefer", which, ui.Button(v.Lang.Say("admin.prefer")))),
 			ui.Form("/connections/remove", ui.Confirm(v.Lang.Say("admin.remove_connection", c.title)), which, ui.Button(v.Lang.Say("admin.remove"))))))

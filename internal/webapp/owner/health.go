@@ -15,7 +15,6 @@ import (
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
-	h "brolly/internal/webapp/html"
 	"brolly/internal/webapp/ui"
 	"brolly/schedules"
 	"brolly/schedules/when"
@@ -47,7 +46,7 @@ func healthPage(v visit) error {
 	return v.read(v.Lang.Say("admin.health"), "", func(tx *store.Tx) g.Group {
 		problems, others := v.parts(conditions, v.connections(tx, kinds...))
 		if damage := v.Backups.Explain(store.KnownDamage(tx)); damage != nil {
-			problems = append(problems, ui.Card(v.partTitle("storage"), ui.Problem(v.why(damage))))
+			problems = append(problems, ui.Card(v.partTitle("storage"), ui.Problem(v.Why(damage))))
 		}
 		names := v.Commands.ScopeNames(tx, v.Lang)
 		return g.Group{
@@ -70,9 +69,9 @@ func (v visit) parts(conditions []health.Condition, connections []connection) (p
 		}
 		switch {
 		case isStarting(c):
-			others = append(others, ui.Row(title, "", ui.Hint(v.why(c.Problem))))
+			others = append(others, ui.Row(title, "", ui.Hint(v.Why(c.Problem))))
 		case c.Problem != nil:
-			problems = append(problems, ui.Card(title, ui.Problem(v.why(c.Problem)), fix))
+			problems = append(problems, ui.Card(title, ui.Problem(v.Why(c.Problem)), fix))
 		case c.Unknown:
 			others = append(others, ui.Row(title, "", ui.Hint(v.Lang.Say("admin.untried"))))
 		default:
@@ -96,7 +95,7 @@ func (v visit) failedJobs(tx *store.Tx, names map[scope.ID]string) g.Node {
 
 // failureRow tells what the owner's own job is about. Of anyone else's it tells only whose, which kind and why.
 func (v visit) failureRow(tx *store.Tx, f schedules.Failure, names map[scope.ID]string) g.Node {
-	title := details(v.nameOf(f.Scope, names), f.Kind.In(v.Lang))
+	title := ui.Detail(v.nameOf(f.Scope, names), f.Kind.In(v.Lang))
 	why := cmp.Or(f.Cause.InApp().Outline(v.Lang), v.Lang.Say("admin.private_cause"))
 	if j, err := schedules.Get(tx, v.Caller.Scope, f.Job); err == nil && f.Scope == v.Caller.Scope {
 		runs := schedules.Runs(tx, f.Scope, f.Job)
@@ -104,9 +103,9 @@ func (v visit) failureRow(tx *store.Tx, f schedules.Failure, names map[scope.ID]
 			title, why = j.Title(v.Lang), v.Clean(runs[i].Note)
 		}
 	}
-	state := details(v.Prefs.Moment(f.At), v.Lang.Say("admin.failed_times", f.Times))
+	state := ui.Detail(v.Prefs.Moment(f.At), v.Lang.Say("admin.failed_times", f.Times))
 	if f.Paused {
-		state = details(state, v.Lang.Say("admin.paused"))
+		state = ui.Detail(state, v.Lang.Say("admin.paused"))
 	}
 	return ui.Row(title, state+"\n"+why)
 }
@@ -114,7 +113,7 @@ func (v visit) failureRow(tx *store.Tx, f schedules.Failure, names map[scope.ID]
 func (v visit) undelivered(tx *store.Tx, names map[scope.ID]string) g.Node {
 	refused := queue.Failures(tx, v.Caller, time.Now().Add(-failuresSince), listedFailures)
 	return g.If(len(refused) > 0, ui.Card(v.Lang.Say("admin.undelivered"), ui.Rows(g.Map(refused, func(d queue.Delivery) g.Node {
-		return ui.Row(details(v.nameOf(d.Scope, names), d.To.Platform.Traits().Title), details(v.Prefs.Moment(d.At), v.Clean(d.Failure)))
+		return ui.Row(ui.Detail(v.nameOf(d.Scope, names), d.To.Platform.Traits().Title), ui.Detail(v.Prefs.Moment(d.At), v.Clean(d.Failure)))
 	}))))
 }
 
@@ -124,7 +123,7 @@ func checkMachine(v visit) error {
 	var lines g.Group
 	doctor.Machine(v.R.Context(), v.App.Home, v.App.Config, network, func(f doctor.Finding) {
 		if title := v.partTitle(f.Check); f.Verdict == doctor.OK {
-			lines = append(lines, h.P(g.Text(v.Lang.Say("setting.saved", title, v.Lang.Say("admin.fine")))))
+			lines = append(lines, ui.Text(v.Lang.Say("setting.saved", title, v.Lang.Say("admin.fine"))))
 		} else {
 			lines = append(lines, ui.Problem(v.Lang.Say("setting.is", title, f.Detail)))
 		}

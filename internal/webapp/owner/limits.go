@@ -51,7 +51,7 @@ func limitsPage(v visit) error {
 		ui.Card("", ui.Hint(v.Lang.Say("admin.about_limits")), limits),
 		ui.Card(v.Lang.Say("admin.prices"), ui.Hint(v.Lang.Say("admin.about_prices")), prices,
 			ui.Field(v.Lang.Say("admin.currency"), "currency", h.Required(), h.MaxLength("8"), h.Value(cfg.Limits.Currency))),
-		ui.Primary(v.Lang.Say("admin.save"))))
+		ui.Primary(v.Lang.Say("form.save"))))
 }
 
 func fieldset(legend string, fields g.Node) g.Node {

@@ -38,7 +38,7 @@ func modelPage(v visit) error {
 	if v.Value("provider") == "" {
 		return v.page(v.Lang.Say("admin.add_model"), "/connections", v.providers("/connections/models"))
 	}
-	return v.modelFormPage("/connections/models", h.P(g.Text(v.Lang.Say("admin.about_key")+" "+v.Lang.Say("admin.becomes_first"))))
+	return v.modelFormPage("/connections/models", ui.Text(v.Lang.Say("admin.about_key")+" "+v.Lang.Say("admin.becomes_first")))
 }
 
 // modelFormPage asks first for what the provider's preset lacks, and folds away the rest.

@@ -18,7 +18,6 @@ import (
 	"brolly/internal/commands"
 	"brolly/internal/config"
 	"brolly/internal/daemon/health"
-	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/setup"
 	"brolly/internal/store"
@@ -52,60 +51,72 @@ type visit struct {
 	*Options
 }
 
+type route struct {
+	pattern string
+	serve   func(visit) error
+}
+
 // Routes returns the owner's routes. None names an Access, so all are the owner's alone.
-func Routes(o Options) []webapp.Route {
-	route := func(pattern string, serve func(visit) error) webapp.Route {
-		return webapp.Route{Pattern: pattern, Serve: func(v *webapp.Visit) error { return serve(visit{v, &o}) }}
+func Routes(o Options) (all []webapp.Route) {
+	menu := map[string]webapp.Entry{
+		"GET /people":      {Title: "people.title", Icon: ui.People},
+		"GET /connections": {Title: "admin.connections", Icon: ui.Plug},
+		"GET /spending":    {Title: "admin.spending", Icon: ui.Chart},
+		"GET /health":      {Title: "admin.health", Icon: ui.Pulse},
+		"GET /backups":     {Title: "admin.backups", Icon: ui.Archive},
 	}
-	inMenu := func(pattern string, serve func(visit) error, title say.Phrase, icon ui.Icon) webapp.Route {
-		r := route(pattern, serve)
-		r.Menu = webapp.Entry{Title: title, Icon: icon}
-		return r
+	for _, r := range routes() {
+		serve := func(v *webapp.Visit) error { return r.serve(visit{v, &o}) }
+		all = append(all, webapp.Route{Pattern: r.pattern, Menu: menu[r.pattern], Serve: serve})
 	}
-	return []webapp.Route{
-		route("GET /setup", setupModelPage),
-		route("POST /setup", saving("/setup/city", addModel)),
-		route("GET /setup/city", setupCityPage),
-		route("POST /setup/city", saving("/setup/chat", setPlace)),
-		route("GET /setup/chat", setupChatPage),
-		route("POST /setup/chat", beginChat),
+	return all
+}
 
-		inMenu("GET /people", peoplePage, "people.title", ui.People),
-		route("POST /people/invite", invite),
-		route("POST /people/admit", peopleCommand("admit")),
-		route("POST /people/refuse", peopleCommand("refuse")),
-		route("POST /people/remove", peopleCommand("remove")),
+func routes() []route {
+	return []route{
+		{"GET /setup", setupModelPage},
+		{"POST /setup", saving("/setup/city", addModel)},
+		{"GET /setup/city", setupCityPage},
+		{"POST /setup/city", saving("/setup/chat", setPlace)},
+		{"GET /setup/chat", setupChatPage},
+		{"POST /setup/chat", beginChat},
 
-		inMenu("GET /connections", connectionsPage, "admin.connections", ui.Plug),
-		route("GET /connections/one", connectionPage),
-		route("POST /connections/try", tryConnection),
-		route("POST /connections/disconnect", disconnectPersonal),
-		route("POST /connections/link", linkAccount),
-		route("POST /connections/prefer", saving("/connections", preferModel)),
-		route("POST /connections/remove", saving("/connections", removeConnection)),
-		route("GET /connections/models", modelPage),
-		route("POST /connections/models", saving("/connections", addModel)),
-		route("GET /connections/channels", channelPage),
-		route("POST /connections/channels", saving("/connections", addChannel)),
-		route("GET /connections/calendars", calendarPage),
-		route("POST /connections/calendars", saving("/connections", addCalendar)),
-		route("GET /connections/mail", mailboxPage),
-		route("POST /connections/mail", saving("/connections", addMailbox)),
-		route("GET /connections/search", searchPage),
-		route("POST /connections/search", saving("/connections", setSearch)),
-		route("GET /connections/city", cityPage),
-		route("POST /connections/city", saving("/connections", setPlace)),
+		{"GET /people", peoplePage},
+		{"POST /people/invite", invite},
+		{"POST /people/admit", peopleCommand("admit")},
+		{"POST /people/refuse", peopleCommand("refuse")},
+		{"POST /people/remove", peopleCommand("remove")},
 
-		inMenu("GET /spending", spendingPage, "admin.spending", ui.Chart),
-		route("GET /spending/limits", limitsPage),
-		route("POST /spending/limits", saving("/spending", setLimits)),
+		{"GET /connections", connectionsPage},
+		{"GET /connections/one", connectionPage},
+		{"POST /connections/try", tryConnection},
+		{"POST /connections/disconnect", disconnectPersonal},
+		{"POST /connections/link", linkAccount},
+		{"POST /connections/prefer", saving("/connections", preferModel)},
+		{"POST /connections/remove", saving("/connections", removeConnection)},
+		{"GET /connections/models", modelPage},
+		{"POST /connections/models", saving("/connections", addModel)},
+		{"GET /connections/channels", channelPage},
+		{"POST /connections/channels", saving("/connections", addChannel)},
+		{"GET /connections/calendars", calendarPage},
+		{"POST /connections/calendars", saving("/connections", addCalendar)},
+		{"GET /connections/mail", mailboxPage},
+		{"POST /connections/mail", saving("/connections", addMailbox)},
+		{"GET /connections/search", searchPage},
+		{"POST /connections/search", saving("/connections", setSearch)},
+		{"GET /connections/city", cityPage},
+		{"POST /connections/city", saving("/connections", setPlace)},
 
-		inMenu("GET /health", healthPage, "admin.health", ui.Pulse),
-		route("POST /health/machine", checkMachine),
+		{"GET /spending", spendingPage},
+		{"GET /spending/limits", limitsPage},
+		{"POST /spending/limits", saving("/spending", setLimits)},
 
-		inMenu("GET /backups", backupsPage, "admin.backups", ui.Archive),
-		route("POST /backups/now", backUpNow),
-		route("POST /backups/keep", saving("/backups", setBackupsKept)),
+		{"GET /health", healthPage},
+		{"POST /health/machine", checkMachine},
+
+		{"GET /backups", backupsPage},
+		{"POST /backups/now", backUpNow},
+		{"POST /backups/keep", saving("/backups", setBackupsKept)},
 	}
 }
 
@@ -160,11 +171,6 @@ func (v visit) read(title, back string, body func(*store.Tx) g.Group) error {
 	return v.page(title, back, nodes)
 }
 
-// why words an error of a part or a server, without any secret that it quotes.
-func (v visit) why(err error) string {
-	return v.Clean(say.Why(v.Lang, say.InApp(err)))
-}
-
 // submit is the button of a form that is tried over the network, with a line that shows while it waits.
 func (v visit) submit() g.Node {
 	return g.Group{ui.Primary(v.Lang.Say("admin.try_and_save")), v.waiting()}
@@ -176,8 +182,7 @@ func (v visit) waiting() g.Node {
 
 // secretField is never filled in, by the page or by the browser.
 func secretField(label, name string, attributes ...g.Node) g.Node {
-	return h.Label(h.Class("field"), h.Span(g.Text(label)),
-		h.Input(h.Name(name), h.Type("password"), h.AutoComplete("new-password"), g.Group(attributes)))
+	return ui.Labelled(label, h.Input(h.Name(name), h.Type("password"), h.AutoComplete("new-password"), g.Group(attributes)))
 }
 
 // exactField is for an address or a name, which a phone must not correct.
@@ -190,6 +195,3 @@ func instructions(text string) g.Node { return ui.Doc(markup.Doc{Text: text}) }
 
 // onward is a quiet link to another page.
 func onward(path, label string) g.Node { return h.A(h.Class("onward"), h.Href(path), g.Text(label)) }
-
-// details joins the parts of a row's second line, leaving out the empty ones.
-func details(parts ...string) string { return plaintext.Join(" · ", parts...) }

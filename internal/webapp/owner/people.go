@@ -1,13 +1,13 @@
 package owner
 
 import (
-	"net/netip"
 	"net/url"
 	"slices"
 
 	g "maragu.dev/gomponents"
 
 	"brolly/internal/chat"
+	"brolly/internal/outbound"
 	"brolly/internal/people"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
@@ -32,7 +32,7 @@ func peoplePage(v visit) error {
 }
 
 func (v visit) requestRow(r people.Request) g.Node {
-	return ui.Row(r.Name(), details(r.Platform.Traits().Title+" "+r.User.ID, v.Prefs.Moment(r.At)),
+	return ui.Row(r.Name(), ui.Detail(r.Platform.Traits().Title+" "+r.User.ID, v.Prefs.Moment(r.At)),
 		ui.Form("/people/admit", ui.Hidden("id", r.Key()), ui.Primary(v.Lang.Say("request.admit"))),
 		ui.Form("/people/refuse", ui.Hidden("id", r.Key()), ui.Button(v.Lang.Say("request.refuse"))))
 }
@@ -44,14 +44,14 @@ func (v visit) memberRow(m people.Member) g.Node {
 	}
 	switch {
 	case m.Person == scope.Owner:
-		return ui.Row(v.Lang.Say("chat.you"), details(v.Lang.Say("role.owner"), details(apps...)))
+		return ui.Row(v.Lang.Say("chat.you"), ui.Detail(v.Lang.Say("role.owner"), ui.Detail(apps...)))
 	case slices.ContainsFunc(m.Accounts, v.App.People.Configured):
-		return ui.Row(m.Name(), details(details(apps...), v.Lang.Say("admin.in_config")))
+		return ui.Row(m.Name(), ui.Detail(ui.Detail(apps...), v.Lang.Say("admin.in_config")))
 	}
 	if len(m.Accounts) == 1 && m.Accounts[0].Platform == chat.Web {
 		apps = append(apps, v.Lang.Say("admin.let_back_in", m.ID()))
 	}
-	return ui.Row(m.Name(), details(apps...), ui.Form("/people/remove", ui.Confirm(v.Lang.Say("admin.remove_member", m.Name())),
+	return ui.Row(m.Name(), ui.Detail(apps...), ui.Form("/people/remove", ui.Confirm(v.Lang.Say("admin.remove_member", m.Name())),
 		ui.Hidden("id", m.ID()), ui.Button(v.Lang.Say("admin.remove"), h.Aria("label", v.Lang.Say("people.remove", m.Name())))))
 }
 
@@ -67,7 +67,7 @@ func invite(v visit) error {
 	}
 	link := webapp.InvitationLink(v.App.Config.HTTP, code)
 	return v.Panel(
-		h.P(g.Text(v.Lang.Say("admin.invitation", int(people.Invite.Life().Hours())))),
+		ui.Text(v.Lang.Say("admin.invitation", int(people.Invite.Life().Hours()))),
 		g.If(isLocal(link), ui.Problem(v.Lang.Say("admin.local_link"))),
 		ui.QR(link, v.Lang.Say("app.qr")), ui.Secret(link, v.Lang.Say("app.copy")),
 		g.If(len(v.App.Config.ChannelsOn()) > 0, ui.Hint(v.Lang.Say("admin.invitation_code", code))))
@@ -76,6 +76,5 @@ func invite(v visit) error {
 // isLocal reports whether a link works only on this machine.
 func isLocal(link string) bool {
 	parsed, _ := url.Parse(link) // the config has checked its parts
-	ip, _ := netip.ParseAddr(parsed.Hostname())
-	return ip.IsLoopback() || parsed.Hostname() == "localhost"
+	return outbound.IsLoopback(parsed.Hostname())
 }

@@ -40,13 +40,13 @@ func (v visit) personalRow(tx *store.Tx, account bot.Health) g.Node {
 	member, _ := v.App.People.Member(tx, account.Person)
 	state := v.Lang.Say("status.connected")
 	if account.Problem != nil {
-		state = v.why(account.Problem)
+		state = v.Why(account.Problem)
 	} else if account.Working.IsZero() {
 		state = v.Lang.Say("status.starting")
 	}
 	name := cmp.Or(member.Name(), account.Name)
 	if len(accounts.Of(tx, account.Person, accounts.Kind(account.Platform))) == 0 {
-		return ui.Row(name, details(state, "config.yaml"))
+		return ui.Row(name, ui.Detail(state, "config.yaml"))
 	}
 	return ui.Row(name, state, ui.Form("/connections/disconnect", ui.Confirm(v.Lang.Say("admin.remove_connection", name)),
 		ui.Hidden("platform", string(account.Platform)), ui.Hidden("person", string(account.Person)), ui.Button(v.Lang.Say("admin.remove"))))

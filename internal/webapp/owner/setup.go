@@ -38,7 +38,7 @@ func setupCityPage(v visit) error {
 }
 
 func cityPage(v visit) error {
-	return v.page(v.Lang.Say("init.place"), "/connections", h.P(g.Text(v.Lang.Say("admin.about_city"))), v.placeForm("/connections/city"))
+	return v.page(v.Lang.Say("init.place"), "/connections", ui.Text(v.Lang.Say("admin.about_city")), v.placeForm("/connections/city"))
 }
 
 func (v visit) placeForm(action string) g.Node {

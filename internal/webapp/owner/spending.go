@@ -33,7 +33,7 @@ func spendingPage(v visit) error {
 		}
 		title := v.Lang.Say("admin.last_days", chartDays)
 		return append(cards,
-			ui.Card(title, ui.Bars(title, v.Lang.Say("admin.figures"), v.dailyBars(days, now))),
+			ui.Card(title, ui.Bars(title, v.Lang.Say("form.figures"), v.dailyBars(days, now))),
 			ui.Card(v.Lang.Say("usage.people"), v.shares(days, v.Commands.ScopeNames(tx, v.Lang))))
 	})
 }

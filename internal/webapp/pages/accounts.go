@@ -24,7 +24,7 @@ import (
 func AccountRoutes(broker *connect.Broker) []webapp.Route {
 	p := accountsPage{broker}
 	return []webapp.Route{
-		{Pattern: "GET /accounts", Access: webapp.Person, Serve: p.page, Menu: webapp.Entry{Title: "connect.page_title", Icon: ui.Plug}},
+		{Pattern: "GET /accounts", Access: webapp.Person, Serve: webapp.Reading(p.page), Menu: webapp.Entry{Title: "connect.page_title", Icon: ui.Plug}},
 		{Pattern: "POST /accounts/connect", Access: webapp.Person, Serve: p.connect},
 		{Pattern: "POST /accounts/answer", Access: webapp.Person, Serve: p.answer},
 		{Pattern: "POST /accounts/cancel", Access: webapp.Person, Serve: p.cancel},
@@ -36,11 +36,8 @@ func AccountRoutes(broker *connect.Broker) []webapp.Route {
 
 type accountsPage struct{ *connect.Broker }
 
-func (p accountsPage) page(v *webapp.Visit) error {
-	own, err := store.Read(v.App.DB, func(tx *store.Tx) []accounts.Account { return accounts.Of(tx, v.Caller.Scope) })
-	if err != nil {
-		return err
-	}
+func (p accountsPage) page(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	own := accounts.Of(tx, v.Caller.Scope)
 	connected := ui.Rows(g.Map(own, func(a accounts.Account) g.Node { return p.row(v, a) }))
 	if len(own) == 0 {
 		connected = ui.Hint(v.Lang.Say("connect.none"))
@@ -48,11 +45,11 @@ func (p accountsPage) page(v *webapp.Visit) error {
 	offers := g.Map(p.Offers(v.Caller), func(offer accounts.Offer) g.Node {
 		return ui.Row(kindTitle(v.Lang, offer.Kind), offer.About.In(v.Lang), connectButton(v.Lang.Say("connect.page_connect"), string(offer.Kind)))
 	})
-	return v.Page(webapp.Page{Title: v.Lang.Say("connect.page_title"), Body: g.Group{
+	return webapp.Page{Title: v.Lang.Say("connect.page_title"), Body: g.Group{
 		ui.Live("signing-in", p.steps(v)),
 		ui.Card(v.Lang.Say("connect.page_yours"), ui.Live("connected", connected)),
 		ui.Card(v.Lang.Say("connect.page_add"), ui.Rows(offers)),
-	}})
+	}}, nil
 }
 
 func kindTitle(lang say.Lang, kind accounts.Kind) string {
@@ -73,7 +70,7 @@ func (p accountsPage) row(v *webapp.Visit, a accounts.Account) g.Node {
 		return ui.Form("/accounts/change", g.Group(more), ui.Hidden("name", a.Name), ui.Hidden("change", change), ui.Button(label))
 	}
 	lacksMail := a.Kind == accounts.Microsoft && !a.Grant.Allows(accounts.MicrosoftMailbox)
-	return ui.Row(a.Name, p.Detail(v.Lang, a),
+	return ui.Row(a.Name, connect.Detail(v.Lang, a),
 		g.If(a.Dead, connectButton(v.Lang.Say("connect.again"), a.Name)),
 		g.If(lacksMail && !a.Dead, connectButton(v.Lang.Say("connect.page_allow_mail"), a.Name+" mail")),
 		g.If(p.CanShare(a) && !a.Shared, button(v.Lang.Say("connect.page_share"), "share")),
@@ -104,7 +101,7 @@ func (p accountsPage) steps(v *webapp.Visit) g.Node {
 	if last.Link != "" {
 		label = v.Lang.Say("connect.page_address")
 	}
-	field := ui.Field(label, "answer", h.Required(), h.AutoComplete("off"), g.If(last.Secret, h.Type("password")))
+	field := ui.Field(label, "answer", h.Required(), g.If(last.Secret, h.Type("password")))
 	content = append(content, g.If(last.Asks, ui.Form("/accounts/answer", ui.Inline(field, ui.Primary(v.Lang.Say("connect.page_next"))))),
 		ui.Form("/accounts/cancel", ui.Button(end)))
 	// Each step has an id of its own, so that it replaces the last one even while that one's field has the focus.

@@ -52,14 +52,14 @@ func filesPage(v *webapp.Visit) error {
 func fileRow(v *webapp.Visit, folder string, entry fs.DirEntry) g.Node {
 	name, title := path.Join(folder, entry.Name()), plaintext.Visible(entry.Name())
 	if entry.IsDir() {
-		return h.A(h.Class("row"), h.Href(address("/files", "in", name)), ui.Folder, rowText(title, ""), ui.Next)
+		return h.A(h.Class("row"), h.Href(address("/files", "in", name)), ui.Folder, ui.RowText(title, ""), ui.Next)
 	}
 	var detail string
 	if info, err := entry.Info(); err == nil {
 		detail = fileSize(info.Size()) + " · " + v.Prefs.Moment(info.ModTime())
 	}
 	return ui.Form("/files/delete", h.Class("row"), ui.Confirm(v.Lang.Say("folder.delete_ask", title)), ui.Hidden("path", name),
-		h.A(h.Class("row grow"), h.Href(address("/files/download", "path", name)), h.Attr("download"), rowText(title, detail)),
+		h.A(h.Class("row grow"), h.Href(address("/files/download", "path", name)), h.Attr("download"), ui.RowText(title, detail)),
 		ui.IconButton(ui.Cross, v.Lang.Say("folder.delete", title)))
 }
 

@@ -10,7 +10,6 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/chat/markup"
-	"brolly/internal/plaintext"
 	"brolly/internal/store"
 	"brolly/internal/webapp"
 	h "brolly/internal/webapp/html"
@@ -20,29 +19,22 @@ import (
 )
 
 var listRoutes = []webapp.Route{
-	{Pattern: "GET /lists", Serve: listsPage, Menu: tab("lists.title", ui.List)},
-	{Pattern: "GET /lists/items", Serve: listPage},
+	{Pattern: "GET /lists", Serve: webapp.Reading(listsPage), Menu: tab("lists.title", ui.List)},
+	{Pattern: "GET /lists/items", Serve: webapp.Reading(listPage)},
 	{Pattern: "POST /lists/change", Serve: changeList},
 	{Pattern: "POST /lists/tick", Serve: tickItem},
 }
 
-func listsPage(v *webapp.Visit) error {
-	var links g.Group
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		for _, l := range listsOf(tx, v.Caller) {
-			detail := v.Lang.Say("lists.count", l.Count(tx))
-			meant, _ := lists.Open(tx, v.Caller, l.Name) // every stored name can be opened
-			links = append(links, shelfRow(v, "/lists/items", shelf.Place(l), meant.Scope == l.Scope, ui.List, l.Called(v.Lang), detail))
-		}
-		return nil
+func listsPage(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	links := g.Map(listsOf(tx, v.Caller), func(l lists.List) g.Node {
+		detail := v.Lang.Say("lists.count", l.Count(tx))
+		meant, _ := lists.Open(tx, v.Caller, l.Name) // every stored name can be opened
+		return shelfRow(v, "/lists/items", shelf.Place(l), meant.Scope == l.Scope, ui.List, l.Called(v.Lang), detail)
 	})
-	if err != nil {
-		return err
-	}
-	return v.Page(webapp.Page{Title: v.Lang.Say("lists.title"), Body: g.Group{
+	return webapp.Page{Title: v.Lang.Say("lists.title"), Body: g.Group{
 		ui.Card("", ui.Live("lists", ui.Rows(links)), nameForm(v, "/lists/items", v.Lang.Say("lists.new"))),
 		ui.Card("", ui.Rows(ui.LinkRow("/records", ui.Book, v.Lang.Say("books.title"), v.Lang.Say("books.about")))),
-	}})
+	}}, nil
 }
 
 // listsOf returns a person's lists. The shopping and the things to do come first, even while they are empty.
@@ -67,7 +59,7 @@ func shelfRow(v *webapp.Visit, path string, p shelf.Place, unambiguous bool, ico
 		name = p.Name
 	}
 	if p.IsShared() {
-		icon, detail = ui.People, plaintext.Join(" · ", detail, v.Lang.Say("lists.shared"))
+		icon, detail = ui.People, ui.Detail(detail, v.Lang.Say("lists.shared"))
 	}
 	return ui.LinkRow(address(path, "name", name), icon, title, detail)
 }
@@ -78,17 +70,13 @@ func nameForm(v *webapp.Visit, path, summary string) g.Node {
 		ui.Field(v.Lang.Say("form.name"), "name", h.Required(), h.MaxLength("30")), ui.Button(v.Lang.Say("form.start")))))
 }
 
-func listPage(v *webapp.Visit) error {
-	var view lists.View
-	err := v.App.DB.View(func(tx *store.Tx) (err error) {
-		view, err = lists.Read(tx, v.Caller, v.Value("name"))
-		return err
-	})
+func listPage(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	view, err := lists.Read(tx, v.Caller, v.Value("name"))
 	if err != nil {
-		return err
+		return webapp.Page{}, err
 	}
 	name, shared := ui.Hidden("name", v.Value("name")), shelf.Place(view.List).IsShared()
-	return v.Page(webapp.Page{Title: view.List.Called(v.Lang), Back: "/lists", Tools: sharedMark(v, shared), Body: g.Group{
+	return webapp.Page{Title: view.List.Called(v.Lang), Back: "/lists", Tools: sharedMark(v, shared), Body: g.Group{
 		ui.Form("/lists/change", h.Class("card"), name, ui.Hidden("do", "add"), ui.Inline(
 			ui.Field(v.Lang.Say("lists.add"), "items", h.Required(), h.Placeholder(v.Lang.Say("lists.example")), h.Attr("enterkeyhint", "done")),
 			ui.Primary(v.Lang.Say("form.add")))),
@@ -97,8 +85,8 @@ func listPage(v *webapp.Visit) error {
 			g.Map(view.Items, func(item lists.Item) g.Node { return itemRow(v, name, item) })),
 		ui.Live("options", ui.Fold(v.Lang.Say("form.options"),
 			sharingForm(v, "/lists/change", name, shared),
-			g.If(len(view.Items) > 0, ui.Form("/lists/change", name, actions(action(v, "lists.clear", "clear")))))),
-	}})
+			g.If(len(view.Items) > 0, ui.Form("/lists/change", name, ui.Choices(action(v, "lists.clear", "clear")))))),
+	}}, nil
 }
 
 func sharedMark(v *webapp.Visit, shared bool) g.Node {
@@ -129,9 +117,9 @@ func changeList(v *webapp.Visit) error {
 	case noName != nil || verb == "add" && noItems != nil:
 		return cmp.Or(noName, noItems)
 	}
-	return do(v, func(r *bot.Request) error { return lists.Do(r, verb, name, items) })
+	return v.Do(func(r *bot.Request) error { return lists.Do(r, verb, name, items) })
 }
 
 func tickItem(v *webapp.Visit) error {
-	return do(v, func(r *bot.Request) error { return lists.Tick(r, v.Value("name"), number(v, "id")) })
+	return v.Do(func(r *bot.Request) error { return lists.Tick(r, v.Value("name"), v.Number("id")) })
 }

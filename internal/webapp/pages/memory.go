@@ -58,7 +58,7 @@ func memoryPage(v *webapp.Visit) error {
 func keepAndForgetCard(v *webapp.Visit) g.Node {
 	return ui.Card("",
 		ui.Fold(v.Lang.Say("memories.add"), ui.Form("/memory/add", paragraph(v.Lang.Say("memories.fact"), "text", ""),
-			actions(action(v, "form.save", "keep"), action(v, "lists.share", "share")))),
+			ui.Choices(action(v, "form.save", "keep"), action(v, "lists.share", "share")))),
 		ui.Fold(v.Lang.Say("memories.forget"), ui.Hint(v.Lang.Say("memories.about_forget")), ui.Form("/memory/forget", ui.Inline(
 			ui.Field(v.Lang.Say("memories.words"), "words", h.Required()), ui.Button(v.Lang.Say("memories.find"))))))
 }
@@ -76,13 +76,13 @@ func factRow(v *webapp.Visit, c memory.Change) g.Node {
 	fact := c.Removed
 	text, detail, isOwn := fact.Text, fact.Date, true
 	if c.Scope == scope.Household {
-		text, detail, isOwn = fact.Unsigned(), plaintext.Join(" · ", fact.Date, v.Lang.Say("lists.shared")), fact.Author == v.Caller.Person
+		text, detail, isOwn = fact.Unsigned(), ui.Detail(fact.Date, v.Lang.Say("lists.shared")), fact.Author == v.Caller.Person
 	}
 	controls := ui.Hint(v.Lang.Say("fact.not_yours"))
 	if isOwn || v.Prefs.Seat.May(rights.DropOthersFacts) {
 		controls = ui.Form("/memory/change", ui.Hidden("fact", factID(c)),
 			g.If(isOwn, paragraph(v.Lang.Say("memories.correct"), "text", text)),
-			actions(g.If(isOwn, action(v, "form.save", "correct")), action(v, "job.delete", "delete")))
+			ui.Choices(g.If(isOwn, action(v, "form.save", "correct")), action(v, "job.delete", "delete")))
 	}
 	return foldRow(factID(c), fact.Full(), detail, controls)
 }
@@ -103,7 +103,7 @@ func saidPart(v *webapp.Visit) error {
 	found := ui.Rows(g.Map(hits, func(hit memory.Hit) g.Node {
 		detail := v.Lang.Say("memories.facts")
 		if !hit.IsFact() {
-			detail = plaintext.Join(" · ", speakerOf(v, hit), v.Prefs.Moment(hit.Time))
+			detail = ui.Detail(speakerOf(v, hit), v.Prefs.Moment(hit.Time))
 		}
 		return ui.Row(plaintext.Line(hit.Text, maxHitChars), detail)
 	}))
@@ -153,7 +153,7 @@ func changeFact(v *webapp.Visit) error {
 	if err != nil {
 		return err
 	}
-	return do(v, func(r *bot.Request) error { return r.Say(r.Receipt(receipt)) })
+	return v.Do(func(r *bot.Request) error { return r.Say(r.Receipt(receipt)) })
 }
 
 // askToForget only shows what would go. Nothing is erased until the person presses the question's button.

@@ -4,9 +4,7 @@ package pages
 
 import (
 	"slices"
-	"strconv"
 
-	"brolly/bot"
 	"brolly/internal/commands"
 	"brolly/internal/say"
 	"brolly/internal/webapp"
@@ -17,7 +15,7 @@ import (
 // Routes returns the pages' routes, in the menu's order.
 func Routes(set *commands.Set, features []tools.Feature) []webapp.Route {
 	withEvents := features[slices.IndexFunc(features, func(f tools.Feature) bool { return f.Today != nil })]
-	routes := slices.Concat(conversationRoutes, todayRoutes(withEvents), reminderRoutes, listRoutes, recordRoutes, memoryRoutes, fileRoutes, usage{set}.routes(), settings{set}.routes())
+	routes := slices.Concat(conversationRoutes, today{withEvents}.routes(), reminderRoutes, listRoutes, recordRoutes, memoryRoutes, fileRoutes, usage{set}.routes(), settings{set}.routes())
 	for i := range routes {
 		routes[i].Access = webapp.Person
 	}
@@ -26,11 +24,6 @@ func Routes(set *commands.Set, features []tools.Feature) []webapp.Route {
 
 func tab(title say.Phrase, icon ui.Icon) webapp.Entry {
 	return webapp.Entry{Title: title, Icon: icon, Tab: true}
-}
-
-// do answers a form with the reply of one of a feature's operations.
-func do(v *webapp.Visit, operation bot.Handler) error {
-	return v.Reply(v.App.Bot.Do(v.R.Context(), v.App.Table, v.Caller, operation))
 }
 
 // words returns a field that is to be stored, without any of the home's secrets that were pasted into it.
@@ -42,10 +35,4 @@ func required(v *webapp.Visit, name string, label say.Phrase) (string, error) {
 		return text, nil
 	}
 	return "", say.Error("form.required", label)
-}
-
-// number returns a field that holds an id or a page. It is zero, which nothing has, if the field holds anything else.
-func number(v *webapp.Visit, name string) uint64 {
-	n, _ := strconv.ParseUint(v.Value(name), 10, 64)
-	return n
 }

@@ -28,12 +28,8 @@ func rows(id string, children ...g.Node) g.Node {
 // foldRow is a row that opens to show its controls.
 func foldRow(id, title, detail string, controls ...g.Node) g.Node {
 	return h.Div(h.ID(id), h.Details(
-		h.Summary(h.ID(id+"-title"), h.Class("row"), rowText(title, detail), ui.Next),
+		h.Summary(h.ID(id+"-title"), h.Class("row"), ui.RowText(title, detail), ui.Next),
 		h.Div(h.Class("unfolded"), g.Group(controls))))
-}
-
-func rowText(title, detail string) g.Node {
-	return h.Span(h.Class("grow"), h.Span(h.Class("words"), g.Text(title)), g.If(detail != "", h.Span(h.Class("hint words"), g.Text(detail))))
 }
 
 // later stands for a part of a page that may be slow. The script fills it from the element of the same id at path.
@@ -46,13 +42,11 @@ func action(v *webapp.Visit, label say.Phrase, verb string) g.Node {
 	return ui.Button(label.In(v.Lang), h.Name("do"), h.Value(verb))
 }
 
-func actions(buttons ...g.Node) g.Node { return h.Div(h.Class("choices"), g.Group(buttons)) }
-
 func hiddenID(id uint64) g.Node { return ui.Hidden("id", strconv.FormatUint(id, 10)) }
 
 // paragraph is a ui.Field for a longer text.
 func paragraph(label, name, text string) g.Node {
-	return h.Label(h.Class("field"), h.Span(g.Text(label)), h.Textarea(h.Name(name), h.Rows("2"), g.Text(text)))
+	return ui.Labelled(label, h.Textarea(h.Name(name), h.Rows("2"), g.Text(text)))
 }
 
 // paged returns the part of a long list that the visit asks for, and the links to the parts before and after it.
@@ -61,7 +55,7 @@ func paged[T any](v *webapp.Visit, all []T) (shown []T, links g.Node) {
 		return all, nil
 	}
 	last := (len(all)-1)/rowsPerPage + 1
-	page := int(min(max(number(v, "page"), 1), uint64(last)))
+	page := int(min(max(v.Number("page"), 1), uint64(last)))
 	linkTo := func(page int) string {
 		if page < 1 || page > last {
 			return ""
@@ -79,7 +73,7 @@ func stepper(v *webapp.Visit, id, here, previous, next string) g.Node {
 		if path == "" {
 			return h.Span(h.Class("icon"))
 		}
-		return h.A(h.Class("icon"), h.Href(path), h.Aria("label", label.In(v.Lang)), icon)
+		return ui.IconLink(icon, label.In(v.Lang), path)
 	}
 	return h.Div(h.ID(id), h.Class("stepper"), step(previous, "form.previous", ui.Back), h.Span(g.Text(here)), step(next, "form.next", ui.Next))
 }

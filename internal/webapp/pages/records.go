@@ -24,31 +24,24 @@ import (
 )
 
 var recordRoutes = []webapp.Route{
-	{Pattern: "GET /records", Serve: booksPage, Menu: webapp.Entry{Title: "books.title", Icon: ui.Book}},
-	{Pattern: "GET /records/book", Serve: bookPage},
+	{Pattern: "GET /records", Serve: webapp.Reading(booksPage), Menu: webapp.Entry{Title: "books.title", Icon: ui.Book}},
+	{Pattern: "GET /records/book", Serve: webapp.Reading(bookPage)},
 	{Pattern: "GET /records/export", Serve: exportBook},
 	{Pattern: "POST /records/change", Serve: changeBook},
 }
 
-func booksPage(v *webapp.Visit) error {
-	var links g.Group
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		for _, b := range records.All(tx, v.Caller) {
-			var detail string
-			if e, found := b.Latest(tx); found {
-				detail = plaintext.Join(" ", e.Amount, e.Unit) + " · " + v.Prefs.Moment(e.At)
-			}
-			meant, _ := records.Open(tx, v.Caller, b.Name) // every stored name can be opened
-			links = append(links, shelfRow(v, "/records/book", shelf.Place(b), meant.Scope == b.Scope, ui.Book, b.Name, detail))
+func booksPage(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	links := g.Map(records.All(tx, v.Caller), func(b records.Book) g.Node {
+		var detail string
+		if e, found := b.Latest(tx); found {
+			detail = plaintext.Join(" ", e.Amount, e.Unit) + " · " + v.Prefs.Moment(e.At)
 		}
-		return nil
+		meant, _ := records.Open(tx, v.Caller, b.Name) // every stored name can be opened
+		return shelfRow(v, "/records/book", shelf.Place(b), meant.Scope == b.Scope, ui.Book, b.Name, detail)
 	})
-	if err != nil {
-		return err
-	}
-	return v.Page(webapp.Page{Title: v.Lang.Say("books.title"), Body: ui.Card("",
+	return webapp.Page{Title: v.Lang.Say("books.title"), Body: ui.Card("",
 		ui.Live("books", g.If(len(links) == 0, ui.Empty(ui.Book, v.Lang.Say("books.none"))), ui.Rows(links)),
-		nameForm(v, "/records/book", v.Lang.Say("books.new")))})
+		nameForm(v, "/records/book", v.Lang.Say("books.new")))}, nil
 }
 
 // period is a month, or a year.
@@ -85,31 +78,25 @@ func (p period) plus(n int) period {
 
 func (p period) String() string { return p.first.Format(p.layout) }
 
-func bookPage(v *webapp.Visit) error {
-	var b records.Book
-	var overview records.Overview
-	shown, zone := periodOf(v), v.Prefs.Location
-	err := v.App.DB.View(func(tx *store.Tx) (err error) {
-		if b, err = records.Open(tx, v.Caller, v.Value("name")); err == nil {
-			overview = b.Overview(tx, v.Prefs, when.Instant(shown.first, zone), when.Instant(shown.plus(1).first, zone), shown.by)
-		}
-		return err
-	})
+func bookPage(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	b, err := records.Open(tx, v.Caller, v.Value("name"))
 	if err != nil {
-		return err
+		return webapp.Page{}, err
 	}
+	shown, zone := periodOf(v), v.Prefs.Location
+	overview := b.Overview(tx, v.Prefs, when.Instant(shown.first, zone), when.Instant(shown.plus(1).first, zone), shown.by)
 	name, shared := ui.Hidden("name", v.Value("name")), shelf.Place(b).IsShared()
 	entries, links := paged(v, overview.Entries)
 	export := func(format, label string) g.Node {
 		return h.A(h.Class("plain"), h.Href(address("/records/export", "name", v.Value("name"))+"&as="+format), h.Attr("download"), g.Text(label))
 	}
-	return v.Page(webapp.Page{Title: b.Name, Back: "/records", Tools: sharedMark(v, shared), Body: g.Group{
+	return webapp.Page{Title: b.Name, Back: "/records", Tools: sharedMark(v, shared), Body: g.Group{
 		ui.Card("", ui.Fold(v.Lang.Say("books.add"), entryForm(v, name, records.Entry{}, action(v, "form.add", "add")))),
 		ui.Live("overview", overviewCard(v, shown, overview)),
 		rows("entries", g.Map(entries, func(e records.Entry) g.Node { return entryRow(v, name, e) }), links),
 		ui.Live("options", ui.Fold(v.Lang.Say("books.options"),
 			export("xlsx", v.Lang.Say("books.as_workbook")), export("csv", v.Lang.Say("books.as_csv")), sharingForm(v, "/records/change", name, shared))),
-	}})
+	}}, nil
 }
 
 func overviewCard(v *webapp.Visit, shown period, o records.Overview) g.Node {
@@ -166,7 +153,7 @@ func entryForm(v *webapp.Visit, name g.Node, e records.Entry, buttons ...g.Node)
 			ui.Field(v.Lang.Say("books.category"), "category", h.Value(e.Category)),
 			ui.Field(v.Lang.Say("books.date"), "date", h.Value(dateField(v, e)), h.Type("date"))),
 		paragraph(v.Lang.Say("books.note"), "note", e.Note),
-		actions(buttons...))
+		ui.Choices(buttons...))
 }
 
 // dateField is empty for a new entry, so that a page which is left open overnight still adds to the right day.
@@ -202,8 +189,8 @@ func changeBook(v *webapp.Visit) error {
 	case err != nil && (verb == "add" || verb == "edit"):
 		return err
 	}
-	e.ID = number(v, "id")
-	return do(v, func(r *bot.Request) error { return records.Service{Core: &v.App.Core}.Do(r, verb, words(v, "name"), e) })
+	e.ID = v.Number("id")
+	return v.Do(func(r *bot.Request) error { return records.Service{Core: &v.App.Core}.Do(r, verb, words(v, "name"), e) })
 }
 
 func exportBook(v *webapp.Visit) error {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -30,31 +29,16 @@ const (
 )
 
 var reminderRoutes = []webapp.Route{
-	{Pattern: "GET /reminders", Serve: remindersPage, Menu: tab("reminders.title", ui.Bell)},
+	{Pattern: "GET /reminders", Serve: webapp.Reading(remindersPage), Menu: tab("reminders.title", ui.Bell)},
 	{Pattern: "GET /reminders/firings", Serve: firingsPart},
 	{Pattern: "POST /reminders/add", Serve: addReminder},
 	{Pattern: "POST /reminders/change", Serve: changeJob},
 	{Pattern: "POST /reminders/decline", Serve: declineReminder},
 }
 
-func remindersPage(v *webapp.Visit) error {
-	var own, incoming g.Node
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		all := schedules.List(tx, v.Caller.Scope)
-		shown, links := paged(v, all)
-		own = g.Group{
-			jobProblems(v, tx),
-			g.If(len(all) == 0, ui.Empty(ui.Bell, v.Lang.Say("reminders.none"))),
-			g.Map(shown, func(j schedules.Job) g.Node { return jobRow(v, j, j.LastRun(tx, v.Prefs)) }),
-			links,
-		}
-		incoming = incomingCard(v, v.App.Scheduler.Incoming(tx, v.Caller.Scope))
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return v.Page(webapp.Page{Title: v.Lang.Say("reminders.title"), Body: g.Group{
+func remindersPage(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	shown, links := paged(v, schedules.List(tx, v.Caller.Scope))
+	return webapp.Page{Title: v.Lang.Say("reminders.title"), Body: g.Group{
 		ui.Card("", ui.Form("/reminders/add", h.Class("adding"),
 			ui.Field(v.Lang.Say("reminders.what"), "text", h.Required()),
 			h.Div(h.Class("rest"),
@@ -62,9 +46,11 @@ func remindersPage(v *webapp.Visit) error {
 				h.Div(h.Class("row"),
 					h.Label(h.Class("check grow"), h.Input(h.Type("checkbox"), h.Name("nag"), h.Value("1")), g.Text(v.Lang.Say("reminders.nag"))),
 					ui.Primary(v.Lang.Say("form.add")))))),
-		rows("jobs", own),
-		ui.Live("incoming", incoming),
-	}})
+		rows("jobs", jobProblems(v, tx),
+			g.If(len(shown) == 0, ui.Empty(ui.Bell, v.Lang.Say("reminders.none"))),
+			g.Map(shown, func(j schedules.Job) g.Node { return jobRow(v, j, j.LastRun(tx, v.Prefs)) }), links),
+		ui.Live("incoming", incomingCard(v, v.App.Scheduler.Incoming(tx, v.Caller.Scope))),
+	}}, nil
 }
 
 // jobProblems tells of the jobs that are not listed because they are damaged, or are over but were never delivered.
@@ -98,7 +84,7 @@ func timing(v *webapp.Visit, j schedules.Job) string {
 	if j.Rule.Repeats() {
 		rule = j.Rule.Describe(v.Prefs.Times())
 	}
-	return plaintext.Join(" · ", next, rule)
+	return ui.Detail(next, rule)
 }
 
 func jobRow(v *webapp.Visit, j schedules.Job, lastRun string) g.Node {
@@ -116,7 +102,7 @@ func jobRow(v *webapp.Visit, j schedules.Job, lastRun string) g.Node {
 		ui.Hint(plaintext.Join("\n", j.Timing(v.Prefs), lastRun)),
 		g.If(jobs.CanReword(j), form(ui.Inline(paragraph(v.Lang.Say("reminders.text"), "text", j.Text), action(v, "form.save", "reword")))),
 		form(h.Class("moving"), whenField(v, "reminders.new_time", j.ID), action(v, "job.move", "move")),
-		form(actions(
+		form(ui.Choices(
 			g.If(j.Rule.Repeats() && !j.Paused, action(v, "reminders.skip", "skip")),
 			g.If(j.Paused, action(v, "job.resume", "resume")),
 			g.If(!j.Paused, action(v, "job.pause", "pause")),
@@ -139,7 +125,7 @@ func incomingCard(v *webapp.Visit, incoming []schedules.Job) g.Node {
 // firingsPart answers the script with what a time phrase would mean. It changes nothing and asks no model.
 func firingsPart(v *webapp.Visit) error {
 	j, err := store.Read(v.App.DB, func(tx *store.Tx) schedules.Job {
-		found, _ := schedules.Get(tx, v.Caller.Scope, number(v, "id")) // a new reminder has none
+		found, _ := schedules.Get(tx, v.Caller.Scope, v.Number("id")) // a new reminder has none
 		return found
 	})
 	if err != nil {
@@ -183,13 +169,13 @@ func addReminder(v *webapp.Visit) error {
 	if err := cmp.Or(noText, noTime); err != nil {
 		return err
 	}
-	return do(v, func(r *bot.Request) error {
+	return v.Do(func(r *bot.Request) error {
 		return onPage(jobs.Service{Core: &v.App.Core}.Remind(r, text, phrase, v.Value("nag") != ""))
 	})
 }
 
 func changeJob(v *webapp.Visit) error {
-	switch verb, id := v.Value("do"), number(v, "id"); verb {
+	switch verb, id := v.Value("do"), v.Number("id"); verb {
 	case "skip", "pause", "resume", "run", "delete":
 		return v.Command(fmt.Sprintf("/reminders %s %d", verb, id))
 	case "move":
@@ -199,20 +185,20 @@ func changeJob(v *webapp.Visit) error {
 		if err != nil {
 			return err
 		}
-		return do(v, func(r *bot.Request) error { return jobs.Service{Core: &v.App.Core}.Reword(r, id, text) })
+		return v.Do(func(r *bot.Request) error { return jobs.Service{Core: &v.App.Core}.Reword(r, id, text) })
 	}
 	return webapp.NotFound()
 }
 
 func declineReminder(v *webapp.Visit) error {
-	return v.Change(func(tx *store.Tx) (queue.Receipt, error) {
-		incoming := v.App.Scheduler.Incoming(tx, v.Caller.Scope)
-		i := slices.IndexFunc(incoming, func(j schedules.Job) bool {
-			return j.From.Job == number(v, "id") && string(j.From.Person) == v.Value("from")
+	return v.Do(func(r *bot.Request) error {
+		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
+			for _, j := range v.App.Scheduler.Incoming(tx, v.Caller.Scope) {
+				if j.From.Job == v.Number("id") && string(j.From.Person) == v.Value("from") {
+					return r.Receipt(v.App.Scheduler.Decline(tx, v.Caller, *j.From).AsReceipt()), nil
+				}
+			}
+			return queue.Message{}, webapp.NotFound()
 		})
-		if i < 0 {
-			return queue.Receipt{}, webapp.NotFound()
-		}
-		return v.App.Scheduler.Decline(tx, v.Caller, *incoming[i].From).AsReceipt(), nil
 	})
 }

@@ -66,12 +66,12 @@ func typedRow(v *webapp.Visit, t typedSetting) g.Node {
 	name := ui.Hidden("setting", t.command)
 	return foldRow("setting-"+t.command, t.title.In(v.Lang), cmp.Or(t.value, v.Lang.Say("setting.unset")),
 		ui.Form("/settings", name, ui.Inline(ui.Field(t.how.In(v.Lang), "do", h.Required()), ui.Button(v.Lang.Say("form.save")))),
-		g.If(t.optional, ui.Form("/settings", name, actions(action(v, "prefs.off", "off")))))
+		g.If(t.optional, ui.Form("/settings", name, ui.Choices(action(v, "prefs.off", "off")))))
 }
 
 func choiceRow(v *webapp.Visit, c commands.Choice) g.Node {
 	return foldRow("setting-"+c.Command, c.Title.In(v.Lang), c.Labels[c.Chosen],
-		ui.Form("/settings", ui.Hidden("setting", c.Command), actions(g.Map(c.Values, func(value string) g.Node {
+		ui.Form("/settings", ui.Hidden("setting", c.Command), ui.Choices(g.Map(c.Values, func(value string) g.Node {
 			return ui.Button(c.Labels[value], h.Name("do"), h.Value(value), g.If(value == c.Chosen, g.Group{h.Class("primary"), h.Aria("current", "true")}))
 		}))))
 }

@@ -34,40 +34,31 @@ const (
 	heavyRainMM = 4
 )
 
-func todayRoutes(calendars tools.Feature) []webapp.Route {
+// today shows the day's weather, events and reminders.
+type today struct{ calendars tools.Feature }
+
+func (t today) routes() []webapp.Route {
 	return []webapp.Route{
-		{Pattern: "GET /today", Serve: func(v *webapp.Visit) error { return todayPage(v, calendars) }, Menu: tab("today.title", ui.Sun)},
+		{Pattern: "GET /today", Serve: webapp.Reading(t.page), Menu: tab("today.title", ui.Sun)},
 		{Pattern: "GET /today/weather", Serve: weatherPart},
-		{Pattern: "GET /today/events", Serve: func(v *webapp.Visit) error {
-			return eventsPart(v, calendars.Today(v.R.Context(), v.Caller, v.Prefs))
-		}},
+		{Pattern: "GET /today/events", Serve: t.eventsPart},
 		{Pattern: "POST /today/answer", Serve: answerReminder},
 	}
 }
 
-// todayPage asks no server. The forecast and the events are fetched apart, so that neither can hold it up.
-func todayPage(v *webapp.Visit, calendars tools.Feature) error {
-	var questions []queue.Offer
-	var rung, coming []schedules.Job
-	var hasCalendar bool
-	err := v.App.DB.View(func(tx *store.Tx) error {
-		questions, rung, coming = queue.OpenQuestions(tx, v.Caller.Scope), schedules.Unanswered(tx, v.Caller), schedules.List(tx, v.Caller.Scope)
-		hasCalendar = calendars.HasCalendar(tx, v.Caller)
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return v.Page(webapp.Page{
+// page leaves the forecast and the events to be fetched apart, so that neither can hold it up.
+func (t today) page(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	questions, rung := queue.OpenQuestions(tx, v.Caller.Scope), schedules.Unanswered(tx, v.Caller)
+	return webapp.Page{
 		Title: v.Lang.Say("today.title"),
 		Tools: ui.Live("date", ui.Hint(when.DateInWords(v.Prefs.Now(), v.Prefs.Now(), v.Lang))),
 		Body: g.Group{
 			later("weather", "/today/weather", v.Lang.Say("today.asking_weather")),
 			ui.Live("questions", g.If(len(questions) > 0, ui.Card(v.Lang.Say("today.waiting"), questionRows(v, questions)))),
-			g.If(hasCalendar, later("events", "/today/events", v.Lang.Say("today.asking_calendar"))),
-			rows("due", h.H2(g.Text(v.Lang.Say("today.due"))), dueRows(v, rung, coming)),
+			g.If(t.calendars.HasCalendar(tx, v.Caller), later("events", "/today/events", v.Lang.Say("today.asking_calendar"))),
+			rows("due", h.H2(g.Text(v.Lang.Say("today.due"))), dueRows(v, rung, schedules.List(tx, v.Caller.Scope))),
 		},
-	})
+	}, nil
 }
 
 func questionRows(v *webapp.Visit, questions []queue.Offer) g.Node {
@@ -106,7 +97,7 @@ func dueRows(v *webapp.Visit, rung, coming []schedules.Job) g.Node {
 func dueRow(v *webapp.Visit, j schedules.Job, slot time.Time) g.Node {
 	class, detail := "row", v.Prefs.Moment(slot)
 	if !j.Again.IsZero() {
-		detail = plaintext.Join(" · ", detail, v.Lang.Say("today.again", v.Prefs.Moment(j.Again)))
+		detail = ui.Detail(detail, v.Lang.Say("today.again", v.Prefs.Moment(j.Again)))
 	}
 	if !slot.After(time.Now()) {
 		class = "row rung"
@@ -119,12 +110,12 @@ func dueRow(v *webapp.Visit, j schedules.Job, slot time.Time) g.Node {
 		answers = g.Group{action(v, "checkin.yes", "yes"), action(v, "checkin.no", "no")}
 	}
 	return ui.Form("/today/answer", h.ID(fmt.Sprint("due-", j.ID)), h.Class(class), hiddenID(j.ID),
-		ui.Hidden("slot", strconv.FormatInt(slot.UnixMilli(), 10)), rowText(plaintext.Line(j.Text, maxRowChars), detail), answers)
+		ui.Hidden("slot", strconv.FormatInt(slot.UnixMilli(), 10)), ui.RowText(plaintext.Line(j.Text, maxRowChars), detail), answers)
 }
 
 func answerReminder(v *webapp.Visit) error {
-	return do(v, func(r *bot.Request) error {
-		return jobs.Service{Core: &v.App.Core}.Answer(r, number(v, "id"), time.UnixMilli(int64(number(v, "slot"))), v.Value("do"))
+	return v.Do(func(r *bot.Request) error {
+		return jobs.Service{Core: &v.App.Core}.Answer(r, v.Number("id"), time.UnixMilli(int64(v.Number("slot"))), v.Value("do"))
 	})
 }
 
@@ -143,7 +134,7 @@ func weatherPart(v *webapp.Visit) error {
 		if ctx.Err() != nil {
 			err = say.Error("weather.down", say.Phrase("weather.timed_out"))
 		}
-		return todayPart(v, "weather", ui.Card("", ui.Hint(v.Clean(say.Why(v.Lang, err))), tryAgain(v)))
+		return todayPart(v, "weather", ui.Card("", ui.Hint(v.Why(err)), tryAgain(v)))
 	}
 	class, icon := "card verdict", ui.Sun
 	if glance.Umbrella {
@@ -151,13 +142,13 @@ func weatherPart(v *webapp.Visit) error {
 	}
 	return todayPart(v, "weather", h.Section(h.Class(class),
 		h.H2(icon, g.Text(glance.Verdict)),
-		g.Map(glance.Details, func(line string) g.Node { return h.P(g.Text(line)) }),
+		g.Map(glance.Details, func(line string) g.Node { return ui.Text(line) }),
 		g.If(len(glance.Hours) > 0, rainStrip(v, glance.Hours)),
 		h.Div(h.Class("credit"), ui.Doc(markup.Plain(glance.Credit)))))
 }
 
 func tryAgain(v *webapp.Visit) g.Node {
-	return actions(ui.Button(v.Lang.Say("retry"), h.Type("button"), h.Data("again", "")))
+	return ui.Choices(ui.Button(v.Lang.Say("retry"), h.Type("button"), h.Data("again", "")))
 }
 
 // rainStrip draws the day's hours. Screen readers skip it, since the sentence above it says the same.
@@ -182,14 +173,15 @@ func rainStrip(v *webapp.Visit, hours []weather.GlanceHour) g.Node {
 		h.SVG(h.Attr("viewBox", fmt.Sprint("0 0 ", len(hours)*step, " ", height)), columns), h.Div(labels))
 }
 
-func eventsPart(v *webapp.Visit, agenda tools.Agenda) error {
+func (t today) eventsPart(v *webapp.Visit) error {
+	agenda := t.calendars.Today(v.R.Context(), v.Caller, v.Prefs)
 	return todayPart(v, "events", ui.Card(v.Lang.Say("today.events"),
 		ui.Rows(g.Map(agenda.Events, func(e tools.Appointment) g.Node {
 			class := "row"
 			if e.Over {
 				class = "row over"
 			}
-			return h.Li(h.Class(class), h.Span(h.Class("hours"), g.Text(e.Hours)), rowText(e.Title, e.Place))
+			return h.Li(h.Class(class), h.Span(h.Class("hours"), g.Text(e.Hours)), ui.RowText(e.Title, e.Place))
 		})),
 		g.If(len(agenda.Events)+len(agenda.Warnings) == 0, ui.Hint(v.Lang.Say("agenda.empty"))),
 		g.Map(agenda.Warnings, func(warning string) g.Node { return ui.Hint(v.Clean(warning)) })))

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"strconv"
 	"time"
 
 	g "maragu.dev/gomponents"
 
 	"brolly/internal/budget"
 	"brolly/internal/commands"
-	"brolly/internal/plaintext"
 	"brolly/internal/say"
 	"brolly/internal/store"
 	"brolly/internal/trace"
@@ -31,35 +29,27 @@ type usage struct{ *commands.Set }
 
 func (u usage) routes() []webapp.Route {
 	return []webapp.Route{
-		{Pattern: "GET /usage", Serve: u.page, Menu: webapp.Entry{Title: "spent.title", Icon: ui.Chart}},
-		{Pattern: "GET /usage/why/{id}", Serve: u.why},
+		{Pattern: "GET /usage", Serve: webapp.Reading(u.page), Menu: webapp.Entry{Title: "spent.title", Icon: ui.Chart}},
+		{Pattern: "GET /usage/why/{id}", Serve: webapp.Reading(u.why)},
 	}
 }
 
-func (u usage) page(v *webapp.Visit) error {
-	var today, month budget.Cap
-	var replies []trace.Trace
+func (u usage) page(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	day, month := u.Ledger.Caps(tx, v.Caller.Scope, v.Prefs.Now())
+	replies := trace.Latest(tx, v.Caller.Scope, shownReplies, func(trace.Trace) bool { return true })
 	byDate := map[string]budget.Cost{}
-	err := u.DB.View(func(tx *store.Tx) error {
-		today, month = u.Ledger.Caps(tx, v.Caller.Scope, v.Prefs.Now())
-		replies = trace.Latest(tx, v.Caller.Scope, shownReplies, func(trace.Trace) bool { return true })
-		for _, day := range budget.Since(tx, v.Prefs.Now().AddDate(0, 0, 1-usageDays)) {
-			if day.Scope == v.Caller.Scope {
-				byDate[day.Date] = day.Cost
-			}
+	for _, d := range budget.Since(tx, v.Prefs.Now().AddDate(0, 0, 1-usageDays)) {
+		if d.Scope == v.Caller.Scope {
+			byDate[d.Date] = d.Cost
 		}
-		return nil
-	})
-	if err != nil {
-		return err
 	}
-	return v.Page(webapp.Page{Title: v.Lang.Say("spent.title"), Body: ui.Live("usage",
-		ui.Card("", u.meter(v, "budget.today", today), u.meter(v, "budget.this_month", month), ui.Hint(v.Lang.Say("spent.about"))),
+	return webapp.Page{Title: v.Lang.Say("spent.title"), Body: ui.Live("usage",
+		ui.Card("", u.meter(v, "budget.today", day), u.meter(v, "budget.this_month", month), ui.Hint(v.Lang.Say("spent.about"))),
 		g.If(len(byDate) > 0, u.daysCard(v, byDate)),
 		ui.Card(v.Lang.Say("spent.replies"), g.If(len(replies) == 0, ui.Hint(v.Lang.Say("spent.no_replies"))),
 			ui.Rows(g.Map(replies, func(t trace.Trace) g.Node {
 				return ui.LinkRow(fmt.Sprint("/usage/why/", t.ID), "", cmp.Or(t.Title, "…"), v.Prefs.Moment(t.At)+" · "+u.Ledger.Amount(t.Cost))
-			}))))})
+			}))))}, nil
 }
 
 func (u usage) meter(v *webapp.Visit, label say.Phrase, c budget.Cap) g.Node {
@@ -78,28 +68,18 @@ func (u usage) daysCard(v *webapp.Visit, byDate map[string]budget.Cost) g.Node {
 	return ui.Card(title, ui.Hint(u.Ledger.Amount(total)), ui.Bars(title, v.Lang.Say("form.figures"), days))
 }
 
-func (u usage) why(v *webapp.Visit) error {
-	id, _ := strconv.ParseUint(v.R.PathValue("id"), 10, 64) // no trace has the id zero
-	var t trace.Trace
-	var end []string
-	err := u.DB.View(func(tx *store.Tx) error {
-		var found bool
-		if t, found = trace.Get(tx, v.Caller.Scope, id); !found {
-			return webapp.Refusal{Status: http.StatusNotFound, Err: say.Error("why.none", u.Config.TraceDays)}
-		}
-		end = commands.ExplainEnd(tx, v.Caller, t, v.Lang)
-		return nil
-	})
-	if err != nil {
-		return err
+func (u usage) why(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
+	t, found := trace.Get(tx, v.Caller.Scope, v.PathID())
+	if !found {
+		return webapp.Page{}, webapp.Refusal{Status: http.StatusNotFound, Err: say.Error("why.none", u.Config.TraceDays)}
 	}
-	facts := plaintext.Join(" · ", v.Prefs.Moment(t.At), t.Took.Round(time.Millisecond).String(), u.Ledger.Amount(t.Cost))
-	return v.Page(webapp.Page{Title: v.Lang.Say("spent.why"), Back: "/usage", Body: g.Group{
-		ui.Card("", h.BlockQuote(h.Class("words"), g.Text(t.Title)), h.P(h.Class("hint"), g.Text(facts))),
+	facts := ui.Detail(v.Prefs.Moment(t.At), t.Took.Round(time.Millisecond).String(), u.Ledger.Amount(t.Cost))
+	return webapp.Page{Title: v.Lang.Say("spent.why"), Back: "/usage", Body: g.Group{
+		ui.Card("", h.BlockQuote(h.Class("words"), g.Text(t.Title)), ui.Hint(facts)),
 		ui.Card(v.Lang.Say("spent.steps"),
 			h.Ol(h.Class("steps"), g.Map(t.Steps, func(step trace.Step) g.Node {
 				return h.Li(h.Class("words"), g.Text(commands.ExplainStep(step, v.Lang)))
 			})),
-			g.Map(end, ui.Hint)),
-	}})
+			g.Map(commands.ExplainEnd(tx, v.Caller, t, v.Lang), ui.Hint)),
+	}}, nil
 }

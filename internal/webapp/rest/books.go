@@ -79,7 +79,7 @@ func addEntry(v *webapp.Visit, n newEntry) (entry, error) {
 
 func deleteEntry(v *webapp.Visit) (entry, error) {
 	return inBook(v, v.App.DB.Update, func(tx *store.Tx, book records.Book) (entry, error) {
-		removed, err := book.Remove(tx, pathID(v))
+		removed, err := book.Remove(tx, v.PathID())
 		if err != nil {
 			return entry{}, webapp.Refusal{Status: http.StatusNotFound, Err: err}
 		}

@@ -135,7 +135,7 @@ func complete(v *webapp.Visit) error {
 		return err
 	}
 	whole.Choices = []choice{{Message: &message{"assistant", content(reply)}, FinishReason: new("stop")}}
-	return webapp.JSON(v, http.StatusOK, whole)
+	return v.JSON(http.StatusOK, whole)
 }
 
 func ask(v *webapp.Visit, text string, progress func(string)) (string, error) {

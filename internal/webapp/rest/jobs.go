@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"brolly/internal/say"
@@ -57,7 +56,7 @@ func addJob(v *webapp.Visit, n newJob) (added schedules.Listed, err error) {
 
 func deleteJob(v *webapp.Visit) (schedules.Listed, error) {
 	return listed(within(v.App.DB.Update, func(tx *store.Tx) (schedules.Job, error) {
-		return v.App.Scheduler.Remove(tx, v.Caller, pathID(v))
+		return v.App.Scheduler.Remove(tx, v.Caller, v.PathID())
 	}))
 }
 
@@ -69,10 +68,4 @@ func listed(job schedules.Job, err error) (schedules.Listed, error) {
 		return schedules.Listed{}, err
 	}
 	return job.Listed(), nil
-}
-
-// pathID returns the id in the path, or zero, which nothing has.
-func pathID(v *webapp.Visit) uint64 {
-	id, _ := strconv.ParseUint(v.R.PathValue("id"), 10, 64)
-	return id
 }

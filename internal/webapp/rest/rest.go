@@ -47,7 +47,7 @@ func call[Out any](pattern, summary string, status int, answer func(*webapp.Visi
 		if err != nil {
 			return err
 		}
-		return webapp.JSON(v, status, out)
+		return v.JSON(status, out)
 	}
 	return endpoint{Route: webapp.Route{Pattern: pattern, Serve: serve}, summary: summary, status: status, out: reflect.TypeFor[Out](), query: query}
 }
@@ -68,7 +68,7 @@ func callWith[In, Out any](pattern, summary, example string, status int, answer 
 }
 
 // decode reads a body that holds one JSON value.
-func decode[In any](decoder *json.Decoder, in *In, example string) error {
+func decode(decoder *json.Decoder, in any, example string) error {
 	err := decoder.Decode(in)
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		return err

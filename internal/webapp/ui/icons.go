@@ -33,7 +33,6 @@ const (
 	Cross    Icon = "M6 6l12 12M18 6L6 18"
 	Check    Icon = "M5 13l4 4L19 7"
 	Send     Icon = "M12 19V5M6 11l6-6 6 6"
-	Stop     Icon = "M7 7h10v10H7z"
 	Mic      Icon = "M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5 11a7 7 0 0 0 14 0M12 18v3"
 	Clock    Icon = "M3 12a9 9 0 1 0 18 0a9 9 0 1 0-18 0M12 7v5l3 2"
 	Write    Icon = "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4"
