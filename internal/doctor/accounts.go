@@ -10,6 +10,7 @@ import (
 	"brolly/internal/secret"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
+	"brolly/tools"
 )
 
 // Lender returns the connected accounts, from whichever process holds the home.
@@ -49,20 +50,14 @@ func keepLoans(scratch *store.DB, loans []accounts.Loan, secrets *secret.Redacto
 func accountChecks(loans []accounts.Loan) (checks []check) {
 	var others int
 	for _, loan := range loans {
-		switch name := "account " + loan.Name; {
-		case loan.Scope != scope.Owner && (loan.Dead || chat.Platform(loan.Kind).Traits().Personal):
-			checks = append(checks, memberCheck(loan))
-		case loan.Scope != scope.Owner:
+		detail := "connected"
+		if loan.Scope != scope.Owner && !loan.Dead && !chat.Platform(loan.Kind).Traits().Personal {
 			others++
-		case loan.Dead:
-			checks = append(checks, settled(name, "", fmt.Errorf("it needs a new sign-in; run `brolly connect %s`", loan.Name)))
-		case loan.Problem != "":
-			checks = append(checks, settled(name, "", errors.New(loan.Problem)))
-		case loan.Grant != nil:
-			checks = append(checks, settled(name, "its sign-in works", nil))
-		default:
-			checks = append(checks, settled(name, "connected", nil))
+			continue
+		} else if loan.Grant != nil {
+			detail = "its sign-in works"
 		}
+		checks = append(checks, settled(loanName(loan), detail, loanProblem(loan)))
 	}
 	if others > 0 {
 		return append(checks, settled("members' accounts", fmt.Sprintf("%d connected", others), nil))
@@ -70,14 +65,39 @@ func accountChecks(loans []accounts.Loan) (checks []check) {
 	return checks
 }
 
-func memberCheck(loan accounts.Loan) check {
-	name := fmt.Sprintf("%s of %s", loan.Kind, loan.Member)
-	switch {
+// stoppedParts has the self-test name each account that is known not to work. Nothing is asked of its service.
+func stoppedParts(loans []accounts.Loan) (parts []part) {
+	for _, loan := range loans {
+		if problem := loanProblem(loan); problem != nil {
+			step := tools.Step{Name: "sign in", Run: func(context.Context) (string, error) { return "", problem }}
+			trial := tools.Trial{Plan: "send nothing, since it is known not to work", Steps: []tools.Step{step}}
+			parts = append(parts, part{loanName(loan), fmt.Sprintf("account %d (%s)", len(parts)+1, loan.Kind), trial})
+		}
+	}
+	return parts
+}
+
+func loanName(loan accounts.Loan) string {
+	if loan.Scope == scope.Owner {
+		return "account " + loan.Name
+	}
+	return fmt.Sprintf("%s of %s", loan.Kind, loan.Member)
+}
+
+const errLapsed = tools.Mismatch("it needs a new sign-in")
+
+// loanProblem says why an account does not work, if that is so. A member's is only a warning.
+func loanProblem(loan accounts.Loan) error {
+	switch isOwners := loan.Scope == scope.Owner; {
+	case loan.Dead && isOwners:
+		return fmt.Errorf("%w; run `brolly connect %s`", errLapsed, loan.Name)
 	case loan.Dead:
 		command := accounts.Command(string(loan.Kind), loan.MemberID)
-		return settled(name, "", warn("it needs a new sign-in; they send /connect in a private chat, or you run `%s` with them", command))
-	case loan.Problem != "":
-		return settled(name, "", warn("%s", loan.Problem))
+		return warn("%w; they send /connect in a private chat, or you run `%s` with them", errLapsed, command)
+	case loan.Problem == "":
+		return nil
+	case isOwners:
+		return errors.New(loan.Problem)
 	}
-	return settled(name, "connected", nil)
+	return warn("%s", loan.Problem)
 }

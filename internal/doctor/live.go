@@ -39,7 +39,7 @@ type LiveOptions struct {
 	Keeper  api.Keeper
 	// OwnerChats are the only chats that it writes to.
 	OwnerChats []chat.Address
-	// Accounts are the connected ones, of which it tries the owner's.
+	// Accounts are the connected ones, of which it tries the owner's. It names any that has stopped.
 	Accounts []accounts.Loan
 	// Scratch is an empty folder, which stands in for the home so that a running daemon's files are left alone.
 	Scratch string
@@ -84,7 +84,7 @@ func NewLive(o LiveOptions) (*Live, error) {
 	if err := keepLoans(db, o.Accounts, l.secrets); err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
-	l.parts = slices.Concat(l.chatParts(), l.modelParts(), l.featureParts())
+	l.parts = slices.Concat(l.chatParts(), l.modelParts(), l.featureParts(), stoppedParts(o.Accounts))
 	if len(l.parts) == 0 {
 		return nil, errors.Join(errors.New("there is no chat platform, model, calendar or mailbox to try; `brolly init` adds them"), l.Close())
 	}
@@ -183,7 +183,7 @@ func verdictOf(err error) Verdict {
 		return OK
 	case skipped:
 		return Skip
-	case mild:
+	case mild || IsWarning(err):
 		return Warn
 	}
 	return Fail

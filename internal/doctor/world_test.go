@@ -14,6 +14,7 @@ import (
 	"testing/synctest"
 
 	"brolly/bot/platforms"
+	"brolly/internal/accounts"
 	"brolly/internal/api"
 	"brolly/internal/chat"
 	"brolly/internal/config"
@@ -57,6 +58,7 @@ type world struct {
 	// addresses holds pairs of a word in a config and the server's address that replaces it.
 	addresses  []string
 	ownerChats []chat.Address
+	loans      []accounts.Loan
 
 	mu sync.Mutex
 	// intercept, if set, sees each HTTP request first, with its body, and reports whether it has answered.
@@ -188,7 +190,7 @@ func (w *world) live(settings string) *Live {
 	w.must(err)
 	live, err := NewLive(LiveOptions{
 		Config: cfg, Home: home, Version: "v1", Network: &outbound.Network{Dial: w.dial},
-		Meter: w.meter, OwnerChats: w.ownerChats, Scratch: w.TempDir(),
+		Meter: w.meter, OwnerChats: w.ownerChats, Accounts: w.loans, Scratch: w.TempDir(),
 		Keeper: func(context.Context, api.StateChange) (map[string]string, error) { return nil, nil },
 	})
 	w.must(err)
