@@ -193,7 +193,7 @@ func (r *Request) fail(err error) error {
 		return err
 	}
 	r.press = nil
-	m := queue.Text(say.Why(r.Lang, err))
+	m := queue.Text(say.Why(r.Lang, r.Caller.Advise(err)))
 	if unclear, ok := errors.AsType[Unclear](err); ok && r.Name != "" {
 		var choices []queue.Choice
 		for label, text := range unclear.Rewrites(r.Text) {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,7 +26,6 @@ import (
 	"brolly/internal/fake/phrase"
 	"brolly/internal/fake/testnet"
 	"brolly/internal/say"
-	"brolly/internal/setup"
 	"brolly/internal/setup/service"
 	"brolly/tools/files/sandbox"
 )
@@ -86,11 +86,11 @@ func TestTheFirstRunLeadsToAReplyOnThePhone(t *testing.T) {
 	s.press(proxyURL+"\r", "✓ "+en("setting.is", "Telegram", "@brolly_bot"), en("init.discord_how"), token)
 	s.press("dummy-discord-token\r", "✓ "+en("setting.is", "Discord"))
 	for _, driver := range platforms.All[2:] {
-		if setup.BySignIn(driver) {
+		_, questions := driver.Setup()
+		if !slices.ContainsFunc(questions, func(q chat.Question) bool { return q.Prompt != "" }) {
 			s.press("", en("init.sign_in"))
 			s.press("\r")
 		}
-		_, questions := driver.Setup()
 		for _, q := range questions {
 			if q.Prompt != "" {
 				s.press("", q.Prompt.In(say.English)+": ")

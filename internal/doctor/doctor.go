@@ -20,6 +20,7 @@ import (
 	"brolly/internal/backup"
 	"brolly/internal/config"
 	"brolly/internal/outbound"
+	"brolly/internal/say"
 	"brolly/internal/secret"
 	"brolly/internal/store"
 	"brolly/tools/files/sandbox"
@@ -47,6 +48,8 @@ type Finding struct {
 
 // warning is a problem that brolly can run with.
 type warning struct{ error }
+
+func (w warning) Unwrap() error { return w.error }
 
 func warn(format string, args ...any) error { return warning{fmt.Errorf(format, args...)} }
 
@@ -124,10 +127,15 @@ func Examine(ctx context.Context, home, version string, meter api.Meter, keeper 
 	runChecks(ctx, checks, home, secrets, report)
 }
 
-// Machine checks the home's permissions, its disk and the clock, which a running daemon does not watch by itself.
+// Machine checks the home's permissions, its disk and the clock, which a running daemon does not watch by itself. Its
+// advice is the web app's.
 func Machine(ctx context.Context, home string, cfg *config.Config, network *outbound.Network, report func(Finding)) {
 	e := &checker{home: home, cfg: cfg, network: network}
-	checks := []check{{"permissions", e.permissions}, {"disk", e.disk}, {"clock", e.clock}}
+	clock := func(ctx context.Context) (string, error) {
+		detail, err := e.clock(ctx)
+		return detail, say.InApp(err)
+	}
+	checks := []check{{"permissions", e.permissions}, {"disk", e.disk}, {"clock", clock}}
 	runChecks(ctx, checks, home, secret.NewRedactor(cfg.Secrets()), report)
 }
 

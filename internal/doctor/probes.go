@@ -91,7 +91,7 @@ func (e *checker) clock(ctx context.Context) (string, error) {
 	case err == nil && skew > maxSkew:
 		return "", fmt.Errorf("it is %v off, and so is every reminder; %s", skew, fix)
 	case e.cfg.Timezone == "":
-		return "", warn("no timezone is set, so each person must send /tz before a reminder by the clock; set timezone in config.yaml")
+		return "", warning{say.Error("clock.no_zone")}
 	case err != nil:
 		return "", warn("the weather server did not tell its time; if this machine's is wrong, %s", fix)
 	}
@@ -199,7 +199,7 @@ func tryModel(ctx context.Context, network *outbound.Network, m config.Model, sp
 		spent.Add(1, reply.Usage)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("%s gave no answer in %v; check base_url and the proxy", m.Name, modelTime)
+		return fmt.Errorf("%s gave no answer in %v; check its address and the proxy", m.Name, modelTime)
 	}
 	if err = model.Explain(err); errors.Is(err, say.Phrase("model.down")) {
 		return say.Error("model.check_route", err)

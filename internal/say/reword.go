@@ -2,6 +2,7 @@ package say
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -13,22 +14,56 @@ func (p Phrase) InApp() Phrase {
 	return p
 }
 
-// InApp gives an error its wording for the web app, if it has one.
+// InApp gives an error, and the errors that it quotes, their wording for the web app.
 func InApp(err error) error {
-	if found, ok := errors.AsType[*phraseError](err); ok {
-		return Reword(err, found.phrase.InApp())
+	found, ok := errors.AsType[*phraseError](err)
+	if !ok {
+		return err
 	}
-	return err
+	args := slices.Clone(found.args)
+	for i, arg := range args {
+		if cause, isError := arg.(error); isError {
+			args[i] = InApp(cause)
+		}
+	}
+	return replace(err, found, Error(found.phrase.InApp(), args...))
+}
+
+// TextInApp is InApp for an error that was kept only as text. It replaces the advice, which follows the last value.
+// If the app's wording also differs before that, the values are given up.
+func (p Phrase) TextInApp(text string) string {
+	for _, lang := range Languages() {
+		facts, advice := cutAtLastValue(p.Outline(lang))
+		newFacts, newAdvice := cutAtLastValue(p.InApp().Outline(lang))
+		if facts == newFacts {
+			text = strings.Replace(text, advice, newAdvice, 1)
+		} else if strings.Contains(text, advice) {
+			return p.InApp().Outline(lang)
+		}
+	}
+	return text
+}
+
+func cutAtLastValue(outline string) (before, after string) {
+	parts := strings.Split(outline, "…")
+	after = parts[len(parts)-1]
+	return strings.TrimSuffix(outline, after), after
 }
 
 // Reword replaces an error's phrase with one that takes the same arguments. errors.Is still finds the first.
 func Reword(err error, p Phrase) error {
-	found, ok := errors.AsType[*phraseError](err)
-	if !ok || found.phrase == p {
+	if found, ok := errors.AsType[*phraseError](err); ok {
+		return replace(err, found, Error(p, found.args...))
+	}
+	return err
+}
+
+// replace puts newer in the place of an error that err wraps.
+func replace(err, old, newer error) error {
+	if newer.Error() == old.Error() {
 		return err
 	}
-	newer := Error(p, found.args...)
-	return &reworded{strings.Replace(err.Error(), found.Error(), newer.Error(), 1), []error{newer, err}}
+	return &reworded{strings.Replace(err.Error(), old.Error(), newer.Error(), 1), []error{newer, err}}
 }
 
 type reworded struct {

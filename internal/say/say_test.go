@@ -73,3 +73,25 @@ func TestOneSharedWordOrForeignNameDoesNotDecideALanguage(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAppsWordingReachesAnErrorThatAnotherQuotes(t *testing.T) {
+	refused := Error("password.refused", "mail", "work")
+	err := InApp(Error("mail.needs_code", refused))
+	want := Chinese.Say("mail.needs_code", Error("inapp.password.refused", "mail", "work"))
+	if got := Why(Chinese, err); got != want || !errors.Is(err, refused) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTheAppsAdviceReplacesThatOfAStoredText(t *testing.T) {
+	const badKey = Phrase("model.bad_key")
+	for _, lang := range Languages() {
+		if got, want := badKey.TextInApp(badKey.In(lang, "main", "401")), badKey.InApp().In(lang, "main", "401"); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+		const noModel = Phrase("no.model")
+		if got := noModel.TextInApp(noModel.In(lang, "config.yaml")); got != noModel.InApp().Outline(lang) {
+			t.Errorf("got %q", got)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/internal/accounts"
 	"brolly/internal/chat"
 	"brolly/internal/config"
 	"brolly/internal/doctor"
@@ -17,74 +18,99 @@ func Flag(platform chat.Platform, q chat.Question) string {
 	return string(platform) + "-" + strings.ReplaceAll(q.Key[strings.LastIndex(q.Key, ".")+1:], "_", "-")
 }
 
-// BySignIn reports whether a platform has nothing to ask, because its accounts are made by signing in.
-func BySignIn(driver chat.Driver) bool {
-	_, questions := driver.Setup()
-	return !slices.ContainsFunc(questions, func(q chat.Question) bool { return q.Prompt != "" })
-}
-
-// channel is the step that sets up a platform's first account.
-func (s *Session) channel(driver chat.Driver) step {
+// channelStep sets up one account of a platform: the owner's where each person has their own, and otherwise the first.
+func (s *Session) channelStep(driver chat.Driver) step {
 	platform := driver.Settings().Platform
-	how, questions := driver.Setup()
+	traits := platform.Traits()
+	var onlyAddress bool
 	return step{
-		title: platform.Traits().Title,
+		title: traits.Title,
 		current: func(cfg *config.Config) string {
-			if cfg.Channel(platform).On() {
-				return s.Lang.Say("init.saved")
+			if accountToSet(cfg.Channel(platform)) < 0 {
+				return ""
 			}
-			return ""
+			return s.Lang.Say("init.saved")
 		},
-		ask: func(i *interview, a *Answers) {
-			i.session.Tell(how.In(s.Lang))
-			if BySignIn(driver) && IsYes(i.line(s.Lang.Say("init.sign_in"), "")) {
-				s.SignIns = append(s.SignIns, platform)
-			}
-			a.Flags = map[string]string{}
-			for _, q := range questions {
-				if q.Prompt != "" {
-					a.Flags[Flag(platform, q)] = i.read(s.Lang.Say("init.prompt", q.Prompt), q.Variable != "")
-				}
-			}
-		},
-		write: func(a Answers, cfg *config.Config, d *config.Draft) (answered bool) {
-			for _, q := range questions {
-				answer, path := a.Flags[Flag(platform, q)], strings.Split(string(platform)+"."+q.Key, ".")
-				switch {
-				case q.Variable != "" && answer != "" && platform.Traits().Personal:
-					setOwnersSecret(d, cfg.Channel(platform), q.Variable, answer, path)
-				case q.Variable != "":
-					set(d, d.Secret(q.Variable, answer), path...)
-				default:
-					set(d, answer, path...)
-				}
-				answered = answered || answer != "" && (q.Prompt != "" || q.Variable != "")
-			}
-			if a.OwnProxy != "" {
-				d.Set(proxyValue(a.OwnProxy, string(platform)+"_PROXY", d.NewSecret), string(platform), "proxy")
-			}
-			return answered
+		ask: func(i *interview, a *Answers) { i.channel(driver, a) },
+		write: func(a Answers, cfg *config.Config, d *config.Draft) bool {
+			answered := writeChannel(a, cfg.Channel(platform), d)
+			onlyAddress = !slices.ContainsFunc(answered, func(q chat.Question) bool { return q.Prompt != "" || q.Variable != "" })
+			return len(answered) > 0
 		},
 		check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
+			if onlyAddress {
+				return "", nil // the account may come later
+			}
 			account, err := s.Probe(ctx, cfg, platform)
-			if platform.Traits().Personal { // such a platform does not tell a bot its name
+			if traits.Personal { // such a platform does not tell a bot its name
 				return s.Lang.Say("status.connected"), err
 			}
 			return "@" + account.Handle, err
 		},
+		remark: func(cfg *config.Config) string {
+			switch others := len(cfg.Channel(platform).Accounts) - 1; {
+			case others < 1 || onlyAddress:
+				return ""
+			case traits.Personal:
+				return s.Lang.Say("init.only_yours", others, accounts.Command(string(platform), "ID"))
+			default:
+				return s.Lang.Say("init.only_first", others, platform)
+			}
+		},
 	}
 }
 
-// setOwnersSecret puts a secret in the owner's item of a Personal platform's accounts, and leaves the members' alone.
-func setOwnersSecret(d *config.Draft, c config.Channel, variable, secret string, path []string) {
-	n := slices.IndexFunc(c.Accounts, func(login chat.Login) bool { return login.For == string(scope.Owner) })
-	store := d.Secret
-	if len(c.Accounts) > 1 || c.On() && n < 0 {
-		store = d.NewSecret // the usual variable may hold a member's
+// accountToSet returns the place of the account that channelStep sets, or -1 if there is none yet.
+func accountToSet(c config.Channel) int {
+	return slices.IndexFunc(c.Accounts, func(login chat.Login) bool { return !c.Platform.Traits().Personal || login.For == string(scope.Owner) })
+}
+
+func (i *interview) channel(driver chat.Driver, a *Answers) {
+	platform := driver.Settings().Platform
+	how, questions := driver.Setup()
+	questions = slices.DeleteFunc(questions, func(q chat.Question) bool { return q.Prompt == "" })
+	i.session.Tell(how.In(i.lang))
+	// A platform that has nothing to ask makes its accounts by signing in.
+	if len(questions) == 0 && IsYes(i.line(i.lang.Say("init.sign_in"), "")) {
+		i.session.SignIns = append(i.session.SignIns, platform)
 	}
-	d.Lead(path[0], path[1], n)
-	d.Set(store(variable, secret), path...)
-	d.Set(string(scope.Owner), path[0], path[1], "for")
+	a.Flags = map[string]string{}
+	for _, q := range questions {
+		a.Flags[Flag(platform, q)] = i.read(i.lang.Say("init.prompt", q.Prompt), q.Variable != "")
+	}
+}
+
+// writeChannel puts a platform's answers in the draft, and returns the questions that had one.
+func writeChannel(a Answers, c config.Channel, d *config.Draft) (answered []chat.Question) {
+	_, questions := c.Driver.Setup()
+	for _, q := range questions {
+		answer, path := a.Flags[Flag(c.Platform, q)], strings.Split(string(c.Platform)+"."+q.Key, ".")
+		if answer == "" {
+			continue
+		}
+		if answered = append(answered, q); q.Variable != "" {
+			setSecret(d, c, q.Variable, answer, path)
+		} else {
+			d.Set(answer, path...)
+		}
+	}
+	if a.OwnProxy != "" {
+		d.Set(proxyValue(a.OwnProxy, string(c.Platform)+"_PROXY", d.NewSecret), string(c.Platform), "proxy")
+	}
+	return answered
+}
+
+// setSecret gives one account a secret, and leaves the others' alone.
+func setSecret(d *config.Draft, c config.Channel, variable, secret string, path []string) {
+	n, keep := accountToSet(c), d.Secret
+	if len(c.Accounts) > 1 || c.On() && n < 0 {
+		keep = d.NewSecret // the usual variable may hold another account's
+	}
+	if c.Platform.Traits().Personal {
+		d.Lead(path[0], path[1], n)
+		d.Set(string(scope.Owner), path[0], path[1], "for")
+	}
+	d.Set(keep(variable, secret), path...)
 }
 
 // Probe asks a platform about the bot's first account there, and keeps the answer in Accounts.

@@ -16,6 +16,11 @@ import (
 // unable to read .env, so none of them sends a saved key to an address or a proxy that the form gives.
 
 func (s *Session) submit(ctx context.Context, part step, a Answers) error {
+	check := part.check
+	part.check = func(ctx context.Context, cfg *config.Config, d *config.Draft) (string, error) {
+		found, err := check(ctx, cfg, d)
+		return found, inFormsWords(err)
+	}
 	_, err := s.try(ctx, part, a)
 	return err
 }
@@ -27,11 +32,6 @@ func (s *Session) AddModel(ctx context.Context, a Answers) error {
 		return say.Error("init.no_credentials")
 	}
 	part := s.modelStep()
-	check := part.check
-	part.check = func(ctx context.Context, cfg *config.Config, d *config.Draft) (string, error) {
-		found, err := check(ctx, cfg, d)
-		return found, inFormsWords(err)
-	}
 	part.refuse = func(cfg *config.Config) error {
 		switch n := a.sameModel(cfg); {
 		case n < 0:
@@ -45,7 +45,7 @@ func (s *Session) AddModel(ctx context.Context, a Answers) error {
 	return s.submit(ctx, part, a)
 }
 
-// inFormsWords rewords the commonest failures of a model, whose usual advice is to edit config.yaml.
+// inFormsWords rewords the commonest failures, whose usual advice is to edit config.yaml.
 func inFormsWords(err error) error {
 	switch {
 	case errors.Is(err, say.Phrase("model.bad_key")):
@@ -54,6 +54,10 @@ func inFormsWords(err error) error {
 		return say.Error("init.bad_model")
 	case errors.Is(err, say.Phrase("model.rejected")):
 		return say.Reword(err, "init.bad_address")
+	case errors.Is(err, say.Phrase("mail.needs_code")):
+		return say.Error("mail.needs_code", say.Error("init.bad_password"))
+	case errors.Is(err, say.Phrase("password.refused")):
+		return say.Error("init.bad_password")
 	}
 	return say.InApp(err)
 }
@@ -85,7 +89,7 @@ func (s *Session) AddChannel(ctx context.Context, c config.Channel, proxy string
 			return say.Error("init.no_credentials")
 		}
 	}
-	part := s.channel(c.Driver)
+	part := s.channelStep(c.Driver)
 	part.refuse = func(cfg *config.Config) error {
 		if cfg.Channel(c.Platform).On() && (!c.On() || proxy != "") {
 			return say.Error("init.name_taken", part.title)

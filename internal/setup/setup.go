@@ -72,7 +72,7 @@ type step struct {
 	// check tries the new settings over the network. It may add what it learns to the draft.
 	check func(context.Context, *config.Config, *config.Draft) (found string, err error)
 	// remark, if set, returns what else the person should know about the settings that were saved.
-	remark func(*config.Config) say.Phrase
+	remark func(*config.Config) string
 }
 
 func (s *Session) meter(ctx context.Context, spent api.Spending) (refusal string, err error) {
@@ -94,7 +94,9 @@ func (s *Session) modelStep() step {
 		check: func(ctx context.Context, cfg *config.Config, _ *config.Draft) (string, error) {
 			return currentModel(cfg), s.Check(ctx, cfg, Connection{Model, currentModel(cfg)})
 		},
-		remark: func(cfg *config.Config) say.Phrase { return config.PresetNamed(cfg.Models[0].Provider).NewAccount },
+		remark: func(cfg *config.Config) string {
+			return config.PresetNamed(cfg.Models[0].Provider).NewAccount.In(s.Lang)
+		},
 	}
 }
 
@@ -128,7 +130,7 @@ func (s *Session) steps() []step {
 		},
 	}
 	for i, driver := range platforms.All {
-		steps = slices.Insert(steps, 1+i, s.channel(driver))
+		steps = slices.Insert(steps, 1+i, s.channelStep(driver))
 	}
 	return steps
 }
@@ -193,7 +195,7 @@ func (s *Session) try(ctx context.Context, part step, a Answers) (unsaved *confi
 	}
 	s.Tell("✓ " + s.Lang.Say("setting.is", part.title, cmp.Or(found, s.Lang.Say("init.saved"))))
 	if part.remark != nil && part.remark(cfg) != "" {
-		s.Tell(part.remark(cfg).In(s.Lang))
+		s.Tell(part.remark(cfg))
 	}
 	return nil, nil
 }

@@ -100,7 +100,7 @@ func (v visit) failureRow(tx *store.Tx, f schedules.Failure, names map[scope.ID]
 	if j, err := schedules.Get(tx, v.Caller.Scope, f.Job); err == nil && f.Scope == v.Caller.Scope {
 		runs := schedules.Runs(tx, f.Scope, f.Job)
 		if i := slices.IndexFunc(runs, func(r schedules.Run) bool { return r.State == schedules.Failed }); i >= 0 {
-			title, why = j.Title(v.Lang), v.Clean(runs[i].Note)
+			title, why = j.Title(v.Lang), v.Clean(runs[i].Cause.TextInApp(runs[i].Note))
 		}
 	}
 	state := ui.Detail(v.Prefs.Moment(f.At), v.Lang.Say("admin.failed_times", f.Times))

@@ -123,9 +123,18 @@ func routes() []route {
 func (v visit) session(tell func(line string)) *setup.Session {
 	v.Allow(slowWork)
 	return &setup.Session{
-		Home: v.App.Home, Lang: v.Lang, Tell: tell, Meter: v.Meter, Keeper: v.Keeper, Dial: v.App.Network.Dial,
+		Home: v.App.Home, Lang: v.Lang, Tell: tell, Meter: v.meter, Keeper: v.Keeper, Dial: v.App.Network.Dial,
 		Accounts: map[chat.Platform]chat.Account{},
 	}
+}
+
+// meter is Meter with a refusal that points to the page of limits.
+func (v visit) meter(ctx context.Context, spent api.Spending) (refusal string, err error) {
+	refusal, err = v.Meter(ctx, spent)
+	for _, limit := range []say.Phrase{"budget.day", "budget.month"} {
+		refusal = limit.TextInApp(refusal)
+	}
+	return refusal, err
 }
 
 // saving serves a form that changes the config. It puts the change in force, and goes on to the next page.
