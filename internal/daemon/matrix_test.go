@@ -266,7 +266,7 @@ func TestMatrixIsAddedAndLinkedFromTheWeb(t *testing.T) {
 		b.chat("/remind in 2h feed the cat")
 		form := []string{"platform", "matrix", "homeserver", w.at("{matrix}"), "user", fakematrix.Bot, "password"}
 		w.has(b.get("/connections/channels?platform=matrix").Text, en("init.matrix_homeserver"), en("init.matrix_password"))
-		w.has(b.refused("/connections/channels", append(form, "a-mistyped-password")...), "matrix.password")
+		w.has(b.refused("/connections/channels", append(form, "a-mistyped-password")...), en("inapp.matrix.wrong_password"), "!matrix.password")
 		page := b.save("/connections/channels", append(form, matrixPassword)...)
 		w.has(there.ask(codePattern.FindString(b.press(page, en("admin.link")).Text)), en("linked"))
 		w.has(there.ask("!reminders"), "feed the cat")
