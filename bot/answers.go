@@ -1,29 +1,28 @@
 package bot
 
 import (
+	"slices"
+	"strings"
+	"time"
+
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/schedules/when"
-	"slices"
-	"strings"
-	"time"
 )
 
-// answers holds the bare words that answer a question, with the command that each stands for.
-var answers = map[string]string{}
-
-func init() {
-	for _, word := range strings.Split("yes,y,yeah,yep,yup,ok,okay,sure,allow,approve,yes please,go ahead,do it,👍,"+
-		"好,好的,好啊,好吧,好呀,是,是的,对,可以,行,嗯,要,允许,同意,确认,确定", ",") {
-		answers[word] = "approve"
+// The bare words that answer a question.
+var (
+	yesWords = []string{
+		"yes", "y", "yeah", "yep", "yup", "ok", "okay", "sure", "allow", "approve", "yes please", "go ahead", "do it", "👍",
+		"好", "好的", "好啊", "好吧", "好呀", "是", "是的", "对", "可以", "行", "嗯", "要", "允许", "同意", "确认", "确定",
 	}
-	for _, word := range strings.Split("no,n,nope,deny,cancel,skip,no thanks,not now,👎,"+
-		"不,不要,不用,不用了,不了,不行,不好,不是,不可以,否,别,拒绝,取消,算了,跳过", ",") {
-		answers[word] = "deny"
+	noWords = []string{
+		"no", "n", "nope", "deny", "cancel", "skip", "no thanks", "not now", "👎",
+		"不", "不要", "不用", "不用了", "不了", "不行", "不好", "不是", "不可以", "否", "别", "拒绝", "取消", "算了", "跳过",
 	}
-}
+)
 
 // smallTalk is what people send a new bot before they answer it. Some of these words also name a village.
 var smallTalk = strings.Fields("hi hello hey help test testing ping thanks start weather morning 你好 您好 嗨 在吗 谢谢 帮助 测试 天气")
@@ -37,7 +36,15 @@ func BareText(e chat.Event) string {
 }
 
 // answerIn returns "approve" for a bare yes, "deny" for a bare no, and otherwise "".
-func answerIn(e chat.Event) string { return answers[strings.ReplaceAll(BareText(e), ",", "")] }
+func answerIn(e chat.Event) string {
+	switch text := strings.ReplaceAll(BareText(e), ",", ""); {
+	case slices.Contains(yesWords, text):
+		return "approve"
+	case slices.Contains(noWords, text):
+		return "deny"
+	}
+	return ""
+}
 
 // YesOrNo reads the answer to a question.
 func YesOrNo(text string) (yes, understood bool) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"brolly/internal/chat"
@@ -21,10 +19,10 @@ const progressEvery = 100 * time.Millisecond
 // Ask handles a program's text as if the person had written it in their chat, and returns the reply. Meanwhile it calls
 // progress with the reply so far. Whatever is not ready when ctx ends, or needs the person, goes to the chat.
 func (b *Bot) Ask(ctx context.Context, table Table, by chat.Caller, text string, progress func(string)) (string, error) {
-	id, draft := "api."+rand.Text(), &programPreview{}
+	id, reply := "api."+rand.Text(), &draft{}
 	answer, stopCollecting := b.Outbox.Await(id)
 	defer stopCollecting()
-	b.programs.Store(id, draft)
+	b.programs.Store(id, reply)
 	defer b.programs.Delete(id)
 	changed, stopWatching := b.DB.Watch(by.Scope)
 	defer stopWatching()
@@ -35,7 +33,8 @@ func (b *Bot) Ask(ctx context.Context, table Table, by chat.Caller, text string,
 	for tick := time.Tick(progressEvery); !done && !heldUp; {
 		select {
 		case <-tick:
-			progress(b.Secrets.CleanPartial(by.Scope, draft.soFar()))
+			written, _ := reply.soFar()
+			progress(b.Secrets.CleanPartial(by.Scope, written))
 		case <-changed:
 			if err := b.DB.View(func(tx *store.Tx) error { done, heldUp = b.standing(tx, by, id); return nil }); err != nil {
 				return "", err
@@ -90,29 +89,4 @@ func wordsForProgram(parts []queue.Message, heldUp bool, lang say.Lang) (words s
 		return plaintext.Join("\n\n", words, lang.Say("program.later"))
 	}
 	return words
-}
-
-// programPreview holds the reply that is being written for a program.
-type programPreview struct {
-	chat.NoPreview
-	mu   sync.Mutex
-	text strings.Builder
-}
-
-func (p *programPreview) Write(text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.text.WriteString(text)
-}
-
-func (p *programPreview) Restart() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.text.Reset()
-}
-
-func (p *programPreview) soFar() string {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.text.String()
 }

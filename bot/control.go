@@ -1,16 +1,17 @@
 package bot
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/people/rights"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
-	"cmp"
-	"context"
-	"errors"
-	"strings"
 )
 
 // Use is what one use of a command does. It decides whether the model needs an approval to run it for a

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -53,7 +52,7 @@ func (g *gate) penalty(to chat.Address) time.Duration {
 
 // noteRateLimit makes the chat wait if err says that the platform's rate limit was hit.
 func (g *gate) noteRateLimit(to chat.Address, err error) {
-	if failure, ok := errors.AsType[*chat.SendError](err); ok && failure.Failure == chat.RateLimited {
+	if failure := chat.FailureOf(err); failure.Failure == chat.RateLimited {
 		wait := max(failure.RetryAfter, time.Second, g.penalty(to))
 		g.mu.Lock()
 		defer g.mu.Unlock()

@@ -1,14 +1,15 @@
 package bot
 
 import (
+	"fmt"
+	"strings"
+
 	"brolly/internal/llm"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/store"
 	"brolly/memory"
-	"fmt"
-	"strings"
 )
 
 const maxNoteBytes = 1000

@@ -3,7 +3,7 @@ package bot
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -29,10 +29,7 @@ type peer struct {
 	Refused string `json:"refused,omitempty"`
 }
 
-func digest(secret string) string {
-	sum := sha256.Sum256([]byte(secret))
-	return hex.EncodeToString(sum[:8])
-}
+func digest(secret string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(secret))) }
 
 // personalPlatform is a platform whose accounts come and go while the bot runs.
 type personalPlatform struct {

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"sync"
 	"time"
@@ -47,40 +46,49 @@ func (b *Bot) Preview(ctx context.Context, of chat.PreviewFor) chat.Preview {
 	return p
 }
 
+// draft is a Preview that only keeps the reply so far, and the name of the tool at work.
+type draft struct {
+	chat.NoPreview
+	mu   sync.Mutex
+	text strings.Builder
+	tool string
+}
+
+func (d *draft) Write(text string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.text.WriteString(text)
+	d.tool = ""
+}
+
+func (d *draft) Restart() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.text.Reset()
+}
+
+func (d *draft) Working(tool string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.tool = tool
+}
+
+func (d *draft) soFar() (text, tool string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.text.String(), d.tool
+}
+
 // preview shows "typing", and then the growing reply as a draft or an edited message, if the channel can do those.
 type preview struct {
 	chat.PreviewFor
+	draft
 	bot     *Bot
 	channel chat.Channel
 	gate    *gate
 	stop    context.CancelFunc
 	ended   chan struct{}
-
-	mu      sync.Mutex
-	text    strings.Builder
-	working string
 }
-
-func (p *preview) Write(text string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.text.WriteString(text)
-	p.working = ""
-}
-
-func (p *preview) Restart() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.text.Reset()
-}
-
-func (p *preview) Working(line string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.working = p.Caller.Lang.Say("working", line)
-}
-
-func (*preview) Did(string) {}
 
 // Close waits for a draft or an edit that is on its way, which could otherwise land after the reply.
 func (p *preview) Close() {
@@ -89,9 +97,11 @@ func (p *preview) Close() {
 }
 
 func (p *preview) content() (text, working string) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.bot.Secrets.CleanPartial(p.Caller.Scope, p.text.String()), p.working
+	text, tool := p.soFar()
+	if tool != "" {
+		working = p.Caller.Lang.Say("working", tool)
+	}
+	return p.bot.Secrets.CleanPartial(p.Caller.Scope, text), working
 }
 
 func (p *preview) run(open, calls context.Context) {
@@ -156,6 +166,6 @@ func (p *preview) edit(ctx context.Context, to chat.Address, doc markup.Doc) err
 
 // isPermanent reports whether a failure would only come again.
 func isPermanent(err error) bool {
-	failure, ok := errors.AsType[*chat.SendError](err)
-	return ok && (failure.Failure == chat.Permanent || failure.Failure == chat.Unreachable || failure.Failure == chat.Gone)
+	failure := chat.FailureOf(err).Failure
+	return failure == chat.Permanent || failure == chat.Unreachable || failure == chat.Gone
 }

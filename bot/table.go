@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
-	"golang.org/x/text/width"
 
 	"brolly/internal/chat"
 	"brolly/internal/people"
@@ -187,43 +184,4 @@ func (t Table) nearest(name string) (best string) {
 		}
 	}
 	return best
-}
-
-func isNumber(name string) bool { return name != "" && strings.Trim(name, "0123456789") == "" }
-
-// commandIn returns the name of the command in an event. A forwarded message or a file's caption is never a command.
-func commandIn(e chat.Event) (name string, ok bool) {
-	if !e.Own || len(e.Attachments) > 0 {
-		return "", false
-	}
-	name, _, ok = parseCommand(e.Text)
-	return name, ok
-}
-
-// parseCommand splits a line into a command's name and its text. It accepts "/remind明天…" and the full-width slash and
-// letters of a Chinese keyboard. A name may have hyphens inside it, as a skill's does. A path such as "/etc/hosts" is
-// not a command.
-func parseCommand(line string) (name, text string, ok bool) {
-	const maxName = 64
-	line = strings.TrimSpace(line)
-	slash, size := utf8.DecodeRuneInString(line)
-	if slash != '/' && slash != '／' {
-		return "", "", false
-	}
-	rest := line[size:]
-	// A name is all of one width, so that in "/usage７天" it ends before the number.
-	text = strings.TrimLeftFunc(rest, isNameChar)
-	if text == rest {
-		text = strings.TrimLeftFunc(rest, func(r rune) bool { return isNameChar(width.LookupRune(r).Narrow()) })
-	}
-	name = strings.ToLower(width.Narrow.String(rest[:len(rest)-len(text)]))
-	runsOn := text != "" && text[0] > ' ' && text[0] < unicode.MaxASCII && text[0] != '@'
-	if name == "" || len(name) > maxName || runsOn || strings.Trim(name, "-") != name {
-		return "", "", false
-	}
-	return name, strings.TrimSpace(text), true
-}
-
-func isNameChar(r rune) bool {
-	return r < unicode.MaxASCII && (r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r))
 }

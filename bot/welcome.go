@@ -1,6 +1,9 @@
 package bot
 
 import (
+	"cmp"
+	"time"
+
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/queue"
@@ -8,8 +11,6 @@ import (
 	"brolly/internal/store"
 	"brolly/memory"
 	"brolly/schedules/when"
-	"cmp"
-	"time"
 )
 
 // zoneQuestionLife is how long a command waits for the person to give their time zone.

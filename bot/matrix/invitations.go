@@ -55,7 +55,8 @@ func (s *session) answerInvitations(ctx context.Context) error {
 	waiting, visits := map[id.RoomID]invitation{}, 0
 	for _, key := range s.state.keys(inviteKey) {
 		invited, _ := read[invitation](s.state, key)
-		if waiting[id.RoomID(strings.TrimPrefix(key, inviteKey))] = invited; !invited.VisitEnds.IsZero() {
+		waiting[id.RoomID(strings.TrimPrefix(key, inviteKey))] = invited
+		if !invited.VisitEnds.IsZero() {
 			visits++
 		}
 	}

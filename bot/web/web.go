@@ -69,7 +69,8 @@ func (c *Channel) Say(ctx context.Context, by chat.Caller, p Post) error {
 		})
 	}
 	text := p.Text
-	if e.Address, e.From = by.Address, by.User; c.Shown != nil {
+	e.Address, e.From = by.Address, by.User
+	if c.Shown != nil {
 		if err := c.db.Write(func(tx *store.Tx) { text = c.Shown(tx, e) }); err != nil {
 			return err
 		}

@@ -33,10 +33,9 @@ func (c *connection) Download(ctx context.Context, a chat.Attachment) (io.ReadCl
 	response, err := c.api.do(ctx, "download", http.MethodGet, address, http.Header{}, nil) //nolint:bodyclose // The caller does.
 	switch {
 	case err != nil:
-		if failure, ok := errors.AsType[*chat.SendError](err); ok {
-			failure.Err = say.Error("wechat.not_fetched", failure.Err)
-		}
-		return nil, err
+		failure := chat.FailureOf(err)
+		failure.Err = say.Error("wechat.not_fetched", failure.Err)
+		return nil, failure
 	case isPlain:
 		return response.Body, nil
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"brolly/internal/accounts"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -162,12 +164,7 @@ func (s signIn) askForPIN(ctx context.Context, again bool) (string, error) {
 
 // readPIN takes the spaces out of an answer, and gives its digits their usual width.
 func readPIN(answer string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '０' && r <= '９' {
-			return r - '０' + '0'
-		}
-		return r
-	}, strings.Join(strings.Fields(answer), ""))
+	return width.Narrow.String(strings.Join(strings.Fields(answer), ""))
 }
 
 func (s signIn) accountOf(p progress) (accounts.Account, error) {

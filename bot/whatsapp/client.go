@@ -139,13 +139,6 @@ func codeOf(err error) int {
 // mayBeWrongKey reports whether a call failed as it would with a wrong key. Only for a poll is that proof.
 func mayBeWrongKey(err error) bool { return codeOf(err) == codeInvalid || codeOf(err) == codeNoKey }
 
-func failureOf(err error) chat.SendError {
-	if failure, ok := errors.AsType[*chat.SendError](err); ok {
-		return *failure
-	}
-	return chat.SendError{}
-}
-
 // refused reads an error answer, and decides whether the call is worth repeating.
 func (c *client) refused(resp *http.Response) *chat.SendError {
 	var body struct {

@@ -61,9 +61,9 @@ func (c *client) upload(ctx context.Context, f chat.File, mime string) (id strin
 	_ = form.Close()
 	stored, err := call[file](ctx, c, request{url: c.base + "/media", contentType: form.FormDataContentType(), body: body.Bytes(), timeout: fileTimeout})
 	if err != nil {
-		failure := failureOf(err)
+		failure := chat.FailureOf(err)
 		failure.Unsure = false // an upload shows nothing in the chat
-		return "", &failure
+		return "", failure
 	}
 	return stored.ID, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -156,7 +157,7 @@ func (p *poller) fromCreator(ctx context.Context, at *position) (events []chat.E
 				return nil, err
 			}
 			if err := p.markRead(ctx, status{MessageID: e.MessageID}); err != nil {
-				if failure := failureOf(err).Failure; failure != chat.Permanent && failure != chat.Unreachable || mayBeWrongKey(err) {
+				if failure := chat.FailureOf(err).Failure; failure != chat.Permanent && failure != chat.Unreachable || mayBeWrongKey(err) {
 					return nil, say.Error("whatsapp.unreachable", err.Error())
 				}
 				p.log.Warn("ignored a WhatsApp message that is not from the agent's creator", "error", err)
@@ -174,7 +175,7 @@ func (p *poller) report(err error) (rest time.Duration) {
 	if time.Since(p.lastConflict) > conflictGap {
 		p.conflicts = 0
 	}
-	switch failure := failureOf(err); {
+	switch {
 	case err == nil:
 		if p.wait > 0 { // only a long poll shows that the trouble is over
 			p.failures = 0
@@ -185,8 +186,8 @@ func (p *poller) report(err error) (rest time.Duration) {
 		err, rest = nil, queue.Backoff(p.conflicts, time.Second/2, 30*time.Second)
 	default:
 		p.failures, p.wait = p.failures+1, 0
-		rest = max(failure.RetryAfter, queue.Backoff(p.failures, time.Second/2, 30*time.Second))
-		if failure.Err != nil && codeOf(err) == 0 {
+		rest = max(chat.FailureOf(err).RetryAfter, queue.Backoff(p.failures, time.Second/2, 30*time.Second))
+		if _, fromCall := errors.AsType[*chat.SendError](err); fromCall && codeOf(err) == 0 {
 			err = say.Error("whatsapp.unreachable", err)
 		}
 	}

@@ -54,6 +54,11 @@ type Downloader interface {
 	Download(ctx context.Context, a Attachment) (io.ReadCloser, error)
 }
 
+// Deleter is a Channel that can delete a message that somebody else has written.
+type Deleter interface {
+	Delete(ctx context.Context, from Address, messageID string) error
+}
+
 // Drafter is a Channel that can show a growing reply in a private chat
 // without sending a message. Calls with the same id update the same draft.
 type Drafter interface {
@@ -179,52 +184,9 @@ type Part struct {
 	Trace uint64
 }
 
-// File is an upload. Kind is Photo, Voice (Ogg Opus) or Document.
-type File struct {
-	Kind MediaKind
-	Name string
-	Data []byte
-}
-
 // Button is a choice under a message. Data is at most 64 bytes. A message has
 // at most five rows of five.
 type Button struct {
 	Label string `json:"label"`
 	Data  string `json:"data"`
 }
-
-// Failure says what the sender should do about a failed call.
-type Failure int
-
-const (
-	// Temporary failures, an unknown outcome among them, are tried again.
-	Temporary Failure = iota
-	// RateLimited holds every call to the chat for RetryAfter.
-	RateLimited
-	// BadFormat means that the same words may pass without formatting.
-	BadFormat
-	// Gone means that the message to edit no longer exists.
-	Gone
-	// Permanent failures, such as a file that is too large, end the delivery of one message.
-	Permanent
-	// Unreachable means that the chat takes no message at all: the bot is blocked or
-	// removed, or the chat or its topic is gone. It ends the delivery too.
-	Unreachable
-	// Closed means that the chat takes nothing until its person writes again. The message waits for that, or goes by
-	// their fallback. It is also tried on a slow timer, so a refusal that may only be a quota is Closed too.
-	Closed
-)
-
-// SendError is a classified failure of a call to a platform.
-type SendError struct {
-	Failure    Failure
-	RetryAfter time.Duration
-	// Unsure is true when the platform may have carried the call out.
-	Unsure bool
-	// MovedTo is the chat's new id when a group has become a supergroup.
-	MovedTo string
-	Err     error
-}
-
-func (e *SendError) Error() string { return e.Err.Error() }
-func (e *SendError) Unwrap() error { return e.Err }

@@ -1,9 +1,6 @@
 package chat
 
-import (
-	"strings"
-	"time"
-)
+import "time"
 
 // EventKind says what happened.
 type EventKind string
@@ -92,16 +89,6 @@ type Event struct {
 	Model      string `json:"model,omitempty"`
 }
 
-// User is an account on a platform.
-type User struct {
-	ID   string `json:"id"`
-	Name string `json:"name,omitempty"`
-	// Handle is the user name without "@".
-	Handle string `json:"handle,omitempty"`
-	// Language is the IETF tag of the person's app, where the platform tells it.
-	Language string `json:"language,omitempty"`
-}
-
 // Quote is the message, or the selected part of it, that a reply points at.
 type Quote struct {
 	MessageID string `json:"message_id,omitempty"`
@@ -122,38 +109,6 @@ func (q *Quote) Attach(files []Attachment) {
 			q.Attachments = append(q.Attachments, file)
 		}
 	}
-}
-
-// MediaKind says how a file is presented in a chat.
-type MediaKind string
-
-// The kinds of media. Other stands for stickers, videos and the like.
-const (
-	Photo    MediaKind = "photo"
-	Voice    MediaKind = "voice"
-	Document MediaKind = "document"
-	Other    MediaKind = "other"
-)
-
-// Attachment refers to a file that is still on the platform.
-type Attachment struct {
-	Kind MediaKind `json:"kind"`
-	// Ref is what Download needs.
-	Ref string `json:"ref,omitempty"`
-	// Name is the file's name, or for Other what the thing is, such as "sticker".
-	Name string `json:"name,omitempty"`
-	MIME string `json:"mime,omitempty"`
-	Size int64  `json:"size,omitempty"`
-	// Own is true for a voice note that the sender recorded. Any other sound is outside content.
-	Own bool `json:"own,omitempty"`
-}
-
-// Untranscribed is the Name of a voice note that only the platform could have put in words, and did not.
-const Untranscribed = "a voice note without a transcript"
-
-// IsCalendar reports whether it is an iCalendar file.
-func (a Attachment) IsCalendar() bool {
-	return strings.HasSuffix(strings.ToLower(a.Name), ".ics") || strings.HasPrefix(strings.ToLower(a.MIME), "text/calendar")
 }
 
 // Location is a shared point on the map.

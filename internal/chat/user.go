@@ -5,6 +5,16 @@ import (
 	"strings"
 )
 
+// User is an account on a platform.
+type User struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// Handle is the user name without "@".
+	Handle string `json:"handle,omitempty"`
+	// Language is the IETF tag of the person's app, where the platform tells it.
+	Language string `json:"language,omitempty"`
+}
+
 // Is reports whether both are one account on a platform. One whose id is not known goes by its handle.
 func (u User) Is(other User) bool {
 	if u.ID != "" && other.ID != "" {

@@ -119,7 +119,7 @@ func (b *builder) pre(text, language string) {
 	})
 }
 
-// atMargin gives content whole lines without indentation, as both platforms
+// atMargin gives content whole lines without indentation, as the platforms
 // need for quotes and fixed-width blocks.
 func (b *builder) atMargin(content func()) {
 	indent := b.indent

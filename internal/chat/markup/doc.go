@@ -34,7 +34,7 @@ type Doc struct {
 // Style is a way of showing a Span.
 type Style int
 
-// The styles that both platforms can show.
+// The styles. A platform that lacks one shows its text plain.
 const (
 	Bold Style = iota
 	Italic

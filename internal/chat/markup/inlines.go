@@ -118,7 +118,7 @@ func (r *renderer) link(label ast.Node, destination string) {
 	}
 }
 
-// webAddress returns destination in a form that both platforms take as a link.
+// webAddress returns destination in a form that every platform takes as a link.
 // Telegram refuses a host without a dot, and opens mailto: as a web address.
 func webAddress(destination string) (string, bool) {
 	u, err := url.Parse(destination)
