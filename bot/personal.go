@@ -144,6 +144,17 @@ func (b *Bot) PlatformAddress(tx *store.Tx, at chat.Address) chat.Address {
 	return people.CurrentAddress(tx, at)
 }
 
+// AwaitsFirstMessage reports whether nothing can reach a person until they write to their personal account.
+func (b *Bot) AwaitsFirstMessage(tx *store.Tx, to chat.Caller) bool {
+	l := b.linkFor(to.Address)
+	if _, hasFallback := b.fallbackOf(tx, to.Person, to.Address); hasFallback || !l.isPersonal() {
+		return false
+	}
+	// Where the secret names its user, a new secret is a new chat.
+	heard, _ := peers.Get(tx, scope.System, l.at.Channel())
+	return heard.Chat == "" || l.at.Platform.Traits().FixedUser && heard.Under != digest(l.account.Secret)
+}
+
 // explainStop returns why a personal account has stopped, with whose it is and how to renew it. It tells that person
 // and the owner, once for each secret.
 func (b *Bot) explainStop(l *link, cause error) (problem error) {

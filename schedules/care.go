@@ -183,13 +183,30 @@ func agreedCare(tx *store.Tx, j Job) *Care {
 	return j.Care
 }
 
-// alertCarer tells the carer that the latest occurrence has not been done.
+// alertCarer tells the carer that the latest occurrence has not been done, or has not even arrived.
 func (s *Scheduler) alertCarer(tx *store.Tx, j *Job) {
-	o := j.occurrence(tx, j.Open)
-	if !o.done() && s.tellCarer(tx, *j, o, "care.alert") {
+	o, news := j.occurrence(tx, j.Open), say.Phrase("care.alert")
+	if j.Undelivered(tx) && !j.arrivedSince(tx, o.Slot) {
+		news = "care.undelivered"
+	}
+	if !o.done() && s.tellCarer(tx, *j, o, news) {
 		o.Alerted = true
 		j.keep(tx, o)
 	}
+}
+
+// arrivedSince reports whether the message of any run from a slot on, such as a nag, has been delivered.
+func (j Job) arrivedSince(tx *store.Tx, slot time.Time) bool {
+	for n := j.Runs; n > 0; n-- {
+		r, kept := runs.Get(tx, j.Caller.Scope, runKey(j.ID, n))
+		if !kept || r.Slot.Before(slot) {
+			break
+		}
+		if d, ended := queue.DeliveryOf(tx, j.Caller.Scope, r.Message); ended && d.Failure == "" {
+			return true
+		}
+	}
+	return false
 }
 
 // tellCarerDone sets the mind of a carer at rest. One who sent the reminder hears of every Done anyway.

@@ -58,7 +58,8 @@ func (s *Scheduler) Add(tx *store.Tx, j Job) (Job, error) {
 		j.Until = time.Now().Add(watchLifetime)
 	}
 	if j.To != nil {
-		if _, err := s.reach(tx, j.Caller.Scope, j.To.Person, j.To.Name); err != nil {
+		var err error
+		if j.To, err = s.checkRecipient(tx, j); err != nil {
 			return j, err
 		}
 	}

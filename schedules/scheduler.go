@@ -53,6 +53,8 @@ type Options struct {
 type Scheduler struct {
 	// PrivacyHint says how to let the bot see all of a group's messages, if the platform hides some.
 	PrivacyHint func(chat.Caller) string
+	// AwaitsFirstMessage, if set, reports whether nothing can reach a person until they write.
+	AwaitsFirstMessage func(*store.Tx, chat.Caller) bool
 
 	Options
 	woken  chan struct{}

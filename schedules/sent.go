@@ -40,6 +40,16 @@ type Recipient struct {
 	// Slot and Message are those of the latest delivery. Message is the outbox's id.
 	Slot    time.Time `json:"slot,omitzero"`
 	Message uint64    `json:"message,omitempty"`
+	// silentOn is the platform on which they have yet to write, if so. Only the job that Add returns has it.
+	silentOn chat.Platform
+}
+
+// Warning tells the sender of a new job that its recipient cannot be reached yet, if so.
+func (r Recipient) Warning(lang say.Lang) string {
+	if r.silentOn == "" {
+		return ""
+	}
+	return lang.Say("sent.never_wrote", r.Name, r.silentOn.Traits().Title)
 }
 
 // Sender is the member from whom a reminder came, with the number of their job.
@@ -85,6 +95,16 @@ func (s *Scheduler) reach(tx *store.Tx, sender, person scope.ID, name string) (c
 		return to, say.Error("sent.muted", name)
 	}
 	return to, nil
+}
+
+// checkRecipient returns the recipient of a new job with what its sender should be warned of, or why it cannot be sent.
+func (s *Scheduler) checkRecipient(tx *store.Tx, j Job) (*Recipient, error) {
+	recipient := *j.To
+	to, err := s.reach(tx, j.Caller.Scope, recipient.Person, recipient.Name)
+	if err == nil && s.AwaitsFirstMessage != nil && s.AwaitsFirstMessage(tx, to) {
+		recipient.silentOn = to.Address.Platform
+	}
+	return &recipient, err
 }
 
 // sender returns the maker of a job as its recipient knows them.

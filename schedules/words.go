@@ -187,13 +187,14 @@ func Removed(j Job, lang say.Lang) queue.Receipt {
 
 // Started returns the reply for a job that has just been run by hand.
 func (s *Scheduler) Started(j Job, asker chat.Caller, lang say.Lang) string {
-	return strings.Join(append([]string{lang.Say("job.started", j.Title(lang))}, s.deliveryNotes(j, asker, lang)...), "\n")
+	return plaintext.Join("\n", append([]string{lang.Say("job.started", j.Title(lang))}, s.deliveryNotes(j, asker, lang)...)...)
 }
 
-// deliveryNotes tells someone at a terminal where the job's messages will go, and warns if no daemon is running.
+// deliveryNotes tells someone at a terminal where the job's messages will go, and warns of what would hold them up.
 func (s *Scheduler) deliveryNotes(j Job, asker chat.Caller, lang say.Lang) (lines []string) {
 	switch to := j.Caller.Address.Platform; {
 	case j.To != nil:
+		lines = append(lines, j.To.Warning(lang))
 	case to.Traits().Attended:
 		lines = append(lines, lang.Say("job.at_terminal"))
 	case asker.Address.Platform.Traits().Attended:

@@ -85,12 +85,15 @@ func (c *cipher) receive(ctx context.Context, news *mautrix.RespSync) error {
 	for _, e := range news.ToDevice.Events {
 		e.Type.Class = event.ToDeviceEventType
 		if e.Type == event.ToDeviceEncrypted && e.Content.ParseRaw(e.Type) == nil {
+			c.keys.sender = e.Sender
 			c.machine.HandleToDeviceEvent(ctx, e)
+			c.keys.sender = ""
 		}
 	}
 	if err := c.keys.Flush(ctx); err != nil {
 		return err
 	}
+	c.keys.dropOutsiders(func(user id.UserID) bool { return c.standing(user).Member })
 	c.topUp(ctx, news.DeviceOTKCount.SignedCurve25519)
 	return c.keys.Flush(ctx)
 }

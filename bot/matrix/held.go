@@ -30,7 +30,7 @@ type held struct {
 // hold keeps a message until its key comes. In a private chat, a stranger's is kept only if it may hold a code.
 // Half of the places are for members alone.
 func (b *batch) hold(ctx context.Context, peer id.UserID, e *event.Event, cause error) {
-	sender, waiting := b.standing(e.Sender), len(b.state.keys(heldKey))
+	sender, waiting := b.standing(e.Sender), len(b.state.keys(heldKey))+b.newlyHeld
 	if !sender.Member && (peer != "" && !sender.Expected || waiting >= maxHeld/2) {
 		return
 	}
@@ -43,6 +43,7 @@ func (b *batch) hold(ctx context.Context, peer id.UserID, e *event.Event, cause 
 		b.log.Warn("cannot decrypt a Matrix message yet", "room", e.RoomID, "error", cause)
 	}
 	b.cipher.askForKey(ctx, e)
+	b.newlyHeld++
 	b.changed[fmt.Sprintf("%s%016d%s", heldKey, e.Timestamp, e.ID)] = encode(h)
 }
 

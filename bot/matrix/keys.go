@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -25,8 +24,6 @@ const (
 	hashKey = "decrypted/"
 	// maxHashes is more messages from devices than one sync brings.
 	maxHashes = 500
-	// maxSessions is how many are kept with one device. The library would cut any more down to five.
-	maxSessions = 2 * crypto.MaxOlmSessionsPerDevice
 	// maxRemembered limits the list of decrypted room messages, by which a replay is told.
 	maxRemembered = 5000
 )
@@ -76,6 +73,10 @@ type keyStore struct {
 	opened  time.Time
 	// rotation is the setting of the room for which a message is being encrypted.
 	rotation *event.EncryptionEventContent
+	// sender is who sent the message from a device that is being read, if any.
+	sender id.UserID
+	// grown is true if a session has been added since dropOutsiders last ran.
+	grown bool
 }
 
 func newKeyStore(s *session) *keyStore {
@@ -159,64 +160,6 @@ func (k *keyStore) GetAccount(context.Context) (*crypto.OlmAccount, error) {
 
 func (k *keyStore) PutAccount(_ context.Context, account *crypto.OlmAccount) error {
 	return k.put(k.prefix+"account", account.Internal.Pickle, pickled{})
-}
-
-func (k *keyStore) sessionKey(device id.SenderKey, session id.SessionID) string {
-	return k.prefix + device.String() + " " + session.String()
-}
-
-// GetSessions returns the sessions with a device, reading them from the state the first time.
-func (k *keyStore) GetSessions(_ context.Context, device id.SenderKey) (crypto.OlmSessionList, error) {
-	if _, loaded := k.Sessions[device]; !loaded {
-		for _, key := range k.state.keys(k.sessionKey(device, "")) {
-			record, _ := k.get(key)
-			if inner, err := olm.SessionFromPickled([]byte(record.Pickle), pickleKey); err == nil {
-				session := &crypto.OlmSession{Internal: inner}
-				session.CreationTime, session.LastDecryptedTime = record.At, record.Decrypted
-				k.Sessions[device] = append(k.Sessions[device], session)
-			}
-		}
-	}
-	return slices.Clone(k.Sessions[device]), nil
-}
-
-func (k *keyStore) AddSession(ctx context.Context, device id.SenderKey, session *crypto.OlmSession) error {
-	if sessions, _ := k.GetSessions(ctx, device); len(sessions) >= maxSessions { // it cannot fail
-		idlest := slices.MinFunc(sessions, func(a, b *crypto.OlmSession) int { return a.LastDecryptedTime.Compare(b.LastDecryptedTime) })
-		if err := k.DeleteSession(ctx, device, idlest); err != nil {
-			return err
-		}
-	}
-	k.Sessions[device] = append(k.Sessions[device], session)
-	return k.UpdateSession(ctx, device, session)
-}
-
-func (k *keyStore) UpdateSession(_ context.Context, device id.SenderKey, session *crypto.OlmSession) error {
-	record := pickled{dated: dated{session.CreationTime}, Decrypted: session.LastDecryptedTime}
-	return k.put(k.sessionKey(device, session.ID()), session.Internal.Pickle, record)
-}
-
-func (k *keyStore) DeleteSession(ctx context.Context, device id.SenderKey, session *crypto.OlmSession) error {
-	k.unsaved[k.sessionKey(device, session.ID())] = ""
-	return k.MemoryStore.DeleteSession(ctx, device, session)
-}
-
-// GetLatestSession returns the session to send with, which is never one from before this start.
-func (k *keyStore) GetLatestSession(_ context.Context, device id.SenderKey) (*crypto.OlmSession, error) {
-	if all := k.Sessions[device]; len(all) > 0 && !all[len(all)-1].CreationTime.Before(k.opened) {
-		return all[len(all)-1], nil
-	}
-	return nil, nil
-}
-
-func (k *keyStore) HasSession(ctx context.Context, device id.SenderKey) bool {
-	latest, _ := k.GetLatestSession(ctx, device) // it cannot fail
-	return latest != nil
-}
-
-func (k *keyStore) GetNewestSessionCreationTS(ctx context.Context, device id.SenderKey) (time.Time, error) {
-	latest, err := k.GetLatestSession(ctx, device)
-	return cmp.Or(latest, &crypto.OlmSession{}).CreationTime, err
 }
 
 func (k *keyStore) PutGroupSession(_ context.Context, key *crypto.InboundGroupSession) error {

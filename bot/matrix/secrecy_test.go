@@ -4,12 +4,13 @@ package matrix_test
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
+	"maunium.net/go/mautrix/event"
 	"maunium.net/go/mautrix/id"
 
 	"brolly/internal/chat"
@@ -83,10 +84,6 @@ func TestAnotherEncryptedRoomDoesNotFallBackToAPlainMainOne(t *testing.T) {
 
 func TestAStrangersKeysPushOutOnlyOtherStrangers(t *testing.T) {
 	tellEncrypted(t, func(s *killStory) {
-		stored := func(prefix string) int {
-			state, _ := s.State()
-			return len(slices.DeleteFunc(slices.Collect(maps.Keys(state)), func(key string) bool { return !strings.HasPrefix(key, prefix) }))
-		}
 		s.annWrites()
 		s.reply("one")
 		app := s.newPhone(stranger)
@@ -94,7 +91,7 @@ func TestAStrangersKeysPushOutOnlyOtherStrangers(t *testing.T) {
 			s.must(app.ShareGroupSession(s.Context(), id.RoomID(fakematrix.Room(fmt.Sprint(n))), []id.UserID{fakematrix.Bot}))
 			synctest.Wait()
 		}
-		if ours, theirs := stored("megolm/"), stored("megolm-stranger/"); ours != 2 || theirs < 90 || theirs > 100 {
+		if ours, theirs := len(s.records("megolm/")), len(s.records("megolm-stranger/")); ours != 2 || theirs < 90 || theirs > 100 {
 			s.Errorf("%d keys count against the members' limit, and %d against the strangers'", ours, theirs)
 		}
 	})
@@ -121,6 +118,65 @@ func TestAProbeWarnsOfADeviceThatIsNotCrossSigned(t *testing.T) {
 		}
 		if got := warning(); got != "matrix.unverified" {
 			s.Errorf("a new device gave %q", got)
+		}
+	})
+}
+
+// records returns the values that the driver has stored under a prefix.
+func (s *killStory) records(prefix string) (values []string) {
+	state, _ := s.State()
+	for key, value := range state {
+		if strings.HasPrefix(key, prefix) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func TestOutsidersSessionsPushOutOnlyOtherOutsiders(t *testing.T) {
+	tellEncrypted(t, func(s *killStory) {
+		sessionsWith := func(user string) int {
+			return strings.Count(strings.Join(s.records("olm/"), ""), `"from":"`+fakematrix.User(user)+`"`)
+		}
+		s.annWrites()
+		s.stop()
+		s.start()
+		s.settle()
+		s.reply("one")
+		s.stop()
+		earlier := fmt.Sprintf(`{"at":%q,"from":%q}`, time.Now().Format(time.RFC3339Nano), fakematrix.User(stranger))
+		for n := range 498 {
+			s.state[fmt.Sprintf("olm/%s/key%d session", s.state["device"], n)] = earlier
+		}
+		s.start()
+		s.settle()
+		for range 3 {
+			s.must(s.newPhone(stranger).ShareGroupSession(s.Context(), s.room, []id.UserID{fakematrix.Bot}))
+			s.settle()
+		}
+		old := strings.Count(strings.Join(s.records("olm/"), ""), earlier)
+		if anns, theirs := sessionsWith(ann), sessionsWith(stranger); anns != 2 || old != 448 || theirs != 451 {
+			s.Errorf("Ann has %d sessions, and the stranger %d, of which %d are old", anns, theirs, old)
+		}
+		s.annWrites()
+		if s.settle(); !slices.Equal(s.heard, s.said) {
+			s.Errorf("Ann wrote %q, and the bot heard %q", s.said, s.heard)
+		}
+	})
+}
+
+func TestOneSyncCannotPassTheLimitOfMessagesThatWaitForKeys(t *testing.T) {
+	tellEncrypted(t, func(s *killStory) {
+		s.stop()
+		for range 510 {
+			s.homeserver.Push(s.at, ann, event.EventEncrypted.Type, &event.EncryptedEventContent{
+				Algorithm: id.AlgorithmMegolmV1, SessionID: "unknown", MegolmCiphertext: []byte("AAAA"),
+			})
+		}
+		s.start()
+		s.settle()
+		if held := len(s.records("held/")); held != 500 {
+			s.Errorf("%d messages wait", held)
 		}
 	})
 }

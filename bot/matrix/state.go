@@ -113,8 +113,11 @@ type dated struct {
 }
 
 // trim returns the changes that make room under a prefix. Once it has reached the limit, its oldest tenth goes.
-func (s *state) trim(prefix string, limit int) changes {
-	keys, deleted := s.keys(prefix), changes{}
+func (s *state) trim(prefix string, limit int) changes { return s.trimKeys(s.keys(prefix), limit) }
+
+// trimKeys is trim for the records that have some keys.
+func (s *state) trimKeys(keys []string, limit int) changes {
+	deleted := changes{}
 	if len(keys) < limit {
 		return deleted
 	}

@@ -32,6 +32,8 @@ type batch struct {
 	changed changes
 	// toTell has, for each room, a message there that cannot be read.
 	toTell map[id.RoomID]*event.Event
+	// newlyHeld counts its messages that wait for their keys.
+	newlyHeld int
 }
 
 // poll makes one sync, and stores its events with the position after them.

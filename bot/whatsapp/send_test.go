@@ -29,7 +29,7 @@ func TestTwelveSendsGoAtOnceAndTheNextWaitsItsTurn(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		failure := chat.FailureOf(r.send(chat.Part{}))
+		failure := failureOf(r.send(chat.Part{}))
 		r.pass(failure.RetryAfter)
 		if err := r.send(chat.Part{}); err != nil || failure.Failure != chat.RateLimited {
 			t.Errorf("got %+v, and then %v", failure, err)
@@ -43,14 +43,14 @@ func TestOnlyAPollDecidesWhetherARefusedSendWasTheKeysFault(t *testing.T) {
 		r.start()
 		tooLong := chat.Part{Doc: markup.Plain(strings.Repeat("x", maxText+1))}
 		for _, want := range []chat.Failure{chat.Temporary, chat.Permanent} {
-			if got := chat.FailureOf(r.send(tooLong)); got.Failure != want || got.Err == nil {
+			if got := failureOf(r.send(tooLong)); got.Failure != want || got.Err == nil {
 				t.Errorf("with a good key, got %+v, want %v", got, want)
 			}
 			r.pass(time.Minute)
 		}
 		r.fake.Rekey(annsChat, "dummy-new-key")
 		for range 3 {
-			if got := chat.FailureOf(r.send(chat.Part{})); got.Failure != chat.Temporary || got.Err == nil {
+			if got := failureOf(r.send(chat.Part{})); got.Failure != chat.Temporary || got.Err == nil {
 				t.Errorf("with a dead key, got %+v", got)
 			}
 			r.pass(time.Minute)
@@ -64,7 +64,7 @@ func TestASendIsUnsureOnlyIfItMayHaveArrived(t *testing.T) {
 			{Status: http.StatusServiceUnavailable}: false, {Status: http.StatusInternalServerError}: true, {Drop: true}: true,
 		} {
 			r.fake.Fail(fault)
-			if got := chat.FailureOf(r.send(chat.Part{})); got.Err == nil || got.Failure != chat.Temporary || got.Unsure != unsure {
+			if got := failureOf(r.send(chat.Part{})); got.Err == nil || got.Failure != chat.Temporary || got.Unsure != unsure {
 				t.Errorf("%+v gave %+v", fault, got)
 			}
 		}
@@ -113,7 +113,7 @@ func TestEachFileGoesAsSomethingThatThePlatformAccepts(t *testing.T) {
 			}
 		}
 		err := r.send(chat.Part{File: &chat.File{Kind: chat.Document, Data: make([]byte, maxFileMiB<<20+1)}})
-		if chat.FailureOf(err).Failure != chat.Permanent || !errors.Is(err, say.Phrase("whatsapp.file_too_big")) {
+		if failureOf(err).Failure != chat.Permanent || !errors.Is(err, say.Phrase("whatsapp.file_too_big")) {
 			t.Errorf("a large file gave %v", err)
 		}
 	})
@@ -147,4 +147,12 @@ func TestTheKeyIsTakenOnlyToThePlatformsOwnHosts(t *testing.T) {
 			t.Errorf("%q: want %v", address, want)
 		}
 	}
+}
+
+// failureOf is zero for an error that the driver has not classified.
+func failureOf(err error) chat.SendError {
+	if failure, ok := errors.AsType[*chat.SendError](err); ok {
+		return *failure
+	}
+	return chat.SendError{}
 }

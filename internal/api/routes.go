@@ -99,6 +99,8 @@ type State struct {
 	// NextJobs and Failures are the owner's own.
 	NextJobs []schedules.Listed `json:"next_jobs"`
 	Failures []string           `json:"failures"`
+	// Fallbacks lists the members' fallbacks that have failed or gone.
+	Fallbacks []Part `json:"fallbacks,omitempty"`
 	// Today is what everyone has spent today, and Spent is the same as text.
 	Today budget.Cost `json:"today"`
 	Spent string      `json:"spent"`

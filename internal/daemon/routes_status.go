@@ -41,6 +41,7 @@ func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 		if damage := d.backups().Explain(store.KnownDamage(tx)); damage != nil {
 			state.Failures = append(state.Failures, damage.Error())
 		}
+		state.Fallbacks = d.brokenFallbacks(tx, o)
 		state.Inbox = d.Inbox.Backlog(tx)
 		state.Outbox, _ = d.Outbox.Backlog(tx)
 		state.NextJobs = append(state.NextJobs, nextJobs(tx, o, listed)...)
@@ -57,6 +58,24 @@ func (d *Daemon) status(context.Context, api.None) (api.State, error) {
 		return nil
 	})
 	return state, err
+}
+
+// brokenFallbacks leaves out why each one failed, since a server's words may name a mailbox.
+func (d *Daemon) brokenFallbacks(tx *store.Tx, o owner) (broken []api.Part) {
+	for _, m := range d.People.Members(tx) {
+		route := d.People.Prefs(tx, m.Person).Fallback
+		if route == "" {
+			continue
+		}
+		name, on := fmt.Sprintf("%s fallback of %s", route, m.Name()), d.Bot.FallbackOn(tx, m.Person)
+		if on == "" {
+			broken = append(broken, api.Part{Name: name, Problem: "it can no longer reach them; they connect it again, or choose another with /fallback"})
+		} else if at, refused := queue.FallbackFailed(tx, m.Person, on); refused {
+			problem := fmt.Sprintf("it refused its latest message (%s); their /status says why, and /fallback chooses another", at.In(o.Location).Format("2006-01-02 15:04"))
+			broken = append(broken, api.Part{Name: name, Problem: problem})
+		}
+	}
+	return broken
 }
 
 func failed(t trace.Trace) bool { return t.Failure != "" && !t.Stopped }

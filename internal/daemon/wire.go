@@ -59,6 +59,7 @@ func (d *Daemon) wire(db *store.DB) error {
 		Departed:  d.Scheduler.Departed,
 	})
 	d.Scheduler.PrivacyHint = d.Bot.GroupPrivacyHint
+	d.Scheduler.AwaitsFirstMessage = d.Bot.AwaitsFirstMessage
 	d.People.FallbackOn = d.Bot.FallbackOn
 	d.Features, d.checker = all.Features(d.Core)
 	d.Features = append(d.Features, d.broker.Feature(), webapp.Feature(d.Core), notifier.Feature(), control.Feature(d.Core, d.Bot, func() bot.Table { return d.Table }))

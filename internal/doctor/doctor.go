@@ -122,7 +122,7 @@ func Examine(ctx context.Context, home, version string, meter api.Meter, keeper 
 		if err = cmp.Or(err, keepLoans(scratch, loans, secrets)); err != nil {
 			checks = append(checks, settled("accounts", "", err))
 		}
-		checks = slices.Concat(checks, e.serviceChecks(scratch), accountChecks(loans))
+		checks = slices.Concat(checks, e.serviceChecks(scratch), accountChecks(loans), e.fallbackChecks())
 	}
 	runChecks(ctx, checks, home, secrets, report)
 }

@@ -77,6 +77,18 @@ func (out *Outbox) NoteRefusal(tx *store.Tx, m Message, failure string) {
 	failures.Put(tx, scope.System, store.Key(m.ID), d)
 }
 
+// FallbackFailed returns when a person's fallback on a platform last refused a message, unless it has taken one since.
+func FallbackFailed(tx *store.Tx, person scope.ID, on chat.Platform) (at time.Time, failed bool) {
+	byFallback := func(d Delivery) bool { return d.Scope == person && d.To.Platform == on && d.Meant != chat.Address{} }
+	for _, d := range failures.Scan(tx, scope.System, "", "") {
+		if byFallback(d) && d.At.After(at) {
+			at = d.At
+		}
+	}
+	mended := func(d Delivery) bool { return byFallback(d) && d.Failure == "" && !d.At.Before(at) }
+	return at, !at.IsZero() && !slices.ContainsFunc(deliveries.List(tx, person, ""), mended)
+}
+
 // DeliveryOf returns how a message ended. It finds nothing while it is waiting.
 func DeliveryOf(tx *store.Tx, s scope.ID, id uint64) (Delivery, bool) {
 	return deliveries.Get(tx, s, store.Key(id))

@@ -11,6 +11,7 @@ import (
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
+	"brolly/internal/store/scope"
 	"brolly/schedules"
 )
 
@@ -72,4 +73,20 @@ func (b *Broker) sayFarewell(r *bot.Request, a accounts.Account) error {
 		waiting, err = store.Read(b.DB, func(tx *store.Tx) bool { return queue.IsWaiting(tx, a.Scope, id) })
 	}
 	return err
+}
+
+// tellOfFirstScan says how to take back a person's first WeChat bot, to whoever asked for it and to the owner. Nothing
+// shows who has scanned its code.
+func (s *signIn) tellOfFirstScan(tx *store.Tx) {
+	member, _ := s.broker.People.Member(tx, s.by.Scope)
+	toOwner := func(lang say.Lang) string { return lang.Say("connect.scanned_for", member.Name(), member.ID()) }
+	if s.member != "" {
+		s.remarks = append(s.remarks, toOwner(s.by.Lang))
+		return
+	}
+	s.remarks = append(s.remarks, s.by.Lang.Say("connect.scanned"))
+	if s.by.Scope != scope.Owner {
+		owner := s.broker.People.OwnerToTell(tx)
+		s.broker.Outbox.Post(tx, owner, queue.Text(toOwner(owner.Lang)))
+	}
 }

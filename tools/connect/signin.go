@@ -183,6 +183,9 @@ func (s *signIn) keep(tx *store.Tx, a accounts.Account) accounts.Account {
 			s.broker.Outbox.Post(tx, to, queue.Text(to.Lang.Say("connect.made_for_you", a.Kind)))
 		}
 	}
+	if a.Kind == accounts.WeChat && len(own) == 0 {
+		s.tellOfFirstScan(tx)
+	}
 	return s.broker.Accounts.Put(tx, a)
 }
 

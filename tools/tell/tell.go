@@ -49,7 +49,7 @@ func (f Service) tell(r *bot.Request) error {
 			if err != nil {
 				return queue.Message{}, err
 			}
-			lines = append(lines, r.Lang.Say("tell.sent", j.ID, to.Name(), plaintext.Line(text, quotedChars)))
+			lines = append(lines, r.Lang.Say("tell.sent", j.ID, to.Name(), plaintext.Line(text, quotedChars)), j.To.Warning(r.Lang))
 		}
 		if f.Scheduler.ShortLived {
 			lines = append(lines, r.Lang.Say("job.no_daemon"))
