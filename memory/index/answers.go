@@ -29,11 +29,24 @@ func wantedFlags(query string) (flags byte) {
 	return flags
 }
 
-// flagsOf describes a doc by its text and its terms.
-func (b *batch) flagsOf(text string, terms []string) (flags byte) {
-	if strings.ContainsAny(text, "?？؟") {
-		flags |= isQuestion
+const (
+	questionMarks = "?？؟"
+	sentenceEnds  = ".!。！\n" + questionMarks
+)
+
+// firstSentence returns the sentence that text starts with, and whether it is a question.
+func firstSentence(text string) (sentence string, asked bool) {
+	end := strings.IndexAny(text, sentenceEnds)
+	if end < 0 {
+		return text, false
 	}
+	rest := strings.TrimLeft(text[end:], sentenceEnds)
+	sentence = text[:len(text)-len(rest)]
+	return sentence, strings.ContainsAny(sentence[end:], questionMarks)
+}
+
+// flagsOf tells which kinds of answer a doc holds, by its text and its terms.
+func (b *batch) flagsOf(text string, terms []string) (flags byte) {
 	if slices.ContainsFunc(terms, isTimeWord) {
 		flags |= namesTime
 	}

@@ -44,7 +44,7 @@ type Doc struct {
 func Add(tx *store.Tx, s scope.ID, docs []Doc) {
 	b := batch{
 		records: records{tx: tx, scope: s}, tokenizer: newTokenizer(),
-		chunks: map[int][]byte{}, refs: map[int][]byte{}, threads: map[string]threadEnd{}, uses: map[string][]int32{},
+		chunks: map[int][]byte{}, refs: map[int][]byte{}, threads: map[string]threadEnd{}, uses: map[string][]mention{},
 	}
 	b.stored = b.header()
 	if b.damaged || len(docs) == 0 {
@@ -67,7 +67,7 @@ type batch struct {
 	stored, totals header
 	chunks, refs   map[int][]byte
 	threads        map[string]threadEnd
-	uses           map[string][]int32
+	uses           map[string][]mention
 	scratch        []string
 }
 
@@ -79,20 +79,12 @@ type threadEnd struct {
 
 func (b *batch) add(doc Doc) {
 	n := b.totals.docs
-	b.scratch = b.tokenizer.terms(b.scratch[:0], doc.Text)
-	length := min(len(b.scratch), math.MaxUint16)
 	e := make(entry, entryBytes)
-	e[atFlags] = b.flagsOf(doc.Text, b.scratch)
-	for _, term := range b.scratch {
-		if e.newTerms() < maxNewTerms && !b.knows(term) && isTopical(term) && !isCommon(term) {
-			e[atNewTerms]++
-		}
-		b.uses[term] = append(b.uses[term], int32(n))
-	}
+	length := min(b.addText(n, e, doc.Text), math.MaxUint16)
 	name := b.tokenizer.terms(b.scratch[:0], doc.Speaker)
 	for _, term := range name {
 		if len(name) == 1 || !isLoneChar(term) {
-			b.uses[speakerMark+term] = append(b.uses[speakerMark+term], int32(n))
+			b.uses[speakerMark+term] = append(b.uses[speakerMark+term], mention{doc: int32(n)})
 		}
 	}
 
@@ -117,6 +109,28 @@ func (b *batch) add(doc Doc) {
 	b.refs[chunk] = append(appendNumbers(b.refs[chunk], len(doc.Ref)), doc.Ref...)
 	b.totals.docs++
 	b.totals.terms += length
+}
+
+// addText records the terms of doc n, and describes its text in its entry. It returns the number of terms.
+func (b *batch) addText(n int, e entry, text string) int {
+	b.scratch = b.scratch[:0]
+	for rest := text; rest != ""; {
+		sentence, asked := firstSentence(rest)
+		rest = rest[len(sentence):]
+		if asked {
+			e[atFlags] |= isQuestion
+		}
+		first := len(b.scratch)
+		b.scratch = b.tokenizer.terms(b.scratch, sentence)
+		for _, term := range b.scratch[first:] {
+			if e.newTerms() < maxNewTerms && !b.knows(term) && isTopical(term) && !isCommon(term) {
+				e[atNewTerms]++
+			}
+			b.uses[term] = append(b.uses[term], mention{int32(n), asked})
+		}
+	}
+	e[atFlags] |= b.flagsOf(text, b.scratch)
+	return len(b.scratch)
 }
 
 // knows reports whether an earlier doc has a term.

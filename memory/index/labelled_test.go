@@ -59,12 +59,16 @@ func loadLabelled(t *testing.T, folder string) (all []labelled) {
 	return all
 }
 
-// search asks on the day after the conversation ends.
+// tomorrow is the day after the conversation ends, on which its questions are asked.
+func (c labelled) tomorrow() time.Time { return c.Turns[len(c.Turns)-1].Date.AddDate(0, 0, 1) }
+
+func (c labelled) text(ref string) string { return c.texts[ref] }
+
 func (c labelled) search(t *testing.T, q Query) []Hit {
 	t.Helper()
-	q.Now = c.Turns[len(c.Turns)-1].Date.AddDate(0, 0, 1)
+	q.Now = c.tomorrow()
 	if !q.Quick {
-		q.Read = func(ref string) string { return c.texts[ref] }
+		q.Read = c.text
 	}
 	return searchIn(t, c.db, scope.Owner, q)
 }

@@ -28,8 +28,9 @@ type termSet uint32
 // term is one of a query's distinct terms.
 type term struct {
 	postings
-	weight  float64
-	topical bool
+	weight    float64
+	topical   bool
+	isSpeaker bool
 }
 
 func shorten(query string) string {

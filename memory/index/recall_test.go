@@ -9,7 +9,7 @@ import (
 const households = "testdata/households"
 
 func TestSearchFindsMostAnswersInAHouseholdsChat(t *testing.T) {
-	least := map[string]float64{"chinese.json": 0.77, "english.json": 0.67}
+	least := map[string]float64{"chinese.json": 0.78, "english.json": 0.68}
 	for _, c := range loadLabelled(t, households) {
 		recall := c.recall(t)
 		t.Logf("%s: recall at ten is %.3f over %d questions", c.name, recall, len(c.Questions))

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes with the layout and with the tokenizer.
-const version = 3
+const version = 4
 
 // The first byte of a key tells the kind of record.
 const (

@@ -36,17 +36,21 @@ func (t tokenizer) oneTermEach(list string) (found []string) {
 	return found
 }
 
-// relatedTo returns, for each of a query's terms that has any, the related terms that the query does not have itself.
-func relatedTo(terms []term) (groups [][]string) {
+// relatedTo returns, for each of a query's terms that has any, the related terms that are in the index and not in the query.
+func (x *search) relatedTo(terms []term) (groups [][]postings) {
 	taken := map[string]bool{}
 	for _, t := range terms {
 		taken[t.term] = true
 	}
 	for _, t := range terms {
-		var group []string
+		var group []postings
 		for _, other := range relatedTerms()[t.term] {
-			if !taken[other] {
-				group, taken[other] = append(group, other), true
+			if taken[other] {
+				continue
+			}
+			taken[other] = true
+			if p := x.postings(other); p.docs > 0 {
+				group = append(group, p)
 			}
 		}
 		if len(group) > 0 {
@@ -57,11 +61,11 @@ func relatedTo(terms []term) (groups [][]string) {
 }
 
 // scoreRelated scores each group of related terms as if it were one term, until the budget is spent.
-func (x *search) scoreRelated(groups [][]string, budget int) {
+func (x *search) scoreRelated(groups [][]postings, budget int) {
 	for _, group := range groups {
 		docs := 0
-		for _, term := range group {
-			if p := x.postings(term); p.docs <= budget {
+		for _, p := range group {
+			if p.docs <= budget {
 				x.countUses(p, 0)
 				docs, budget = docs+p.docs, budget-p.docs
 			}

@@ -4,22 +4,12 @@ import (
 	"cmp"
 	"container/heap"
 	"math"
-	"slices"
 	"time"
 
 	"brolly/internal/stable"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 )
-
-// A search reads at most this many postings. It starts with the rarest terms, so only the commonest
-// are left out.
-const (
-	maxPostings   = 80_000
-	quickPostings = 2500
-)
-
-const maxVariants = 4
 
 // Query is a search of one scope.
 type Query struct {
@@ -80,43 +70,42 @@ type docScore struct {
 	named, subject bool
 }
 
-func (x *search) run(q Query) []Hit {
-	text := shorten(q.Text)
-	terms, speakers := x.lookUp(newTokenizer().query(text))
-	var related [][]string
-	budget := maxPostings
-	if q.Quick {
-		budget = quickPostings
-		if len(terms) == 0 || terms[0].docs == 0 || terms[0].docs > budget || !x.canBeStrong(terms) {
-			return nil
-		}
-		speakers = slices.DeleteFunc(speakers, func(speaker postings) bool { return speaker.docs > budget })
-	} else {
-		related = relatedTo(terms)
-	}
-	if !x.allocate() {
+func (x *search) run(q Query) (hits []Hit) {
+	p, promising := x.plan(q)
+	if !promising {
 		return nil
 	}
-	x.scoreRelated(related, x.score(terms, budget))
-	x.markSpeakers(speakers)
-	best := x.candidates(namedDates(text, q.Now), wantedFlags(text), q.Quick)
-	if q.Read != nil && len(best) > 0 {
-		x.boostAgreement(best, terms, q.Read)
-	}
-
-	var hits []Hit
-	for _, c := range x.choose(best, q) {
+	for _, c := range x.choose(x.rank(p, q.Read), q) {
 		hits = append(hits, Hit{
-			Ref:    x.ref(int(c.doc)),
+			Ref:    c.ref,
 			Score:  float64(c.worth()),
-			Strong: isStrong(terms, x.docs[c.doc].matched, x.totals.docs),
+			Strong: isStrong(p.terms, x.docs[c.doc].matched, x.totals.docs),
 		})
 	}
 	return hits
 }
 
+// rank scores the docs that a plan finds. With read, it also learns from the first of them.
+func (x *search) rank(p plan, read func(ref string) string) ranking {
+	if !x.allocate() {
+		return nil
+	}
+	x.scoreRelated(p.related, x.score(p.terms, p.budget))
+	x.markSpeakers(p.speakers)
+	best := x.candidates(p.dates, p.wanted, p.quick)
+	if read != nil && len(best) > 0 {
+		x.boostAgreement(best, p.terms, read)
+	}
+	return best
+}
+
+type choice struct {
+	candidate
+	ref string
+}
+
 // choose takes the best candidates that the query does not skip, and puts them in order.
-func (x *search) choose(best ranking, q Query) (chosen []candidate) {
+func (x *search) choose(best ranking, q Query) (chosen []choice) {
 	for len(best) > 0 && len(chosen) < q.Limit {
 		c := best.take()
 		ref := x.ref(int(c.doc))
@@ -124,23 +113,11 @@ func (x *search) choose(best ranking, q Query) (chosen []candidate) {
 			return nil
 		}
 		if q.Skip == nil || !q.Skip(ref) {
-			chosen = append(chosen, c)
+			chosen = append(chosen, choice{c, ref})
 		}
 	}
-	stable.Sort(chosen, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.doc, a.doc)) })
+	stable.Sort(chosen, func(a, b choice) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.doc, a.doc)) })
 	return chosen
-}
-
-// canBeStrong reports whether any hit could be Strong, by judging a doc that has all the indexed
-// terms.
-func (x *search) canBeStrong(terms []term) bool {
-	var held termSet
-	for i, t := range terms[:min(len(terms), maxTerms)] {
-		if t.docs > 0 {
-			held |= 1 << i
-		}
-	}
-	return isStrong(terms, held, x.totals.docs)
 }
 
 // allocate makes room for the scores, and reports whether the index is sound. It first checks the totals against
@@ -166,6 +143,9 @@ func (x *search) score(terms []term, budget int) (left int) {
 			break
 		}
 		x.countUses(t.postings, 1<<i)
+		if t.isSpeaker {
+			t.weight *= weight.name
+		}
 		x.addScore(t.weight, t.docs)
 	}
 	return budget
@@ -180,39 +160,6 @@ func (x *search) markSpeakers(speakers []postings) {
 	}
 }
 
-// lookUp finds the postings of the terms, and of the speakers that they name.
-func (x *search) lookUp(terms []term) (_ []term, speakers []postings) {
-	for i := range terms {
-		t := &terms[i]
-		t.postings = x.postings(t.term)
-		if speaker := x.postings(speakerMark + t.term); speaker.docs > 0 {
-			speakers = append(speakers, speaker)
-			t.weight, t.topical = t.weight*weight.name, false
-		}
-	}
-	for _, t := range terms {
-		if root := t.root(); root != "" && len(terms) < maxTerms {
-			terms = x.appendVariants(terms, root)
-		}
-	}
-	sortRarestFirst(terms)
-	return terms, speakers
-}
-
-func (x *search) appendVariants(terms []term, root string) []term {
-	limit := min(len(terms)+maxVariants, maxTerms)
-	for key := range keywords.Scan(x.tx, x.scope, tailPrefix+root, "") {
-		if len(terms) == limit {
-			break
-		}
-		variant := key[len(tailPrefix):]
-		if !slices.ContainsFunc(terms, func(t term) bool { return t.term == variant }) {
-			terms = append(terms, term{postings: x.postings(variant), weight: variantWeight})
-		}
-	}
-	return terms
-}
-
 func (x *search) entry(doc int) entry {
 	chunk := doc / chunkDocs
 	if x.chunks[chunk] == nil {
@@ -223,12 +170,12 @@ func (x *search) entry(doc int) entry {
 
 // countUses adds up the uses of a term for its docs, their neighbours and their exchanges.
 func (x *search) countUses(p postings, bit termSet) {
-	for doc, count := range x.docsOf(p, x.totals.docs) {
-		e, uses := x.entry(doc), float64(count)
+	for doc, use := range x.docsOf(p, x.totals.docs) {
+		e, uses := x.entry(doc), float64(use.count)
 		x.docs[doc].matched |= bit
 		x.addUses(doc, uses)
 		forward := weight.neighbour
-		if e.is(isQuestion) {
+		if use.asked {
 			forward = weight.question
 		}
 		if next := doc + e.after(); next != doc && x.addUses(next, uses*forward) {
@@ -295,24 +242,25 @@ func (t *tally) addScore(worth, length float64) {
 // matched only through a neighbour, a date or a speaker.
 func (x *search) candidates(dates spans, wanted byte, directOnly bool) ranking {
 	var best ranking
+	base := x.base()
 	for doc, d := range x.docs {
 		if directOnly && d.matched == 0 || d.score == 0 && !d.named && len(dates) == 0 {
 			continue
 		}
 		e := x.entry(doc)
-		dated := dates.contain(e.day())
-		if d.score == 0 && !d.named && !dated {
+		inPeriod := dates.contain(e.day())
+		if d.score == 0 && !d.named && !inPeriod {
 			continue
 		}
-		score := float64(d.score) + weight.exchange*float64(x.exchange(e).score) + weight.base
+		score := float64(d.score) + weight.exchange*float64(x.exchange(e).score) + base
 		if e.is(wanted) {
 			score *= weight.answer
 		}
 		if e.is(isQuestion) {
 			score *= weight.asking
 		}
-		if dated {
-			score *= weight.date
+		if inPeriod {
+			score *= weight.inPeriod
 		}
 		if d.named {
 			score *= weight.speaker
@@ -326,11 +274,17 @@ func (x *search) candidates(dates spans, wanted byte, directOnly bool) ranking {
 	return best
 }
 
+// base shrinks in a small index, as the worth of every word does. Otherwise a date or a speaker would outweigh any match.
+func (x *search) base() float64 {
+	const smallIndex = 300
+	return weight.base * min(1, rarity(1, x.totals.docs)/rarity(1, smallIndex))
+}
+
 // newsIn returns a factor that grows with the signs that a doc tells of something new.
 func newsIn(e entry) float64 {
 	news := 1 + (weight.fresh-1)*math.Sqrt(float64(e.newTerms())/maxNewTerms)
 	if e.is(namesTime) {
-		news *= weight.dated
+		news *= weight.tellsWhen
 	}
 	if e.before() == 0 && e.after() > 0 {
 		news *= weight.opening

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"brolly/internal/store"
 	"brolly/internal/store/scope"
 )
 
@@ -109,6 +110,31 @@ func TestAnAnswerIsFoundByItsQuestion(t *testing.T) {
 	wantRefs(t, strong(hits), "question")
 }
 
+func TestAReplyCountsForTheWordsThatWereAskedAndNotForTheRest(t *testing.T) {
+	for _, c := range []struct{ query, asks, tells string }{
+		{"dentist", "Lovely weather. Which dentist?!", "Lovely dentist. Which weather?"},
+		{"牙医", "天气不错。牙医怎样？", "牙医不错！天气怎样？"},
+	} {
+		db := indexOf(t,
+			Doc{Ref: "asks", At: now, Thread: "a", Text: c.asks}, Doc{Ref: "answer", At: now, Thread: "a", Text: "ok"},
+			Doc{Ref: "tells", At: now, Thread: "b", Text: c.tells}, Doc{Ref: "aside", At: now, Thread: "b", Text: "ok"},
+		)
+		if got := refs(find(t, db, c.query)); len(got) != 4 || got[0] != "answer" || got[3] != "aside" {
+			t.Errorf("%q found %v", c.query, got)
+		}
+	}
+}
+
+func TestInAShortHistoryARareWordOutweighsTheWrongDateOrSpeaker(t *testing.T) {
+	docs := slices.Repeat([]Doc{{Ref: "other", At: now, Speaker: "Ann", Text: "tea"}}, 20)
+	db := indexOf(t, append(docs, Doc{Ref: "passport", At: now.AddDate(0, 0, -5), Speaker: "Li", Text: "passport"})...)
+	for _, query := range []string{"I need the passport today", "Ann's passport"} {
+		if hits := find(t, db, query); hits[0].Ref != "passport" {
+			t.Errorf("%q found %v", query, hits)
+		}
+	}
+}
+
 func TestTheDateAndTheSpeakerDecideBetweenEqualMatches(t *testing.T) {
 	db := indexOf(t,
 		Doc{Ref: "May", At: now.AddDate(0, -10, 0), Speaker: "Li", Text: "pottery class 陶艺"},
@@ -183,10 +209,23 @@ func TestTheFirstMentionIsAmongTheHitsAndTheLatestLeadsThem(t *testing.T) {
 }
 
 func TestHitsThatAgreeComeFirst(t *testing.T) {
-	texts := []string{"garden roses pruned", "garden roses planted", "garden party cancelled"}
+	// The wine is in no other hit, so the hit that has it agrees with none.
+	texts := []string{"garden roses pruned", "garden roses planted", "garden wine cancelled", "wine", "garden party cleared"}
 	read := func(ref string) string {
 		n, _ := strconv.Atoi(ref)
 		return texts[n]
 	}
-	wantRefs(t, searchIn(t, indexOf(t, notes(texts...)...), scope.Owner, Query{Text: "garden", Limit: 3, Read: read}), "1", "0", "2")
+	wantRefs(t, searchIn(t, indexOf(t, notes(texts...)...), scope.Owner, Query{Text: "garden", Limit: 4, Read: read}), "1", "0", "4", "2")
+}
+
+func TestASearchThatCanFindNothingMakesNoTables(t *testing.T) {
+	x := read(t, indexOf(t, notes("tea")...), func(tx *store.Tx) search {
+		x := search{records: records{tx: tx, scope: scope.Owner}}
+		x.totals = x.header()
+		wantRefs(t, x.run(Query{Text: "where is the dog?", Limit: 10}))
+		return x
+	})
+	if x.docs != nil {
+		t.Error("it made room for scores")
+	}
 }

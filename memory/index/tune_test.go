@@ -1,36 +1,45 @@
 package index
 
 import (
-	"cmp"
 	"flag"
 	"math"
 	"slices"
 	"testing"
+
+	"brolly/internal/store"
+	"brolly/internal/store/scope"
 )
 
 var tuneOn = flag.String("tune", "", "a folder of labelled conversations to tune the weights on")
 
-// knob is a weight to tune, with the value that it starts from and the size of a step.
-type knob struct {
-	value       *float64
-	start, step float64
-}
+// sharpness is the power of its score to which a doc's chance of being picked is proportional. It is tuned along
+// with the weights, but changes no ranking.
+var sharpness float64
 
-var knobs = []knob{
-	{&weight.question, 0.9, 0.1},
-	{&weight.neighbour, 0.25, 0.1},
-	{&weight.earlier, 0.15, 0.1},
-	{&weight.exchange, 0.6, 0.1},
-	{&weight.name, 0.2, 0.1},
-	{&weight.related, 0, 0.1},
-	{&weight.length, 0.25, 0.1},
-	{&weight.base, 0.5, 0.3},
-	{&weight.speaker, 1.5, 0.15},
-	{&weight.subject, 1, 0.3},
-	{&weight.answer, 1, 0.2},
-	{&weight.dated, 1, 0.1},
-	{&weight.fresh, 1, 0.1},
-	{&weight.agreement, 1, 0.8},
+// knobs are the numbers to tune, each with the value that it starts from and is pulled towards.
+var knobs = []struct {
+	value *float64
+	start float64
+}{
+	{&weight.question, 0.9},
+	{&weight.neighbour, 0.25},
+	{&weight.earlier, 0.15},
+	{&weight.later, 0.15},
+	{&weight.exchange, 0.6},
+	{&weight.name, 0.2},
+	{&weight.related, 0.25},
+	{&weight.length, 0.25},
+	{&weight.base, 0.5},
+	{&weight.inPeriod, 3},
+	{&weight.speaker, 1.5},
+	{&weight.subject, 1},
+	{&weight.answer, 1},
+	{&weight.tellsWhen, 1},
+	{&weight.opening, 1.3},
+	{&weight.asking, 0.9},
+	{&weight.fresh, 1},
+	{&weight.agreement, 1},
+	{&sharpness, 4},
 }
 
 // The figure that counts is that of each conversation under weights that were tuned on the others.
@@ -49,47 +58,86 @@ func TestTunedWeightsHoldForAConversationThatWasLeftOut(t *testing.T) {
 		found, questions = found+recall*count, questions+count
 	}
 	tune(t, all)
-	t.Logf("left out: %.4f. Tuned on all, the weights are %+.2v", found/questions, weight)
-	if found/questions < 0.82 {
-		t.Error("want at least 0.82")
+	t.Logf("left out: %.4f. Tuned on all, the weights are %+.3v", found/questions, weight)
+	if found/questions < 0.83 {
+		t.Error("want at least 0.83")
 	}
 }
 
-// tune climbs the slope of the smooth recall, by at most a step for each weight in a round.
+// tune lowers a softmax ranking loss by Newton's method. It works on the logarithms of the knobs, which keeps them positive.
 func tune(t *testing.T, on []labelled) {
-	const rounds, climb = 12, 300
+	const rounds, longestStep = 8, 0.7
 	for _, k := range knobs {
 		*k.value = k.start
 	}
 	for range rounds {
-		for _, k := range knobs {
-			now := *k.value
-			*k.value = now + k.step
-			above := smoothRecall(t, on)
-			*k.value = max(now-k.step, 0)
-			slope := (above - smoothRecall(t, on)) / 2
-			*k.value = max(now+k.step*max(min(slope*climb, 0.7), -0.7), 0)
+		l := pullToStart()
+		for _, c := range on {
+			c.addLoss(t, l)
+		}
+		step := l.newtonStep()
+		longest := max(slices.Max(step), -slices.Min(step), longestStep)
+		for i, k := range knobs {
+			*k.value *= math.Exp(step[i] * longestStep / longest)
 		}
 	}
 }
 
-// smoothRecall gives a hit near the tenth place part of its credit, so that a small change of a weight shows.
-func smoothRecall(t *testing.T, on []labelled) float64 {
-	const sharpness = 10
-	var sum, questions float64
-	for _, c := range on {
+// addLoss adds the loss of each of the conversation's questions.
+func (c labelled) addLoss(t *testing.T, l loss) {
+	err := c.db.View(func(tx *store.Tx) error {
+		x := search{records: records{tx: tx, scope: scope.Owner}}
+		x.totals = x.header()
 		for _, q := range c.Questions {
-			questions++
-			hits := c.search(t, Query{Text: q.Question, Limit: 50})
-			slices.SortFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-			for _, hit := range hits {
-				if slices.Contains(q.Evidence, hit.Ref) {
-					last := len(hits) - 1
-					edge := (hits[min(9, last)].Score + hits[min(10, last)].Score) / 2
-					sum += 1 / (1 + math.Pow(edge/hit.Score, sharpness)) / float64(len(q.Evidence))
+			p, _ := x.plan(Query{Text: q.Question, Now: c.tomorrow()})
+			var answers, rivals []sample
+			for doc, s := range c.samples(&x, p) {
+				switch {
+				case s.slopes == nil: // The search did not find it.
+				case slices.Contains(q.Evidence, c.Turns[doc].ID):
+					answers = append(answers, s)
+				default:
+					rivals = append(rivals, s)
 				}
 			}
+			l.addQuestion(answers, rivals, 1/float64(len(q.Evidence)))
 		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
-	return sum / questions
+}
+
+// samples measures how the score of each doc moves with each knob.
+func (c labelled) samples(x *search, p plan) []sample {
+	const nudge = 0.01
+	logits := func(read func(ref string) string) []float64 {
+		byDoc := make([]float64, len(c.Turns))
+		for _, found := range x.rank(p, read) {
+			byDoc[found.doc] = sharpness * math.Log(float64(found.worth()))
+		}
+		return byDoc
+	}
+	plain, full := logits(nil), logits(c.text)
+	samples := make([]sample, len(c.Turns))
+	for _, found := range x.rank(p, nil) {
+		samples[found.doc] = sample{full[found.doc], make([]float64, len(knobs))}
+	}
+	for i, k := range knobs {
+		// Feedback is slow, and jumps when the first hits change, so it is left out for the knobs that can do without it.
+		before, read := plain, (func(ref string) string)(nil)
+		if k.value == &weight.agreement || k.value == &sharpness {
+			before, read = full, c.text
+		}
+		value := *k.value
+		*k.value *= math.Exp(nudge)
+		for doc, after := range logits(read) {
+			if slopes := samples[doc].slopes; slopes != nil {
+				slopes[i] = (after - before[doc]) / nudge
+			}
+		}
+		*k.value = value
+	}
+	return samples
 }
