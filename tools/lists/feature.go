@@ -13,6 +13,7 @@ import (
 	"brolly/memory"
 	"brolly/schedules"
 	"brolly/tools"
+	"brolly/tools/shelf"
 )
 
 func init() {
@@ -38,9 +39,7 @@ func Feature(core tools.Core) tools.Feature {
 		Prompt:  prompt,
 		Brief:   []schedules.BriefPart{briefPart(core.DB)},
 		Buttons: map[queue.Action]bot.Handler{TickAction: tick, UndoListAction: bot.ButtonWithReply(undo)},
-		Data: []memory.Data{
-			{Tables: []string{"list_items", "shared_lists", "taken_off"}, Match: match, Forget: forget, Export: export, Expire: memory.NoExpiry},
-		},
+		Data:    []memory.Data{shelf.Data(allLists, items, removedShared, Item.thing, export)},
 	}
 }
 
@@ -66,35 +65,8 @@ func prompt(tx *store.Tx, call tools.Call) string {
 	return "Lists: " + strings.Join(names, ", ") + "."
 }
 
-func match(tx *store.Tx, t memory.Target) (found []memory.Match) {
-	for _, i := range items.List(tx, t.Scope, "") {
-		if t.Holds(i.Words()) {
-			found = append(found, memory.Match{Text: i.Text, Line: i.Words()})
-		}
-	}
-	if t.Sharer == "" {
-		return found
-	}
-	for _, i := range items.List(tx, scope.Household, "") {
-		if i.Author == t.Sharer && t.Holds(i.Words()) {
-			found = append(found, memory.Match{Text: i.Text, Line: i.Words(), ShownIn: i.ShownIn})
-		}
-	}
-	for _, i := range removedShared.List(tx, t.Sharer, "") {
-		if t.Holds(i.Words()) {
-			found = append(found, memory.Match{Text: i.Text, ShownIn: i.ShownIn})
-		}
-	}
-	return found
-}
-
-func forget(tx *store.Tx, t memory.Target) {
-	holds := func(i Item) bool { return t.Holds(i.Words()) }
-	items.DeleteIf(tx, t.Scope, holds)
-	if t.Sharer != "" {
-		items.DeleteIf(tx, scope.Household, func(i Item) bool { return i.Author == t.Sharer && holds(i) })
-		removedShared.DeleteIf(tx, t.Sharer, holds)
-	}
+func (i Item) thing() shelf.Thing {
+	return shelf.Thing{Author: i.Author, Text: i.Text, Words: i.Words(), ShownIn: i.ShownIn}
 }
 
 func export(tx *store.Tx, s scope.ID) []memory.File {
