@@ -91,6 +91,7 @@ func (r *run) retireEntries(tx *store.Tx) {
 // refuse ends an item before its turn has begun, and reports the failure to whoever waits for it.
 func (a *Agent) refuse(tx *store.Tx, item queue.Item, failure error) {
 	a.Inbox.Done(tx, item)
+	failure = item.Caller.Advise(failure)
 	switch {
 	case item.Kind == queue.Report:
 	case item.Task.Asked:
@@ -100,7 +101,7 @@ func (a *Agent) refuse(tx *store.Tx, item queue.Item, failure error) {
 		a.Scheduler.Finish(tx, item, schedules.Outcome{Err: failure})
 		return
 	}
-	m := queue.Text(say.Why(item.Caller.Lang, item.Caller.Advise(failure)))
+	m := queue.Text(say.Why(item.Caller.Lang, failure))
 	m.Answers, m.Failed, m.Reply = []string{item.Event.MessageID}, true, true
 	if item.Kind == queue.Said {
 		m.Offer = retryOffer(item, failure)

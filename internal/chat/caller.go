@@ -39,10 +39,14 @@ type Caller struct {
 // Trusted reports whether the caller is the owner or a member.
 func (c Caller) Trusted() bool { return c.Role == Owner || c.Role == Member }
 
-// Advise fits an error's advice to the caller's chat, since the web app has pages for what is otherwise set in config.yaml.
+// Advise fits an error's advice to the caller. The web app has pages for what is otherwise set in config.yaml, and only
+// the owner can change either.
 func (c Caller) Advise(err error) error {
-	if c.Address.Platform == Web {
+	switch {
+	case c.Address.Platform == Web:
 		return say.InApp(err)
+	case c.Role != Owner:
+		return say.ForMember(err)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"brolly/internal/chat"
+	"brolly/internal/people"
 	"brolly/internal/people/rights"
 	"brolly/internal/plaintext"
 	"brolly/internal/queue"
@@ -32,7 +33,9 @@ func (f Finder) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Mes
 	case r.everything() && !seat.May(rights.ForgetEverything):
 		return m, say.Error("forget.group_owner")
 	case r.everything():
-		m = queue.Text(lang.Say("forget.all_ask"))
+		if m, err = store.Read(f.DB, r.askAboutEverything); err != nil {
+			return m, err
+		}
 	default:
 		if err = f.DB.RetryAfterSalvage(func() (err error) { m, err = f.matches(r); return err }); err != nil {
 			return m, err
@@ -42,6 +45,16 @@ func (f Finder) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Mes
 	m.Offer = queue.Ask(queue.Choice{Label: lang.Say("forget.yes"), Action: Action, Arg: r.Words, Word: "approve"}, queue.Cancel(lang))
 	m.Offer.Expires = time.Now().Add(questionLife)
 	return m, nil
+}
+
+// askAboutEverything warns somebody who uses the web app, since that may be their only way in.
+func (r request) askAboutEverything(tx *store.Tx) queue.Message {
+	s, lang := r.By.Scope, r.By.Lang
+	m := queue.Text(lang.Say("forget.all_ask"))
+	if len(people.Passes(tx, s, people.Session))+len(people.Passes(tx, s, people.Token)) > 0 {
+		m = m.WithText(lang.Say("forget.signs_out"))
+	}
+	return m
 }
 
 func (f Finder) matches(r request) (m queue.Message, err error) {

@@ -7,15 +7,23 @@ import (
 )
 
 // InApp returns the phrase's wording for the web app, if it has one. That points to a page, and not to config.yaml.
-func (p Phrase) InApp() Phrase {
-	if twin := "inapp." + p; English.translate(twin, -1) != "" {
-		return twin
+func (p Phrase) InApp() Phrase { return p.twin("inapp.") }
+
+// twin returns the phrase that has the same id after a prefix, or p if there is none.
+func (p Phrase) twin(prefix Phrase) Phrase {
+	if English.translate(prefix+p, -1) != "" {
+		return prefix + p
 	}
 	return p
 }
 
 // InApp gives an error, and the errors that it quotes, their wording for the web app.
-func InApp(err error) error {
+func InApp(err error) error { return withTwins("inapp.", err) }
+
+// ForMember is like InApp, for somebody who cannot run commands or edit files on the server.
+func ForMember(err error) error { return withTwins("member.", err) }
+
+func withTwins(prefix Phrase, err error) error {
 	found, ok := errors.AsType[*phraseError](err)
 	if !ok {
 		return err
@@ -23,10 +31,10 @@ func InApp(err error) error {
 	args := slices.Clone(found.args)
 	for i, arg := range args {
 		if cause, isError := arg.(error); isError {
-			args[i] = InApp(cause)
+			args[i] = withTwins(prefix, cause)
 		}
 	}
-	return replace(err, found, Error(found.phrase.InApp(), args...))
+	return replace(err, found, Error(found.phrase.twin(prefix), args...))
 }
 
 // TextInApp is InApp for an error that was kept only as text. It replaces the advice, which follows the last value.
