@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -55,7 +53,7 @@ func (c *cli) backup() *cobra.Command {
 func (c *cli) restore() *cobra.Command {
 	cmd := &cobra.Command{Use: "restore FILE", Short: "Make the home what a backup holds", Args: takes(1, 1)}
 	force := cmd.Flags().Bool("force", false, "replace a home that has been used, without asking")
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := backup.Verify(args[0]); err != nil {
 			return fmt.Errorf("%s: %w", args[0], err)
 		}
@@ -68,7 +66,8 @@ func (c *cli) restore() *cobra.Command {
 		}
 		release()
 		used := backup.Used(c.home)
-		if used && !*force && !confirmed(c.home+" has been used. Move what it holds aside and restore?") {
+		question := c.home + " has been used. Move what it holds aside and restore?"
+		if used && !*force && (!interactive() || !confirmed(cmd.Context(), question)) {
 			return fmt.Errorf("%s has been used, and is unchanged; add --force to move what it holds aside, or choose another with --home", c.home)
 		}
 		aside, err := backup.Restore(args[0], c.home, used, daemon.CatchUp)
@@ -83,13 +82,4 @@ func (c *cli) restore() *cobra.Command {
 		return printText("Restored " + c.home + ".")
 	}
 	return cmd
-}
-
-func confirmed(question string) bool {
-	if !interactive() {
-		return false
-	}
-	fmt.Fprint(os.Stderr, question, " [y/N] ")
-	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is no
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"brolly/bot/terminal"
+	"brolly/internal/say"
 )
 
 const prompt = "› "
@@ -31,7 +33,7 @@ func (c *cli) chat() *cobra.Command {
 		if !interactive() {
 			return s.chatThroughPipe(cmd.Context())
 		}
-		return withConsole(func(console *readline.Instance) error { return s.chatOnConsole(cmd.Context(), console) })
+		return withConsole(func(console *readline.Instance) error { return s.chatOnConsole(cmd.Context(), console, "") })
 	}
 	return cmd
 }
@@ -49,8 +51,6 @@ func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
 		first, err := c.offerSetup(cmd.Context(), console)
 		if err != nil || isQuit(first) {
 			return err
-		} else if first != "" {
-			s.send(first)
 		}
 		h, _, err := c.openOrFind(cmd.Context(), false, console.Stderr())
 		if h != nil {
@@ -60,7 +60,7 @@ func (c *cli) runAndChat(cmd *cobra.Command, args []string) error {
 			err = h.printClaimCode(console)
 		}
 		if err == nil {
-			err = s.chatOnConsole(cmd.Context(), console)
+			err = s.chatOnConsole(cmd.Context(), console, first)
 		}
 		return errors.Join(err, h.release(c.forceStop))
 	})
@@ -104,26 +104,31 @@ func withConsole(use func(*readline.Instance) error) error {
 	return use(console)
 }
 
-// greet prints the opening lines of a chat. It ignores a bad config, which opening the home reports.
-func (s *chatSession) greet(console io.Writer) {
+// greet prints the opening lines of a chat, in the language of its first message if that has been typed. It ignores a
+// bad config, which opening the home reports.
+func (s *chatSession) greet(console io.Writer, first string) {
 	cfg, err := s.cli.config()
 	if err != nil {
 		return
 	}
-	lang := terminalLang(cfg)
+	lang := cmp.Or(say.Guess(first), terminalLang(cfg))
 	fmt.Fprintln(console, faint(lang.Say("terminal.keys")))
 	if s.client.Folder != "" {
 		fmt.Fprintln(console, faint(lang.Say("terminal.folder", s.client.Folder)))
 	}
-	if len(cfg.Models) == 0 {
+	if len(cfg.Models) == 0 && first == "" { // otherwise the answer says so
 		fmt.Fprintln(console, lang.Say("no.model", filepath.Join(s.cli.home, "config.yaml")))
 	}
 }
 
-func (s *chatSession) chatOnConsole(parent context.Context, console *readline.Instance) error {
+// chatOnConsole chats until the person quits. first is a message that they have typed already, if any.
+func (s *chatSession) chatOnConsole(parent context.Context, console *readline.Instance, first string) error {
 	ctx, leave := context.WithCancel(parent)
 	defer leave()
-	s.greet(console)
+	s.greet(console, first)
+	if first != "" {
+		s.send(first)
+	}
 	go func() {
 		defer leave()
 		s.readLines(console)

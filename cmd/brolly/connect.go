@@ -41,11 +41,7 @@ func (c *cli) disconnect() *cobra.Command {
 	cmd := &cobra.Command{Use: "disconnect NAME", Short: "Revoke a connected account and remove it", Args: takes(1, 2)}
 	whose := cmd.Flags().String("for", "", aboutWhose)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		text, err := call(cmd.Context(), c, api.Disconnect, connecting(*whose, args))
-		if err != nil {
-			return err
-		}
-		return printText(text)
+		return printAnswer(cmd.Context(), c, api.Disconnect, connecting(*whose, args))
 	}
 	return cmd
 }

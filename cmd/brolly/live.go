@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -9,12 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"brolly/internal/api"
 	"brolly/internal/doctor"
 	"brolly/internal/outbound"
-	"brolly/internal/setup"
 )
 
 const liveReportName = "live-report.md"
@@ -95,22 +92,11 @@ func (c *cli) newLive(ctx context.Context, scratch string) (*doctor.Live, error)
 
 // askToGoAhead returns an error unless a person at the terminal says yes.
 func askToGoAhead(ctx context.Context) error {
-	if !isTerminal(os.Stdin) {
+	switch {
+	case !isTerminal(os.Stdin):
 		return errors.New("nothing was sent, because there is no terminal to ask at; to agree to the above, run `brolly doctor --live --yes`")
+	case !confirmed(ctx, "Go ahead?"):
+		return errors.New("nothing was sent; `brolly doctor` without --live checks your services and writes to none")
 	}
-	fmt.Fprint(os.Stderr, "Go ahead? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n') // the end of the input is a no
-		answers <- strings.TrimSpace(answer)
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if !setup.IsYes(answer) {
-			return errors.New("nothing was sent; `brolly doctor` without --live checks your services and writes to none")
-		}
-		return nil
-	}
+	return nil
 }

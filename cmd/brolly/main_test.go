@@ -380,3 +380,27 @@ func TestWithoutBubblewrapNothingRunsUnasked(t *testing.T) {
 		t.Errorf("got %q, %v", out, err)
 	}
 }
+
+func TestAFirstMessageInChineseGetsNoEnglishAfterIt(t *testing.T) {
+	t.Parallel()
+	s := onScreen(t, command(t, serveFakes(t), withWeather))
+	s.press("", en("init.offer"), prompt)
+	s.press("你好\r", zh("terminal.keys"), zh("no.model"), prompt)
+	if _, english := phrase.Cut(s.all.String(), en("no.model")); english {
+		t.Errorf("English is on the screen:\n%s", s.all.String())
+	}
+	s.leave()
+}
+
+func TestAnInterruptedRestoreStopsAtItsQuestion(t *testing.T) {
+	t.Parallel()
+	file := filepath.Join(t.TempDir(), "home.tar.gz")
+	backup := command(t, serveFakes(t), withWeather, "backup", file)
+	must(t, backup.Run())
+	s := onScreen(t, beside(t, backup, "restore", file))
+	s.press("", "[y/N]")
+	s.press("\x03")
+	if err := s.cmd.Wait(); s.cmd.ProcessState.ExitCode() != 1 {
+		t.Errorf("it ended with %v", err)
+	}
+}

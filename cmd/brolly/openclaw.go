@@ -134,3 +134,11 @@ func describeJob(j openclaw.Job) string {
 	}
 	return strings.Join(append(lines, j.Remarks...), "\n      ")
 }
+
+// firings returns the next times at which a rule fires, at most count of them.
+func firings(rule when.Rule, now time.Time, count int) (times []string) {
+	for at, ok := rule.Next(now); ok && len(times) < count; at, ok = rule.Next(at) {
+		times = append(times, at.Format(time.RFC3339))
+	}
+	return times
+}

@@ -43,6 +43,15 @@ func printListing[T any](items []T, text string, asJSON bool) error {
 
 func jsonFlag(cmd *cobra.Command) *bool { return cmd.Flags().Bool("json", false, "print JSON") }
 
+// printAnswer calls a route and prints its text.
+func printAnswer[In any](ctx context.Context, c *cli, route api.Route[In, string], in In) error {
+	text, err := call(ctx, c, route, in)
+	if err != nil {
+		return err
+	}
+	return printText(text)
+}
+
 // list calls a route and prints its listing.
 func list[In, T any](ctx context.Context, c *cli, route api.Route[In, api.Listing[T]], in In, asJSON bool) error {
 	listing, err := call(ctx, c, route, in)

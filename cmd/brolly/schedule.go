@@ -75,11 +75,7 @@ func (c *cli) onJob(name, about string, route api.Route[uint64, string]) *cobra.
 			if err != nil {
 				return fmt.Errorf("%q is not a job's number; `brolly schedule list` shows them", args[0])
 			}
-			text, err := call(cmd.Context(), c, route, id)
-			if err != nil {
-				return err
-			}
-			return printText(text)
+			return printAnswer(cmd.Context(), c, route, id)
 		},
 	}
 }
@@ -160,12 +156,4 @@ func printFirings(reading when.Reading, now time.Time, count int) error {
 		count--
 	}
 	return nil
-}
-
-// firings returns the next times at which a rule fires, at most count of them.
-func firings(rule when.Rule, now time.Time, count int) (times []string) {
-	for at, ok := rule.Next(now); ok && len(times) < count; at, ok = rule.Next(at) {
-		times = append(times, at.Format(time.RFC3339))
-	}
-	return times
 }

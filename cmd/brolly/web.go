@@ -77,11 +77,7 @@ func (c *cli) token() *cobra.Command {
 	var whose string
 	withName := func(route api.Route[api.TokenName, string]) func(*cobra.Command, []string) error {
 		return func(cmd *cobra.Command, args []string) error {
-			text, err := call(cmd.Context(), c, route, api.TokenName{Name: args[0], For: api.Whose(whose)})
-			if err != nil {
-				return err
-			}
-			return printText(text)
+			return printAnswer(cmd.Context(), c, route, api.TokenName{Name: args[0], For: api.Whose(whose)})
 		}
 	}
 	listing := &cobra.Command{Use: "list", Short: "List the tokens", Args: takes(0, 0)}

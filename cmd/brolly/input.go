@@ -1,9 +1,16 @@
 package main
 
 import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/chzyer/readline"
+
+	"brolly/internal/setup"
 )
 
 // hiding is true while a key is being typed.
@@ -33,4 +40,20 @@ func readHidden(console *readline.Instance) (string, error) {
 	line, err := console.Readline()
 	_ = console.SaveHistory("") // this drops the history's copy of the line being edited
 	return line, err
+}
+
+// confirmed asks a question at the terminal. An interruption and the end of the input both count as no.
+func confirmed(ctx context.Context, question string) bool {
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	answers := make(chan string, 1)
+	go func() {
+		answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+		answers <- strings.TrimSpace(answer)
+	}()
+	select {
+	case <-ctx.Done():
+		return false
+	case answer := <-answers:
+		return setup.IsYes(answer)
+	}
 }
