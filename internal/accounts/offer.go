@@ -20,7 +20,6 @@ type Offer struct {
 	HasCalendars bool
 	// OnePerPerson makes a new account replace the person's last one of the kind.
 	OnePerPerson bool
-	OwnerOnly    bool
 	// SignIn asks for what the kind needs, tries it, and returns the account, which the caller stores. It need not
 	// set the ID, Scope or Kind, and its Name is used only if the person gave none. It runs in a goroutine of its
 	// own, and ctx ends when the person cancels or the sign-in expires. Its error is shown to the person.

@@ -76,7 +76,7 @@ func (s *Set) group(r *bot.Request) error {
 		}
 		people.PutGroup(tx, g)
 		word := func(on bool) say.Phrase { return either(on, say.Phrase("yes"), say.Phrase("no")) }
-		on := g.Enabled || s.People.GroupConfigured(g)
+		on := s.People.GroupAllowed(g)
 		if on && !wasOn {
 			m = queue.Text(r.Lang.Say("group.hello"), bot.CommandHint(r.Caller), r.Bot.ListeningNotice(tx, r.Caller), r.Bot.GroupPrivacyHint(r.Caller))
 		}

@@ -14,6 +14,9 @@ import (
 	"brolly/tools"
 )
 
+// unlimited is the pace of a channel that has no platform to overload.
+var unlimited = chat.Pace{Overall: rate.Inf, Private: rate.Inf, Group: rate.Inf}
+
 // connectable is a driver whose accounts /connect can add.
 type connectable interface {
 	Offer(*http.Transport) accounts.Offer
@@ -34,7 +37,6 @@ func (d *Daemon) platforms() []chat.Platform {
 }
 
 func (d *Daemon) addChannels() {
-	unlimited := chat.Pace{Overall: rate.Inf, Private: rate.Inf, Group: rate.Inf}
 	d.Terminal = terminal.New(func(at chat.Address) { d.Outbox.Wake(scope.Owner, at) }, d.secrets)
 	d.Bot.Add(chat.Terminal, "", d.Terminal, unlimited)
 	for _, c := range d.Config.Channels() {

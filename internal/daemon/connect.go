@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net"
 
 	"brolly/internal/accounts"
 	"brolly/internal/api"
@@ -20,9 +19,6 @@ import (
 
 func (d *Daemon) newBroker() (*connect.Broker, error) {
 	b := &connect.Broker{Core: d.Core, Life: d.intake, Listen: d.options.Listen}
-	if b.Listen == nil {
-		b.Listen = net.Listen
-	}
 	if d.servesApp() {
 		b.AppAddress = webapp.Address(d.Config.HTTP)
 	}

@@ -14,16 +14,13 @@ import (
 	"brolly/bot"
 	"brolly/bot/terminal"
 	"brolly/internal/budget"
-	"brolly/internal/chat"
 	"brolly/internal/commands"
 	"brolly/internal/config"
 	"brolly/internal/daemon/health"
 	"brolly/internal/forget"
 	"brolly/internal/outbound"
-	"brolly/internal/people"
 	"brolly/internal/queue"
 	"brolly/internal/secret"
-	"brolly/internal/store"
 	"brolly/internal/webapp"
 	"brolly/schedules"
 	"brolly/tools"
@@ -177,15 +174,6 @@ func (d *Daemon) handle(ctx context.Context, item *queue.Item) error {
 		return d.checker.Check(ctx, *item)
 	}
 	return d.Agent.Handle(ctx, item)
-}
-
-// ClaimCode returns the code that makes its first sender the owner, or "" if the bot has one.
-func (d *Daemon) ClaimCode() (code string, err error) {
-	if unowned, err := store.Read(d.DB, d.People.NeedsOwner); err != nil || !unowned {
-		return "", err
-	}
-	err = d.DB.Write(func(tx *store.Tx) { code = people.NewCode(tx, people.Claim, chat.Caller{}) })
-	return code, err
 }
 
 // drain lets the turns and sends under way finish, within a bound or until hurry ends.

@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 	"errors"
+	"net"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,9 @@ type Host struct {
 // Open takes a home's lock and starts serving it. The error is store.ErrLocked
 // if another process has it.
 func Open(o Options) (*Host, error) {
+	if o.Listen == nil {
+		o.Listen = net.Listen
+	}
 	h, err := open(o)
 	if errors.Is(err, store.ErrDamaged) && store.Salvage(store.Path(o.Home)) == nil {
 		return open(o)

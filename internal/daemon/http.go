@@ -14,11 +14,7 @@ func (d *Daemon) listen() (err error) {
 	if d.Config.HTTP.Listen == "" || d.options.ShortLived || d.port != nil {
 		return nil
 	}
-	listen := d.options.Listen
-	if listen == nil {
-		listen = net.Listen
-	}
-	if d.port, err = listen("tcp", d.Config.HTTP.Listen); err != nil {
+	if d.port, err = d.options.Listen("tcp", d.Config.HTTP.Listen); err != nil {
 		return fmt.Errorf("http.listen: %w; free that port or choose another", err)
 	}
 	return nil
@@ -97,7 +93,7 @@ func (d *Daemon) serveHealth(w http.ResponseWriter, _ *http.Request) {
 	for _, c := range d.conditions() {
 		if c.Vital && c.Problem != nil {
 			status = http.StatusServiceUnavailable
-			lines = lines + c.Name + " failing\n"
+			lines += c.Name + " failing\n"
 		} else if c.Vital {
 			lines += c.Name + " ok\n"
 		}

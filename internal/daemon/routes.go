@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"brolly/bot"
 	"brolly/bot/terminal"
@@ -139,32 +138,6 @@ func (d *Daemon) ownerChats(tx *store.Tx, o owner, _ api.None) (chats []chat.Add
 		chats = append(chats, d.Bot.PlatformAddress(tx, c.Address))
 	}
 	return chats, nil
-}
-
-func (d *Daemon) pair(tx *store.Tx, o owner, p api.Pairing) (list api.Listing[api.PairRequest], err error) {
-	if p.Who != "" {
-		list.Text, err = d.commands.AnswerRequest(tx, say.English, p.Who, !p.Refuse)
-		return list, err
-	}
-	var lines []string
-	for _, r := range people.Requests(tx) {
-		list.Items = append(list.Items, api.PairRequest{ID: r.Key(), Name: r.Name(), At: r.At})
-		lines = append(lines, fmt.Sprintf("%s  %s  asked %s", r.Key(), r.Name(), o.Moment(r.At)))
-	}
-	switch {
-	case d.People.NeedsOwner(tx):
-		list.Text = ClaimNotice(people.NewCode(tx, people.Claim, o.Caller))
-	case len(lines) == 0:
-		list.Text = "Nobody is waiting. /invite, in a chat, makes an invitation."
-	default:
-		list.Text = strings.Join(lines, "\n") + "\n\n`brolly pair ID` lets one in, and `brolly pair --refuse ID` keeps one out."
-	}
-	return list, nil
-}
-
-// ClaimNotice says what to do with a claim code.
-func ClaimNotice(code string) string {
-	return "The bot has no owner yet. Send it this code in a private message, within a day: " + code
 }
 
 // keepState is an api.Keeper.

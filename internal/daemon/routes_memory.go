@@ -1,10 +1,8 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -14,21 +12,6 @@ import (
 	"brolly/internal/store/scope"
 	"brolly/memory"
 )
-
-// scopeOf finds the scope of a person or a group, by their id on a platform.
-func (d *Daemon) scopeOf(tx *store.Tx, whose api.Whose) (scope.ID, error) {
-	if s := cmp.Or(scope.ID(whose), scope.Owner); s == scope.Owner || s == scope.Household {
-		return s, nil
-	}
-	switch found := d.People.ScopesWithID(tx, string(whose)); {
-	case len(found) > 1:
-		return "", fmt.Errorf("the id %q means different people on two platforms; write it as /people shows it, with its platform", whose)
-	case len(found) == 0 || found[0] == "":
-		return "", fmt.Errorf("nobody with the id %q has used the bot; /people lists the ids", whose)
-	default:
-		return found[0], nil
-	}
-}
 
 func (d *Daemon) importMemory(ctx context.Context, x api.Exchange[api.Whose, api.Progress]) error {
 	// The file is read twice, and the caller's may be a pipe.

@@ -163,8 +163,10 @@ func (d *Daemon) newAgent() *agent.Agent {
 }
 
 func (d *Daemon) newEraser() *forget.Eraser {
-	e := &forget.Eraser{DB: d.DB, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory, Hold: d.Agent.Hold, Data: d.Data(), Copies: d.backups().Forget}
-	e.Disconnect = d.broker.DisconnectAll
+	e := &forget.Eraser{
+		DB: d.DB, Inbox: d.Inbox, Outbox: d.Outbox, Memory: d.Memory,
+		Hold: d.Agent.Hold, Data: d.Data(), Copies: d.backups().Forget, Disconnect: d.broker.DisconnectAll,
+	}
 	for _, f := range d.Features {
 		if f.ForgetCached != nil {
 			e.Caches = append(e.Caches, f.ForgetCached)

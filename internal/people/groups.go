@@ -76,8 +76,11 @@ func CurrentAddress(tx *store.Tx, at chat.Address) chat.Address {
 func (d *Directory) Group(tx *store.Tx, at chat.Address) (Group, bool) {
 	g, _ := groups.Get(tx, scope.System, at.WholeChat().String())
 	g.Chat = at.WholeChat()
-	return g, g.Enabled || d.GroupConfigured(g)
+	return g, d.GroupAllowed(g)
 }
+
+// GroupAllowed reports whether the bot may answer in a group.
+func (d *Directory) GroupAllowed(g Group) bool { return g.Enabled || d.GroupConfigured(g) }
 
 // GroupConfigured reports whether config.yaml names the group or its server.
 func (d *Directory) GroupConfigured(g Group) bool {
@@ -92,7 +95,7 @@ func (d *Directory) Enter(tx *store.Tx, e chat.Event, force bool) (Group, bool) 
 	stored, _ := d.Group(tx, e.Address)
 	g := stored
 	g.Title, g.Guild = cmp.Or(e.Title, g.Title), cmp.Or(e.Guild, g.Guild)
-	allowed := g.Enabled || d.GroupConfigured(g)
+	allowed := d.GroupAllowed(g)
 	if (allowed || force) && (g != stored || g.Scope == "") {
 		g = PutGroup(tx, g)
 	}
@@ -121,7 +124,7 @@ func (d *Directory) Move(tx *store.Tx, at chat.Address, to string) {
 
 // Groups lists the groups that the bot has met and may answer in.
 func (d *Directory) Groups(tx *store.Tx) []Group {
-	return slices.DeleteFunc(AllGroups(tx), func(g Group) bool { return !g.Enabled && !d.GroupConfigured(g) })
+	return slices.DeleteFunc(AllGroups(tx), func(g Group) bool { return !d.GroupAllowed(g) })
 }
 
 // Seat returns a caller's role and kind of chat, for checking against the table of rights.
@@ -166,7 +169,7 @@ func (d *Directory) Serves(tx *store.Tx, whose string, c chat.Caller) bool {
 func (d *Directory) ScopesWithID(tx *store.Tx, id string) (found []scope.ID) {
 	on := func(platform chat.Platform) string { return strings.TrimPrefix(id, string(platform)+":") }
 	for _, platform := range append(slices.Collect(maps.Keys(d.access)), chat.Web) {
-		if a, ok := d.find(tx, platform, on(platform)); ok {
+		if a, ok := d.Find(tx, platform, on(platform)); ok {
 			found = append(found, a.Person)
 		}
 	}

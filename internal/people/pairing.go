@@ -95,7 +95,7 @@ func (d *Directory) Redeem(tx *store.Tx, text string, at chat.Address, user chat
 		return Account{}, "", say.Error("code.wrong")
 	}
 	platform := at.Platform
-	a, allowed := d.find(tx, platform, user.ID)
+	a, allowed := d.Find(tx, platform, user.ID)
 	a.User = user
 	switch c.Purpose {
 	case Claim:

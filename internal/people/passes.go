@@ -120,8 +120,8 @@ func (d *Directory) HolderByID(tx *store.Tx, kind PassKind, person scope.ID, id 
 	if !found || p.Kind != kind || p.expired() {
 		return Pass{}, chat.Caller{}, false
 	}
-	maker, makerAllowed := d.find(tx, p.Maker.Platform, p.Maker.User.ID)
-	web, allowed := d.find(tx, chat.Web, string(p.Person))
+	maker, makerAllowed := d.Find(tx, p.Maker.Platform, p.Maker.User.ID)
+	web, allowed := d.Find(tx, chat.Web, string(p.Person))
 	if !makerAllowed || maker.Person != p.Person || !allowed || web.Person != p.Person {
 		return Pass{}, chat.Caller{}, false
 	}

@@ -93,9 +93,9 @@ func New(cfg *config.Config) *Directory {
 	return d
 }
 
-// find returns the account if it has access. Its Person is empty if the config
-// allows it and it has no scope yet.
-func (d *Directory) find(tx *store.Tx, platform chat.Platform, id string) (Account, bool) {
+// Find returns a user's account, and whether they have access. Its Person is empty if the config allows it and it has
+// no scope yet.
+func (d *Directory) Find(tx *store.Tx, platform chat.Platform, id string) (Account, bool) {
 	a, _ := accounts.Get(tx, scope.System, accountKey(platform, id))
 	a.Platform, a.User.ID = platform, id
 	if platform.Traits().Personal {
@@ -124,18 +124,13 @@ func (d *Directory) find(tx *store.Tx, platform chat.Platform, id string) (Accou
 
 // HasAccess reports whether a user is the owner or a member.
 func (d *Directory) HasAccess(tx *store.Tx, platform chat.Platform, id string) bool {
-	_, ok := d.find(tx, platform, id)
+	_, ok := d.Find(tx, platform, id)
 	return ok
-}
-
-// Find returns a user's account, and whether they have access.
-func (d *Directory) Find(tx *store.Tx, platform chat.Platform, id string) (Account, bool) {
-	return d.find(tx, platform, id)
 }
 
 // Identify returns the account of a user who has access, and keeps its name current.
 func (d *Directory) Identify(tx *store.Tx, platform chat.Platform, user chat.User) (Account, bool) {
-	a, ok := d.find(tx, platform, user.ID)
+	a, ok := d.Find(tx, platform, user.ID)
 	user.Language = ""
 	if !ok || platform.Traits().NoLogin {
 		return a, ok
@@ -157,7 +152,7 @@ func put(tx *store.Tx, a Account) Account {
 
 // letIn makes a user a member.
 func (d *Directory) letIn(tx *store.Tx, asker Account) Account {
-	a, _ := d.find(tx, asker.Platform, asker.User.ID)
+	a, _ := d.Find(tx, asker.Platform, asker.User.ID)
 	a.User, a.Private, a.Paired = asker.User, asker.Private, true
 	requests.Delete(tx, scope.System, a.Key())
 	return put(tx, a)
@@ -167,7 +162,7 @@ func (d *Directory) letIn(tx *store.Tx, asker Account) Account {
 func (d *Directory) Accounts(tx *store.Tx) (all []Account) {
 	listed := map[string]bool{}
 	add := func(platform chat.Platform, id string) {
-		if a, ok := d.find(tx, platform, id); ok && !listed[a.Key()] {
+		if a, ok := d.Find(tx, platform, id); ok && !listed[a.Key()] {
 			listed[a.Key()] = true
 			all = append(all, a)
 		}
@@ -192,7 +187,7 @@ func (d *Directory) Accounts(tx *store.Tx) (all []Account) {
 // turn costs the same in a home of any size.
 func (d *Directory) FewWithNames(tx *store.Tx, most int) (few []Account) {
 	for _, stored := range accounts.Scan(tx, scope.System, "", "") {
-		a, allowed := d.find(tx, stored.Platform, stored.User.ID)
+		a, allowed := d.Find(tx, stored.Platform, stored.User.ID)
 		listed := slices.ContainsFunc(few, func(other Account) bool { return other.Person == a.Person })
 		if allowed && a.User.Called() != "" && !listed {
 			few = append(few, a)
@@ -298,7 +293,7 @@ func (d *Directory) StillAllowed(tx *store.Tx, c chat.Caller) bool {
 			return ok && g.Open
 		}
 	}
-	a, ok := d.find(tx, c.Address.Platform, c.User.ID)
+	a, ok := d.Find(tx, c.Address.Platform, c.User.ID)
 	return ok && a.Person == c.Person
 }
 

@@ -42,7 +42,7 @@ func (d *Directory) listed(platform chat.Platform, name string) (chat.Login, boo
 	return chat.Login{}, false
 }
 
-// findListed is find for an account that config.yaml gives to somebody, which is what lets them in.
+// findListed is Find for an account that config.yaml gives to somebody, which is what lets them in.
 func (d *Directory) findListed(tx *store.Tx, a Account, whose string) (Account, bool) {
 	switch whose {
 	case a.Key():
@@ -58,7 +58,7 @@ func (d *Directory) findListed(tx *store.Tx, a Account, whose string) (Account, 
 
 func (d *Directory) findByKey(tx *store.Tx, key string) (Account, bool) {
 	platform, id, _ := strings.Cut(key, ":")
-	return d.find(tx, chat.Platform(platform), id)
+	return d.Find(tx, chat.Platform(platform), id)
 }
 
 // hasLogin reports whether the bot has the secret of the account that serves an address.
@@ -66,7 +66,7 @@ func (d *Directory) hasLogin(tx *store.Tx, at chat.Address) bool {
 	if _, listed := d.listed(at.Platform, at.Account); listed || !at.Platform.Traits().Personal {
 		return listed
 	}
-	a, allowed := d.find(tx, at.Platform, at.Account)
+	a, allowed := d.Find(tx, at.Platform, at.Account)
 	return allowed && len(stored.Of(tx, a.Person, stored.Kind(at.Platform))) > 0
 }
 
@@ -130,7 +130,7 @@ func (d *Directory) enrolListed(tx *store.Tx, platform chat.Platform, login chat
 			put(tx, named)
 		}
 	}
-	a, allowed := d.find(tx, platform, login.Name)
+	a, allowed := d.Find(tx, platform, login.Name)
 	if !allowed {
 		return ""
 	}
@@ -146,7 +146,7 @@ func (d *Directory) linkStored(tx *store.Tx, platform chat.Platform, m Member) (
 			name = earlier.User.ID
 		}
 	}
-	a, allowed := d.find(tx, platform, name)
+	a, allowed := d.Find(tx, platform, name)
 	if allowed && a.Person == m.Person {
 		return name
 	}

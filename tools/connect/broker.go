@@ -95,7 +95,7 @@ func (b *Broker) prepare(by chat.Caller, line string, shownOn *front) (*signIn, 
 		words = words[1:]
 	}
 	if len(words) == 0 {
-		return nil, b.unknownKind(by)
+		return nil, b.unknownKind()
 	}
 	s := &signIn{broker: b, by: by, front: shownOn, named: words[0], words: words[1:], answers: make(chan answer), ended: make(chan struct{})}
 	own, err := store.Read(b.DB, func(tx *store.Tx) []accounts.Account {
@@ -116,9 +116,7 @@ func (b *Broker) prepare(by chat.Caller, line string, shownOn *front) (*signIn, 
 	}
 	switch s.offer = offer; {
 	case !isKind:
-		return nil, b.unknownKind(by)
-	case offer.OwnerOnly && by.Role != chat.Owner:
-		return nil, say.Error("owner.only", "/connect "+string(offer.Kind))
+		return nil, b.unknownKind()
 	case len(own) >= maxAccounts && s.previous.ID == 0:
 		return nil, say.Error("connect.too_many", maxAccounts)
 	}
@@ -135,15 +133,10 @@ func (b *Broker) offerFor(word string) (accounts.Offer, bool) {
 	return accounts.Offer{}, false
 }
 
-// Offers lists the kinds that a person may connect.
-func (b *Broker) Offers(by chat.Caller) []accounts.Offer {
-	return slices.DeleteFunc(slices.Clone(b.Accounts.Offers), func(o accounts.Offer) bool { return o.OwnerOnly && by.Role != chat.Owner })
-}
-
 // unknownKind does not quote what was typed, which may be a secret.
-func (b *Broker) unknownKind(by chat.Caller) error {
+func (b *Broker) unknownKind() error {
 	var kinds say.List
-	for _, offer := range b.Offers(by) {
+	for _, offer := range b.Accounts.Offers {
 		kinds = append(kinds, offer.Kind.String())
 	}
 	return say.Error("connect.unknown_kind", kinds)

@@ -57,7 +57,7 @@ func (b *Broker) List(tx *store.Tx, by chat.Caller) string {
 		lines = append(lines, "• "+string(platform)+" (config.yaml)")
 	}
 	lines = append(lines, "", lang.Say("connect.could"))
-	for _, offer := range b.Offers(by) {
+	for _, offer := range b.Accounts.Offers {
 		lines = append(lines, "• "+lang.Say("setting.is", "/connect "+offer.Kind.String(), offer.About))
 	}
 	if i := slices.IndexFunc(own, b.CanShare); i >= 0 {

@@ -26,7 +26,7 @@ func Feature(core tools.Core) tools.Feature {
 	about := "Hand a large piece of work to a sub-agent, which sees only task. Calls in one step run side by side."
 	names := []string{config.DefaultAgent}
 	for _, a := range cfg.Agents {
-		about = about + "\nagent " + a.Name + ": " + plaintext.Line(a.Description, 200)
+		about += "\nagent " + a.Name + ": " + plaintext.Line(a.Description, 200)
 		names = append(names, a.Name)
 	}
 	return tools.Feature{Tools: []tools.Tool{tools.New(tools.Spec[arguments]{

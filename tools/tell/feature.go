@@ -21,12 +21,12 @@ func init() {
 	rights.Allow(rights.AnyoneInChat, rights.Lasting, rights.Button(schedules.ConsentAction))
 }
 
-// Service carries out the commands.
-type Service struct{ *tools.Core }
+// service carries out the commands.
+type service struct{ *tools.Core }
 
 // Feature is /tell, /name, /mute and the buttons on what another member has sent.
 func Feature(core tools.Core) tools.Feature {
-	f := Service{&core}
+	f := service{&core}
 	changes := bot.ShowsOr(bot.Writes)
 	commands := []bot.Command{
 		{Name: "tell", About: "help.tell", Use: changes, Describe: f.describeTell, Run: f.tell},

@@ -36,7 +36,7 @@ var (
 	equals = lazy.Compile(`(?i)\s*[=＝]\s*|\s+is\s+|\s*是\s*`)
 )
 
-func (f Service) name(r *bot.Request) error {
+func (f service) name(r *bot.Request) error {
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 		if r.Text == "" {
 			return queue.Text(plaintext.Join("\n", f.nameLines(tx)...), r.Lang.Say("name.how")), nil
@@ -54,7 +54,7 @@ func (f Service) name(r *bot.Request) error {
 }
 
 // readNameChange reads "Mei mum 妈妈", "mum = Mei" or "remove mum".
-func (f Service) readNameChange(tx *store.Tx, by chat.Caller, text string) (change nameChange, err error) {
+func (f service) readNameChange(tx *store.Tx, by chat.Caller, text string) (change nameChange, err error) {
 	if verb, name := bot.FirstWord(text); bot.IsAny(verb, "remove", "delete", "删除", "移除") {
 		nickname, found := people.Nicknames.Get(tx, scope.Household, people.Nickname{Name: name}.Key())
 		if !found {
@@ -86,7 +86,7 @@ func (f Service) readNameChange(tx *store.Tx, by chat.Caller, text string) (chan
 }
 
 // changeNames refuses a nickname that stands for someone else, so that nobody can divert what is sent to another.
-func (f Service) changeNames(tx *store.Tx, by chat.Caller, change nameChange) error {
+func (f service) changeNames(tx *store.Tx, by chat.Caller, change nameChange) error {
 	for _, nickname := range change.Removed {
 		stored, _ := people.Nicknames.Get(tx, scope.Household, nickname.Key())
 		if stored.Name != "" && !mayRemove(stored, by.Person) {
@@ -114,7 +114,7 @@ func mayRemove(n people.Nickname, person scope.ID) bool {
 	return person == n.Person || person == n.SetBy || person == scope.Owner
 }
 
-func (f Service) undoNames(tx *store.Tx, by chat.Caller, change nameChange) (queue.Message, error) {
+func (f service) undoNames(tx *store.Tx, by chat.Caller, change nameChange) (queue.Message, error) {
 	err := f.changeNames(tx, by, change)
 	m := queue.Text(by.Lang.Say("job.undone", strings.Join(f.nameLines(tx), "\n")))
 	m.Own = true
@@ -122,7 +122,7 @@ func (f Service) undoNames(tx *store.Tx, by chat.Caller, change nameChange) (que
 }
 
 // nameLines lists the members, each with their nicknames.
-func (f Service) nameLines(tx *store.Tx) (lines []string) {
+func (f service) nameLines(tx *store.Tx) (lines []string) {
 	for _, m := range f.People.Members(tx) {
 		lines = append(lines, strings.Join(slices.Compact(append([]string{m.Name()}, m.Nicknames...)), " = "))
 	}
@@ -130,7 +130,7 @@ func (f Service) nameLines(tx *store.Tx) (lines []string) {
 }
 
 // prompt tells the model the household's nicknames, if it has any.
-func (f Service) prompt(tx *store.Tx, call tools.Call) string {
+func (f service) prompt(tx *store.Tx, call tools.Call) string {
 	if !call.May(rights.ReadHousehold) || len(people.Nicknames.List(tx, scope.Household, "")) == 0 {
 		return ""
 	}

@@ -19,8 +19,8 @@ import (
 // quotedChars is how much of a message its receipt repeats.
 const quotedChars = 300
 
-// Tell passes a text on to another member. It is a job that is due at once, so its delivery is followed like a reminder's.
-func (f Service) Tell(tx *store.Tx, by chat.Caller, to people.Member, text string) (schedules.Job, error) {
+// passOn passes a text on to another member. It is a job that is due at once, so its delivery is followed like a reminder's.
+func (f service) passOn(tx *store.Tx, by chat.Caller, to people.Member, text string) (schedules.Job, error) {
 	switch {
 	case to.Person == by.Person:
 		return schedules.Job{}, say.Error("tell.yourself")
@@ -34,7 +34,7 @@ func (f Service) Tell(tx *store.Tx, by chat.Caller, to people.Member, text strin
 	})
 }
 
-func (f Service) tell(r *bot.Request) error {
+func (f service) tell(r *bot.Request) error {
 	if r.Text == "" {
 		return say.Error("tell.how")
 	}
@@ -45,7 +45,7 @@ func (f Service) tell(r *bot.Request) error {
 		}
 		var lines []string
 		for _, to := range members {
-			j, err := f.Tell(tx, r.Caller, to, text)
+			j, err := f.passOn(tx, r.Caller, to, text)
 			if err != nil {
 				return queue.Message{}, err
 			}
@@ -58,7 +58,7 @@ func (f Service) tell(r *bot.Request) error {
 	})
 }
 
-func (f Service) describeTell(tx *store.Tx, by chat.Caller, prefs people.Prefs, text string) string {
+func (f service) describeTell(tx *store.Tx, by chat.Caller, prefs people.Prefs, text string) string {
 	members, text, err := f.People.CutMembers(tx, by, text)
 	if err != nil {
 		return ""
@@ -71,7 +71,7 @@ func (f Service) describeTell(tx *store.Tx, by chat.Caller, prefs people.Prefs, 
 }
 
 // mute returns the handler of /mute or /unmute. Sent alone, either says who is muted.
-func (f Service) mute(muted bool) bot.Handler {
+func (f service) mute(muted bool) bot.Handler {
 	return func(r *bot.Request) error {
 		return r.Finish(func(tx *store.Tx) (queue.Message, error) {
 			if r.Text == "" {
@@ -86,7 +86,7 @@ func (f Service) mute(muted bool) bot.Handler {
 	}
 }
 
-func (f Service) pressMute(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
+func (f service) pressMute(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
 	sender, found := f.People.Member(tx, scope.ID(arg))
 	if !found {
 		return queue.Message{}, say.Error("button.gone")
@@ -107,7 +107,7 @@ func setMuted(tx *store.Tx, by chat.Caller, sender people.Member, muted bool) (q
 	return queue.Message{Own: true}.WithReceipts(by.Lang, queue.Receipt{Text: done.In(by.Lang, sender.Name()), Undo: undo})[0], nil
 }
 
-func (f Service) listMuted(tx *store.Tx, r *bot.Request) queue.Message {
+func (f service) listMuted(tx *store.Tx, r *bot.Request) queue.Message {
 	var names say.List
 	for _, m := range f.People.Members(tx) {
 		if schedules.Muted(tx, r.Caller.Scope, m.Person) {

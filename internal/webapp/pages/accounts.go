@@ -42,7 +42,7 @@ func (p accountsPage) page(v *webapp.Visit, tx *store.Tx) (webapp.Page, error) {
 	if len(own) == 0 {
 		connected = ui.Hint(v.Lang.Say("connect.none"))
 	}
-	offers := g.Map(p.Offers(v.Caller), func(offer accounts.Offer) g.Node {
+	offers := g.Map(p.Accounts.Offers, func(offer accounts.Offer) g.Node {
 		return ui.Row(kindTitle(v.Lang, offer.Kind), offer.About.In(v.Lang), connectButton(v.Lang.Say("connect.page_connect"), string(offer.Kind)))
 	})
 	return webapp.Page{Title: v.Lang.Say("connect.page_title"), Body: g.Group{
