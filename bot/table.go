@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 
@@ -57,6 +58,9 @@ func (t Table) IsBuiltIn(name string) bool {
 	return hasRow || found && command.Topic != ThisChat
 }
 
+// maxTerseChars leaves room for the longest address that can be fetched.
+const maxTerseChars = 10_000
+
 // Command is a slash command.
 type Command struct {
 	Name    string
@@ -84,6 +88,8 @@ type Command struct {
 	Rank int
 	// Bare commands take no text. Unlisted ones are in no menu.
 	Bare, Unlisted bool
+	// Terse commands try many readings of their text, so one over maxTerseChars is refused unread.
+	Terse bool
 	// Replaces is true if the command itself replaces what it made when its message is edited. Any other command is
 	// undone and then run again.
 	Replaces bool
@@ -122,10 +128,15 @@ func (c Command) right() rights.Action { return cmp.Or(c.Right, rights.Command(c
 
 // check says why a seat cannot use the command with some text, if so.
 func (c Command) check(seat rights.Seat, text string) error {
-	if err := c.Refusal(seat); err != nil || !c.Bare || text == "" {
+	switch err := c.Refusal(seat); {
+	case err != nil:
 		return err
+	case c.Bare && text != "":
+		return say.Error("command.no_text", c.Name, c.About)
+	case c.Terse && utf8.RuneCountInString(text) > maxTerseChars:
+		return say.Error("when.too_long", maxTerseChars)
 	}
-	return say.Error("command.no_text", c.Name, c.About)
+	return nil
 }
 
 // Topic groups the commands in /help.

@@ -3,6 +3,7 @@ package document
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,4 +101,21 @@ func childSeconds() float64 {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_CHILDREN, &usage)
 	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e9
+}
+
+func TestTheMainPartCountsOnceTowardsTheUnpackedSize(t *testing.T) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for name, content := range fake.Files(fake.Part{XML: "<document>" + strings.Repeat(fake.Paragraph("rain"), 99) + "</document>"}) {
+		header := &zip.FileHeader{Name: name, CompressedSize64: uint64(len(content)), UncompressedSize64: uint64(len(content))}
+		if name == "parts/main.xml" {
+			header.UncompressedSize64 = office.MaxUnpacked * 3 / 4
+		}
+		w, _ := archive.CreateRaw(header)
+		_, _ = w.Write([]byte(content))
+	}
+	_ = archive.Close()
+	if _, err := office.Read(packed.Bytes(), 9); errors.Is(err, office.ErrTooLarge) {
+		t.Error(err)
+	}
 }

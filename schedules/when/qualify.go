@@ -146,6 +146,9 @@ func (s *slots) withLead(rule Rule, now time.Time) (Rule, error) {
 		return Rule{}, ErrNotUnderstood
 	}
 	rule.LeadMinutes = lead.days*24*60 + int(lead.elapsed/time.Minute)
+	if rule.LeadMinutes > int(maxLead/time.Minute) {
+		return Rule{}, say.Error("when.long_lead", int(maxLead/fullDay))
+	}
 	if rule.Check() != nil {
 		return Rule{}, ErrNotUnderstood
 	}

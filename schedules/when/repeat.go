@@ -28,8 +28,11 @@ func (s *slots) windowRule(now time.Time) (Rule, error) {
 		return Rule{}, err
 	}
 	step := s.every.elapsed
-	if to <= from || (to-from)/step >= maxWindowClocks {
+	if to <= from {
 		return Rule{}, ErrNotUnderstood
+	}
+	if (to-from)/step >= maxWindowClocks {
+		return Rule{}, say.Error("when.window_too_often", maxWindowClocks)
 	}
 	var clocks []time.Duration
 	for at := from; at <= to; at += step {

@@ -50,7 +50,7 @@ func Feature(core tools.Core) tools.Feature {
 				Name: "agenda", Aliases: []string{"calendar"}, About: "help.agenda", Topic: bot.Everyday, Offline: true,
 				Use: agendaUse, Describe: describeAgenda, Run: f.agenda,
 			},
-			{Name: "free", About: "help.free", Topic: bot.Everyday, Offline: true, Run: f.freeCommand},
+			{Name: "free", About: "help.free", Terse: true, Topic: bot.Everyday, Offline: true, Run: f.freeCommand},
 			{
 				Name: "calendars", About: "help.calendars", Topic: bot.Settings, Offline: true,
 				Use: choosingUse, Describe: describeChoosing, Run: f.calendars,

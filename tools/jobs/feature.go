@@ -64,13 +64,13 @@ func (f Service) commands() []bot.Command {
 	adds := bot.ShowsOr(bot.Writes)
 	commands := []bot.Command{
 		{Name: "remind", About: "help.remind", Rank: 1, Use: adds, Describe: describeTimed(reminder), Replaces: true, Run: f.remind(reminder, "remind.how")},
-		{Name: "reminders", Aliases: []string{"jobs"}, About: "help.reminders", Rank: 2, Use: remindersUse, Describe: describeReminders, Offline: true, Run: f.reminders},
-		{Name: "brief", About: "help.brief", Rank: 4, Use: briefUse, Describe: describeBrief, Replaces: true, Run: f.brief},
+		{Name: "reminders", Aliases: []string{"jobs"}, About: "help.reminders", Terse: true, Rank: 2, Use: remindersUse, Describe: describeReminders, Offline: true, Run: f.reminders},
+		{Name: "brief", About: "help.brief", Terse: true, Rank: 4, Use: briefUse, Describe: describeBrief, Replaces: true, Run: f.brief},
 		{Name: "nag", About: "help.nag", Use: adds, Describe: describeTimed(nag), Replaces: true, Run: f.remind(nag, "nag.how")},
 		{Name: "checkin", Aliases: []string{"check-in", "habit"}, About: "help.checkin", Use: adds, Offline: true, Replaces: true, Run: f.checkIn},
 		{Name: "rota", About: "help.rota", Use: rotaUse, Offline: true, Run: f.rota},
 		{Name: "task", About: "help.task", Use: adds, Describe: describeTimed(task), Replaces: true, Run: f.remind(task, "task.how")},
-		{Name: "watch", About: "help.watch", Use: adds, Describe: f.describeWatch, Replaces: true, Run: f.watch},
+		{Name: "watch", About: "help.watch", Terse: true, Use: adds, Describe: f.describeWatch, Replaces: true, Run: f.watch},
 		{Name: "heartbeat", About: "help.heartbeat", Use: adds, Describe: describeTimed(heartbeat), Replaces: true, Run: f.heartbeat},
 	}
 	for i := range commands {

@@ -35,8 +35,10 @@ func cutPeriod(text string, now time.Time) (days period.Days, rest string) {
 	today := period.DateOf(now, now.Location())
 	days, rest = period.Days{First: today.AddDate(0, 0, 1-usualHistoryDays), Last: today}, text
 	try := func(words, others string) {
-		_, isJob := readNumber(words)
-		if len(others) >= len(rest) || isJob || utf8.RuneCountInString(words) < 2 || len(words) > period.MaxBytes {
+		if len(words) > period.MaxBytes || len(others) >= len(rest) {
+			return
+		}
+		if _, isJob := readNumber(words); isJob || utf8.RuneCountInString(words) < 2 {
 			return
 		}
 		if found, ok := period.Read(daysAlone.ReplaceAllString(words, "past $1 days"), today); ok {

@@ -32,7 +32,7 @@ func TripFeature(core tools.Core) tools.Feature {
 	f := traveller{&core}
 	return tools.Feature{
 		Commands: []bot.Command{{
-			Name: "travel", Aliases: []string{"away"}, About: "help.trip", Topic: bot.Reminders,
+			Name: "travel", Aliases: []string{"away"}, About: "help.trip", Terse: true, Topic: bot.Reminders,
 			Use: bot.ShowsOr(bot.Adjusts), Describe: describeTrip, OwnErrors: true, Run: f.command,
 		}},
 		Buttons:    map[queue.Action]bot.Handler{undoTrip: bot.Decoded(f.undo)},

@@ -77,6 +77,9 @@ func (e *Edit) add(tx *store.Tx, by chat.Caller, wanted []string, own func(text 
 
 // tickOffNamed removes the item that each of some texts stands for. If one is unclear, it removes none.
 func (e *Edit) tickOffNamed(tx *store.Tx, by chat.Caller, wanted []string) error {
+	if len(wanted) > maxItems {
+		return say.Error("list.many_ticks", maxItems)
+	}
 	var items []Item
 	for _, words := range wanted {
 		item, err := e.List.Match(tx, e.List.spellOut(strings.TrimSpace(words), by), by)

@@ -100,7 +100,7 @@ func Open(tx *store.Tx, by chat.Caller, name string) (List, error) {
 	if err != nil {
 		return List{}, err
 	} else if p.Name == "" || utf8.RuneCountInString(p.Name) > maxNameChars {
-		return List{}, say.Error("list.no_name")
+		return List{}, say.Error("list.no_name", maxNameChars)
 	}
 	if common := (List{p.Scope, allLists.Key(p.Name)}); common.IsCommon() {
 		return common, nil

@@ -62,6 +62,9 @@ func itemsToTick(tx *store.Tx, l List, text string) []string {
 }
 
 func holdsAll(tx *store.Tx, l List, wanted []string) bool {
+	if len(wanted) > maxItems {
+		return false
+	}
 	for _, text := range wanted {
 		if _, found := l.named(tx, text); !found {
 			return false
@@ -148,7 +151,7 @@ func commandUse(text string) bot.Use {
 func (q *request) resolve(tx *store.Tx, by chat.Caller) (List, error) {
 	l, err := Open(tx, by, q.name)
 	all := All(tx, by)
-	switch exists := allLists.Exists(tx, l.place()) || l.IsCommon(); {
+	switch exists := err == nil && (allLists.Exists(tx, l.place()) || l.IsCommon()); {
 	case errors.Is(err, say.Phrase("shelf.not_shared")), errors.Is(err, say.Phrase("shelf.not_here")):
 		return l, err
 	case !exists && q.allItems != "":
@@ -159,6 +162,8 @@ func (q *request) resolve(tx *store.Tx, by chat.Caller) (List, error) {
 			return all[0], nil
 		}
 		return Open(tx, by, "shopping")
+	case err != nil:
+		return l, err
 	case !exists && q.verb == "show" && listVerbs[q.name] != "":
 		return l, say.Error("list.how")
 	case holdsAll(tx, l, itemsToTick(tx, l, q.tickable)):

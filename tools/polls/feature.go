@@ -27,7 +27,7 @@ func Feature(core tools.Core) tools.Feature {
 	commands := []bot.Command{
 		{Name: "poll", Aliases: []string{"polls"}, About: "poll.help", Use: use, Run: s.command(Plain)},
 		{Name: "signup", Aliases: []string{"jielong"}, About: "signup.help", Use: use, Run: s.command(Signup)},
-		{Name: "standup", About: "standup.help", Use: bot.ShowsOr(bot.Writes), Run: s.standupCommand},
+		{Name: "standup", About: "standup.help", Terse: true, Use: bot.ShowsOr(bot.Writes), Run: s.standupCommand},
 	}
 	for i := range commands {
 		commands[i].Topic, commands[i].Replaces, commands[i].Offline = bot.Household, true, true

@@ -30,7 +30,7 @@ func Feature(core tools.Core) tools.Feature {
 	return tools.Feature{
 		Tools: f.tools(),
 		Commands: []bot.Command{{
-			Name: "records", Aliases: []string{"record"}, About: "help.records", Topic: bot.Everyday,
+			Name: "records", Aliases: []string{"record"}, About: "help.records", Terse: true, Topic: bot.Everyday,
 			Use: commandUse, Describe: describeCommand, OwnErrors: true, Offline: true, Run: f.records,
 		}},
 		Prompt:  prompt,

@@ -22,6 +22,8 @@ import (
 const (
 	maxNameChars = 30
 	maxNoteChars = 500
+	// lastYear has four digits in every time zone, as JSON and the keys need.
+	lastYear = 9998
 )
 
 var entries = store.NewTable[Entry]("records").Quick()
@@ -139,6 +141,8 @@ func (b Book) put(tx *store.Tx, e Entry) (Entry, error) {
 		return e, say.Error("record.amount", plaintext.Line(e.Amount, 40))
 	case max(chars(e.Unit), chars(e.Category)) > maxNameChars || chars(e.Note) > maxNoteChars:
 		return e, say.Error("record.too_long", maxNameChars, maxNoteChars)
+	case e.At.UTC().Year() < 1 || e.At.UTC().Year() > lastYear:
+		return e, say.Error("records.bad_date", time.Now().Format(time.DateOnly))
 	case !e.sharesFit():
 		return e, say.Error("records.split_how")
 	case e.Repays && (len(e.Shares) != 1 || e.Value().Sign() <= 0 || e.Shares[0].is(e.payer())):

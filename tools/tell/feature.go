@@ -30,7 +30,7 @@ func Feature(core tools.Core) tools.Feature {
 	changes := bot.ShowsOr(bot.Writes)
 	commands := []bot.Command{
 		{Name: "tell", About: "help.tell", Use: changes, Describe: f.describeTell, Run: f.tell},
-		{Name: "name", Aliases: []string{"names", "nickname", "nick"}, About: "help.name", Use: changes, Run: f.name},
+		{Name: "name", Aliases: []string{"names", "nickname", "nick"}, About: "help.name", Terse: true, Use: changes, Run: f.name},
 		{Name: "mute", About: "help.mute", Use: changes, Run: f.mute(true)},
 		{Name: "unmute", About: "help.unmute", Use: changes, Run: f.mute(false)},
 	}

@@ -57,7 +57,9 @@ func Read(data []byte, maxText int) (string, error) {
 	if path.Ext(main.name) == ".bin" { // an .xlsb file
 		return "", ErrOtherKind
 	}
-	switch main.rootName() {
+	kind := main.rootName()
+	a.unpacked = 0 // Only the start of the main part has been read, and it must not count twice.
+	switch kind {
 	case "document":
 		readWord(main)
 	case "workbook":

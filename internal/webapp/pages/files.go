@@ -19,7 +19,11 @@ import (
 	"brolly/internal/webapp/ui"
 )
 
-const maxUploadBytes = 50 << 20
+const (
+	maxUploadBytes = 50 << 20
+	// maxUploads is low because the workspace is measured for each file.
+	maxUploads = 100
+)
 
 var fileRoutes = []webapp.Route{
 	{Pattern: "GET /files", Serve: filesPage, Menu: webapp.Entry{Title: "folder.title", Icon: ui.Folder}},
@@ -95,7 +99,9 @@ func upload(v *webapp.Visit) error {
 			break
 		}
 		var name string
-		if err == nil && part.FileName() != "" {
+		if len(saved) == maxUploads {
+			err = say.Error("folder.too_many", maxUploads)
+		} else if err == nil && part.FileName() != "" {
 			name, err = v.App.Workspaces.Of(v.Caller).Save(path.Clean(v.Value("in"))+"/"+part.FileName(), part, maxUploadBytes)
 		}
 		if err != nil {
