@@ -148,7 +148,7 @@ func (x *exchange) Do(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxAnswer))
+	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxAnswer))
 	// A server that refuses a large upload may hang up before it has said more.
 	if err != nil && resp.StatusCode != http.StatusRequestEntityTooLarge {
 		return nil, err

@@ -90,7 +90,7 @@ func (c client) call(ctx context.Context, verb, path string, timeout time.Durati
 		return err
 	}
 	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxAnswer))
 	if err == nil && len(data) == 0 { // some successes have no body
 		return nil
 	}

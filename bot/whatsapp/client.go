@@ -104,7 +104,7 @@ func call[Answer any](ctx context.Context, c *client, r request) (answer Answer,
 		return answer, err
 	}
 	defer body.Close()
-	data, err := io.ReadAll(io.LimitReader(body, maxAnswer))
+	data, err := io.ReadAll(http.MaxBytesReader(nil, body, maxAnswer))
 	if err == nil && len(bytes.TrimSpace(data)) > 0 {
 		err = json.Unmarshal(data, &answer)
 	}
