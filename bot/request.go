@@ -248,6 +248,8 @@ func (r *Request) Report(describe func(*store.Tx) []string) error {
 }
 
 // Receipt returns the reply that shows a receipt, with its Undo.
+//
+//go:noinline
 func (r *Request) Receipt(receipt queue.Receipt) queue.Message {
 	return queue.Message{}.WithReceipts(r.Lang, receipt)[0]
 }

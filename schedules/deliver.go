@@ -37,6 +37,8 @@ func (s *Scheduler) Deliver(tx *store.Tx, item queue.Item, m queue.Message) uint
 }
 
 // Announce is Deliver for a message that is sent without queueing any work. job is zero if the message belongs to none.
+//
+//go:noinline
 func (s *Scheduler) Announce(tx *store.Tx, job uint64, to chat.Caller, m queue.Message) uint64 {
 	return s.Deliver(tx, queue.Item{Caller: to, Task: queue.Task{Run: queue.Run{Job: job}}}, m)
 }

@@ -147,6 +147,8 @@ func (j Job) AllOwn() bool { return j.Own && j.Place.Own() }
 func (j Job) keepsQuietHours() bool { return j.Kind == Watch || j.Kind == Heartbeat }
 
 // Due is when the job next fires, or zero if it is paused or over.
+//
+//go:noinline
 func (j Job) Due() time.Time {
 	if j.Paused {
 		return time.Time{}

@@ -114,13 +114,23 @@ func (c *crowd) medianReply(people int) float64 {
 	return times[people/2].Seconds() * 1000
 }
 
-func (c *crowd) run() (process *os.Process, stop func() (cpu time.Duration)) {
+func (c *crowd) run() (process *os.Process, stop func()) {
 	cmd := exec.CommandContext(c.Context(), "brolly", "run", "--home", c.home)
 	must(c, cmd.Start())
-	return cmd.Process, func() time.Duration {
-		must(c, errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()))
-		return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	return cmd.Process, func() { must(c, errors.Join(cmd.Process.Signal(syscall.SIGTERM), cmd.Wait())) }
+}
+
+// processorTime returns what the daemon has used so far, without the fakes' share.
+func (c *crowd) processorTime(process *os.Process) (used time.Duration) {
+	const userField, systemField, tick = 13, 14, 10 * time.Millisecond
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", process.Pid))
+	must(c, err)
+	for _, field := range strings.Fields(string(stat))[userField : systemField+1] {
+		ticks, err := strconv.Atoi(field)
+		must(c, err)
+		used += time.Duration(ticks) * tick
 	}
+	return used
 }
 
 func (c *crowd) gauge(name string) float64 {
@@ -139,13 +149,17 @@ func (c *crowd) settled() float64 {
 func BenchmarkHundredThousandMessages(b *testing.B) {
 	c := newCrowd(b)
 	process, stop := c.run()
+	defer stop()
 	for _, stage := range []struct{ turns, total int }{{10, 10}, {40, 50}, {50, 100}} {
-		rate, heap := c.talk(stage.turns), c.settled()
+		before := c.processorTime(process)
+		rate := c.talk(stage.turns)
+		each := (c.processorTime(process) - before) / time.Duration(stage.turns*crowdSize)
+		heap := c.settled()
 		files, err := os.ReadDir(fmt.Sprintf("/proc/%d/fd", process.Pid))
 		must(b, err)
-		b.Logf("after %d,000 messages: %.0f turns a second, heap %.1f MiB, %.0f goroutines, %d open files", stage.total, rate, heap, c.gauge("goroutines"), len(files))
+		b.Logf("after %d,000 messages: %.0f turns a second, %v of processor time each, heap %.1f MiB, %.0f goroutines, %d open files",
+			stage.total, rate, each.Round(10*time.Microsecond), heap, c.gauge("goroutines"), len(files))
 	}
-	b.ReportMetric(stop().Seconds()*1000/(100*crowdSize), "cpu-ms/turn")
 }
 
 // BenchmarkLargeHome compares an empty home, a usual one and one ten times that, with the web app open. Each

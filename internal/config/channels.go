@@ -30,6 +30,8 @@ func (c *Config) ChannelsOn() []Channel {
 }
 
 // Channel returns a platform's settings, or the zero Channel if there is no such platform.
+//
+//go:noinline
 func (c *Config) Channel(platform chat.Platform) Channel {
 	for _, channel := range c.Channels() {
 		if channel.Platform == platform {
