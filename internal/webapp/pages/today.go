@@ -142,7 +142,7 @@ func weatherPart(v *webapp.Visit) error {
 	}
 	return todayPart(v, "weather", h.Section(h.Class(class),
 		h.H2(icon, g.Text(glance.Verdict)),
-		g.Map(glance.Details, func(line string) g.Node { return ui.Text(line) }),
+		g.Map(glance.Details, ui.Text),
 		g.If(len(glance.Hours) > 0, rainStrip(v, glance.Hours)),
 		h.Div(h.Class("credit"), ui.Doc(markup.Plain(glance.Credit)))))
 }
