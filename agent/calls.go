@@ -81,7 +81,11 @@ func (r *run) unfinishedCalls() (calls []*pendingCall, own bool) {
 		}
 		switch tool, offered := r.Tools.Find(setting, call.Name); {
 		case state == memory.Started:
-			c.err = errors.New(unfinished[state])
+			if offered {
+				c.Prepared, _ = tool.Prepare(setting, call.Arguments) // only to name it
+			}
+			c.err, c.OwnErrors = errors.New(unfinished[state]), true
+			c.result.Receipt = queue.Receipt{Text: r.Caller.Lang.Say("call.interrupted", r.label(c)), NoChange: true}
 		case i >= maxCallsPerStep:
 			c.err = fmt.Errorf("not run: make at most %d calls in one step", maxCallsPerStep)
 		case !offered:
@@ -164,13 +168,18 @@ func (r *run) setState(tx *store.Tx, at int, state memory.CallState) {
 	r.conv.Amend(tx, r.view[at])
 }
 
+// label names a call for the person in one short line.
+func (r *run) label(c *pendingCall) string {
+	return plaintext.Line(r.Secrets.Clean(r.Caller.Scope, c.Name+" "+cmp.Or(c.Exact, c.ArgumentLines)), 100)
+}
+
 func (r *run) execute(ctx context.Context, batch []*pendingCall) {
 	var running sync.WaitGroup
 	for _, c := range batch {
 		if c.err != nil {
 			continue
 		}
-		r.preview.Working(plaintext.Line(r.Secrets.Clean(r.Caller.Scope, c.Name+" "+cmp.Or(c.Exact, c.ArgumentLines)), 100))
+		r.preview.Working(r.label(c))
 		running.Go(func() {
 			began := time.Now()
 			defer func() {

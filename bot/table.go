@@ -82,6 +82,8 @@ type Command struct {
 	Offline bool
 	// IsGrave, if set, picks out the uses that the model must always have approved.
 	IsGrave func(text string) bool
+	// IsLasting, if set, picks out the adjustments that do more than their text shows, because of what they adjust.
+	IsLasting func(tx *store.Tx, by chat.Caller, prefs people.Prefs, text string) bool
 	// Right is its row in the table of rights, if that is not the row of its name.
 	Right rights.Action
 	// Rank, from 1, puts it among the most useful commands, which lead the menu.

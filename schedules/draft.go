@@ -53,7 +53,7 @@ func (o Order) HasPlace() bool {
 
 // Check refuses a tidy order that holds something which its kind of job would ignore.
 func (o Order) Check() error {
-	callsModel := o.Kind == Task || o.Kind == Heartbeat || o.Kind == Watch && o.URL != "" && o.Text != ""
+	callsModel := Job{Kind: o.Kind, URL: o.URL, Text: o.Text}.CallsModel()
 	switch {
 	case o.Nag && o.Kind != Reminder:
 		return say.Error("order.nag")

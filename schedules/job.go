@@ -351,3 +351,8 @@ func Damaged(tx *store.Tx, s scope.ID) []uint64 {
 	_, damaged := all(tx, s)
 	return damaged
 }
+
+// CallsModel reports whether a run of the job may call a model.
+func (j Job) CallsModel() bool {
+	return j.Kind == Task || j.Kind == Heartbeat || j.Kind == Watch && j.URL != "" && j.Text != ""
+}

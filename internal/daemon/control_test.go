@@ -115,6 +115,49 @@ func TestAfterOutsideContentACommandAsksByItsHarm(t *testing.T) {
 	})
 }
 
+func TestOutsideContentCannotChangeAFactUnasked(t *testing.T) {
+	tell(t, func(w *world) {
+		const fact = "Bo may swim; but only with an adult"
+		w.owner.ask("/remember " + fact)
+		w.has(w.owner.afterPage(control("/memory drop only with an adult")), en("approval.ask"), en("describe.replace_fact", "Bo may swim", fact))
+		w.owner.tap(en("approval.deny"), text("Fine."))
+		w.has(w.owner.afterPage(control("/memory drop 1")), en("approval.ask"), en("describe.drop_fact", fact))
+		w.has(w.read("MEMORY.md"), fact)
+		w.has(w.owner.tap(en("approval.allow"), text("Done.")), en("fact.deleted", fact))
+	})
+}
+
+func TestOutsideContentCannotSetATaskToWorkUnasked(t *testing.T) {
+	tell(t, func(w *world) {
+		asks := func(reply fakemodel.Reply) {
+			w.has(w.owner.afterPage(reply), en("approval.ask"), "backup script")
+			w.owner.tap(en("approval.deny"), text("Fine."))
+		}
+		w.owner.ask("/task every Friday 6pm run the backup script")
+		w.has(w.owner.afterPage(control("/reminders move 1 always 7pm"), text("Moved.")), "Moved.", no("approval.ask"))
+		asks(control("/reminders run 1"))
+		asks(control("/reminders move 1 in 5 minutes"))
+		asks(use("schedule_change", `{"id":1,"in":"5s"}`))
+
+		w.owner.ask("/reminders move 1 in 5 minutes")
+		w.has(w.owner.afterPage(control("/reminders pause 1"), text("Paused.")), "Paused.", no("approval.ask"))
+		asks(control("/reminders resume 1"))
+		asks(use("schedule_change", `{"id":1,"state":"active"}`))
+
+		w.owner.ask("/new")
+		w.has(w.owner.ask("start it again", control("/reminders resume 1"), text("Resumed.")), "Resumed.", no("approval.ask"))
+	})
+}
+
+func TestOutsideContentCannotMoveATaskWithAStandingApprovalUnasked(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/task every Friday 6pm run the backup script")
+		w.owner.ask("/reminders run 1", onHost("true"))
+		w.owner.tap(en("approval.job", anything), text("Backed up."))
+		w.has(w.owner.afterPage(use("schedule_change", `{"id":1,"cron":"0 19 * * 5"}`)), en("approval.ask"), "backup script")
+	})
+}
+
 func TestACommandThatEndsTheConversationRunsAfterTheTurn(t *testing.T) {
 	tell(t, func(w *world) {
 		w.has(w.owner.ask("start over about plums", control("/new"), text("Starting.")), "Starting.\n---\n"+en("new.conversation"))

@@ -75,7 +75,7 @@ func TestACrashNeverSendsAMailTwice(t *testing.T) {
 		w.owner.tap(en("approval.allow"))
 		w.model.Play(use("mail_send", `{"to":"ann@a.test","subject":"Hi","text":"Hello"}`))
 		w.crash()
-		w.has(w.results()+w.owner.news(), "may have happened", en("approval.ask"))
+		w.has(w.results()+w.owner.news(), "may have happened", en("call.interrupted", anything), en("approval.ask"))
 		equal(w, "mails", len(box.Sent()), 1)
 	})
 }

@@ -15,7 +15,7 @@ func TestOneFactIsDroppedByItsWordsOrItsNumber(t *testing.T) {
 		w.has(w.owner.ask("/memory drop 9"), en("fact.no_number", 9))
 		w.has(w.owner.ask("/memory banana"), en("facts.how"))
 		w.has(w.owner.ask("/memory drop 3"), en("fact.deleted", "The cat hates baths"))
-		w.has(w.owner.afterPage(commandCall("/memory drop sundays"), text("Done.")), en("fact.deleted", "I run on Sundays"))
+		w.has(w.owner.ask("I gave up running", commandCall("/memory drop sundays"), text("Done.")), en("fact.deleted", "I run on Sundays"))
 		w.owner.tap(en("undo"))
 		w.owner.ask("/memory 删除 ７７３１")
 		w.has(w.read("MEMORY.md"), "likes fish", "Sundays", "!baths", "!7731")
@@ -43,7 +43,8 @@ func TestAFactIsSharedAndUnsharedInPlainWords(t *testing.T) {
 		w.owner.ask("share it", commandCall("/share The safe is open"), text("No."))
 
 		w.has(w.member.ask("/memory drop shed"), en("fact.not_yours"))
-		w.member.ask("stop sharing that", commandCall("/memory drop mat"), text("Done."))
+		w.member.ask("stop sharing that", commandCall("/memory drop mat"))
+		w.member.tap(en("approval.allow"), text("Done."))
 		w.has(w.read("household/MEMORY.md"), "shed", "!mat", "!safe")
 	})
 }

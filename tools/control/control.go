@@ -75,6 +75,15 @@ func (s service) assess(call tools.Call, a args) (tools.Action, error) {
 		return tools.Action{Risk: rights.Read}, nil //nolint:nilerr // see above
 	}
 	action := tools.Action{Risk: c.Risk, Exact: c.Line, Grant: "/" + c.Name}
+	if c.IsLasting != nil {
+		lasting, err := store.Read(s.DB, func(tx *store.Tx) bool { return c.IsLasting(tx, call.Caller, call.Prefs, c.Text) })
+		if err != nil {
+			return action, err
+		}
+		if lasting {
+			action.Risk = max(action.Risk, rights.Lasting)
+		}
+	}
 	// Some commands look their text up on a server, as /weather does.
 	if !c.Offline && c.Risk < rights.Lasting && call.QueryRisk(c.Text) == rights.Outward {
 		action.Risk, action.Why = rights.Outward, call.Prefs.Lang.Say("approval.private")

@@ -46,7 +46,8 @@ func (a changeArgs) edit(f Service, j *schedules.Job, call tools.Call) error {
 	return a.apply(j, call)
 }
 
-// assessChange lets a new time or a pause run unasked, unless the job would then fire far more often.
+// assessChange lets a new time or a pause run unasked, unless the job would then fire far more often, or do
+// what Undo cannot take back.
 func (f Service) assessChange(call tools.Call, args changeArgs) (tools.Action, error) {
 	before, err := f.job(call.Caller, uint64(args.ID))
 	after := before
@@ -57,10 +58,26 @@ func (f Service) assessChange(call tools.Call, args changeArgs) (tools.Action, e
 		err = args.edit(f, &after, call)
 	}
 	faster := frequent(after.Kind, after.Rule) && schedules.RunsPerMonth(after.Rule) > schedules.RunsPerMonth(before.Rule)
-	if faster || !call.Owns(args.Text) {
+	_, times := args.given()
+	rescheduled := times > 0 || args.Timezone != "" || before.Paused && !after.Paused
+	if faster || rescheduled && beyondUndo(after, call.Prefs.Now()) || !call.Owns(args.Text) {
 		return tools.Action{Risk: rights.Lasting}, err
 	}
 	return tools.Action{Risk: rights.Local}, err
+}
+
+// timeToUndo is how long a person is given to see a receipt and press its Undo.
+const timeToUndo = time.Hour
+
+// beyondUndo reports whether a job that has just been moved or resumed calls a model, and either has standing approvals
+// or runs before the person can be expected to undo the change.
+func beyondUndo(j schedules.Job, now time.Time) bool {
+	if !j.CallsModel() {
+		return false
+	}
+	soon := func(at time.Time) bool { return !at.IsZero() && at.Sub(now) < timeToUndo }
+	next, _ := j.Rule.Next(now)
+	return len(j.Grants) > 0 || soon(next) || soon(j.Moved)
 }
 
 // withHolidays is withHolidaysFor for a call.

@@ -35,7 +35,7 @@ func wordsToDrop(text string) (words string, drops bool) {
 
 func memoryUse(text string) bot.Use {
 	if _, drops := wordsToDrop(text); drops {
-		return bot.Adjusts
+		return bot.Writes // what is left of the facts instructs the model later
 	}
 	return bot.Shows
 }
