@@ -31,6 +31,8 @@ type change struct {
 	Add, Remove []Item `json:",omitempty"`
 	// AddTo is set if the items to add belong on another list, from which they were moved.
 	AddTo List `json:",omitzero"`
+	// Held is how many items there were before those to add were removed.
+	Held int `json:",omitempty"`
 }
 
 func texts(items []Item, lang say.Lang) string {
@@ -47,6 +49,13 @@ type Edit struct {
 	Added, Removed []Item
 	// Repeated is true if the list had all the items to add already.
 	Repeated bool
+	// held is how many items the list had before any was removed.
+	held int
+}
+
+func (e *Edit) remove(tx *store.Tx, unwanted []Item) {
+	e.held = e.List.Count(tx)
+	e.Removed = e.List.Remove(tx, unwanted)
 }
 
 var meToo = lazy.Compile(`^(?:\+([1-9])|加一)$`)
@@ -88,7 +97,7 @@ func (e *Edit) tickOffNamed(tx *store.Tx, by chat.Caller, wanted []string) error
 		}
 		items = append(items, item)
 	}
-	e.Removed = e.List.Remove(tx, items)
+	e.remove(tx, items)
 	return nil
 }
 
@@ -102,7 +111,7 @@ func (e Edit) receipt(lang say.Lang) (receipt queue.Receipt) {
 		lines = append(lines, lang.Say("list.added", title(e.List, lang), texts(e.Added, lang)))
 	}
 	if len(lines) > 0 {
-		receipt.Undo = queue.Undo(UndoListAction, change{List: e.List, Add: e.Removed, Remove: e.Added})
+		receipt.Undo = queue.Undo(UndoListAction, change{List: e.List, Add: e.Removed, Remove: e.Added, Held: e.held})
 	}
 	if e.Repeated {
 		lines = append(lines, lang.Say("list.had", e.List.Called(lang)))
@@ -134,7 +143,7 @@ func undo(tx *store.Tx, by chat.Caller, arg string) (queue.Message, error) {
 		return queue.Message{}, err
 	}
 	c.List.Remove(tx, c.Remove)
-	_, err = cmp.Or(c.AddTo, c.List).Add(tx, c.Add)
+	_, err = cmp.Or(c.AddTo, c.List).addUpTo(tx, c.Add, max(maxItems, c.Held))
 	m := queue.Text(by.Lang.Say("list.undone", c.List.Called(by.Lang)))
 	m.Own = chat.IsName(c.List.Name)
 	return m, err

@@ -56,14 +56,14 @@ func (q request) run(tx *store.Tx, r *bot.Request) (queue.Message, error) {
 	case "done":
 		err = done.tickOffNamed(tx, r.Caller, itemsToTick(tx, done.List, q.items))
 	case "clear":
-		done.Removed = l.Remove(tx, l.Items(tx))
+		done.remove(tx, l.Items(tx))
 	}
 	return done.reply(tx, r), err
 }
 
 func (m Moved) reply(r *bot.Request) queue.Message {
 	name := m.To.Called(r.Lang)
-	done := queue.Receipt{Undo: queue.Undo(UndoListAction, change{List: m.To, Remove: m.Added, AddTo: m.From, Add: m.Taken})}
+	done := queue.Receipt{Undo: queue.Undo(UndoListAction, change{List: m.To, Remove: m.Added, AddTo: m.From, Add: m.Taken, Held: len(m.Taken)})}
 	switch {
 	case m.NewlyShared:
 		done = queue.Receipt{Text: r.Lang.Say("shelf.now_shared", name), Undo: allLists.UndoBy(m.To.place(), "unshare")}
@@ -130,7 +130,8 @@ func Tick(r *bot.Request, name string, id uint64) error {
 }
 
 func (l List) tick(tx *store.Tx, r *bot.Request, wanted []Item) (queue.Message, error) {
-	done := Edit{List: l, Removed: l.Remove(tx, wanted)}
+	done := Edit{List: l}
+	done.remove(tx, wanted)
 	if name := l.Called(r.Lang); len(done.Removed) == 0 {
 		return queue.Message{}, say.Error("list.not_on", name, name)
 	}

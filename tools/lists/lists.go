@@ -159,6 +159,12 @@ func (l List) Count(tx *store.Tx) (count int) {
 
 // Add stores the items that the list lacks, and returns those.
 func (l List) Add(tx *store.Tx, wanted []Item) (added []Item, err error) {
+	return l.addUpTo(tx, wanted, maxItems)
+}
+
+// addUpTo is Add with another limit on the list's length. Unsharing can leave a list with more than maxItems, and
+// Undo and renaming must not lose those.
+func (l List) addUpTo(tx *store.Tx, wanted []Item, most int) (added []Item, err error) {
 	has := l.Items(tx)
 	if len(has) == 0 && len(allLists.InScope(tx, l.Scope)) >= maxLists {
 		return nil, say.Error("list.full", maxItems, maxLists)
@@ -170,7 +176,7 @@ func (l List) Add(tx *store.Tx, wanted []Item) (added []Item, err error) {
 			return nil, say.Error("list.too_long", maxItemChars, maxWithLinks)
 		case item.Text == "" || slices.ContainsFunc(has, item.repeats):
 			continue
-		case len(has) >= maxItems:
+		case len(has) >= most:
 			return nil, say.Error("list.full", maxItems, maxLists)
 		}
 		has, added = append(has, item), append(added, item)

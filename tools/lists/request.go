@@ -38,6 +38,12 @@ var listVerbs = map[string]string{
 	"done":    "done",
 	"remove":  "done",
 	"完成":      "done",
+	"删除":      "done",
+	"删掉":      "done",
+	"去掉":      "done",
+	"移除":      "done",
+	"划掉":      "done",
+	"勾掉":      "done",
 	"clear":   "clear",
 	"清空":      "clear",
 	"share":   "share",
@@ -49,9 +55,9 @@ var listVerbs = map[string]string{
 	"停止共享":    "unshare",
 }
 
-// tickVerbs are words that tick off an item. They can also begin one, as in "delete old photos", so they count
-// only before an item's full text.
-var tickVerbs = []string{"delete", "bought", "删除", "删掉", "划掉", "买了"}
+// tickVerb matches words that tick off an item. They can also begin one, as in "delete old photos" or 删除旧照片, so
+// they count only before an item's full text.
+var tickVerb = lazy.Compile(`(?i)^(?:(?:delete|bought)[\s:：]|完成|删除|删掉|去掉|移除|划掉|勾掉|买了)[\s:：]*`)
 
 // itemsToTick splits a text into items, unless it is all one of the list's, as "bread, sliced" may be.
 func itemsToTick(tx *store.Tx, l List, text string) []string {
@@ -80,7 +86,7 @@ type request struct {
 	page              int
 	// allItems is set if the verb came first, as in "/list add eggs". It is the items in case no list was named.
 	allItems string
-	// tickable is set if the items start with one of tickVerbs. It is what follows that word.
+	// tickable is set if the items start with a tickVerb. It is what follows that word.
 	tickable string
 }
 
@@ -109,8 +115,8 @@ func readRequest(text string) (request, error) {
 		return request{verb: "show", name: first, page: page}, nil
 	case takesItems(verb), verb != "" && items == "":
 		return request{verb: verb, name: first, items: items}, nil
-	case bot.IsAny(second, tickVerbs...):
-		return request{verb: "add", name: first, items: rest, tickable: items}, nil
+	case tickVerb.MatchString(rest):
+		return request{verb: "add", name: first, items: rest, tickable: tickVerb.ReplaceAllString(rest, "")}, nil
 	}
 	return request{verb: "add", name: first, items: rest}, nil // as in "clear the gutters"
 }

@@ -19,13 +19,14 @@ type Moved struct {
 	NewlyShared bool
 }
 
-func (l List) moveTo(tx *store.Tx, to List) (m Moved, err error) {
+// moveTo moves all the items to another list, which may then hold up to most.
+func (l List) moveTo(tx *store.Tx, to List, most int) (m Moved, err error) {
 	m = Moved{From: l, To: to, Taken: l.Remove(tx, l.Items(tx))}
 	moving := slices.Clone(m.Taken)
 	for i := range moving {
 		moving[i].Origin = l.Scope
 	}
-	m.Added, err = to.Add(tx, moving)
+	m.Added, err = to.addUpTo(tx, moving, most)
 	return m, err
 }
 
@@ -37,7 +38,7 @@ func (l List) Share(tx *store.Tx, by chat.Caller) (Moved, error) {
 	} else if len(allLists.AllShared(tx)) > maxLists {
 		return Moved{}, say.Error("list.full", maxItems, maxLists)
 	}
-	m, err := l.moveTo(tx, List(shared))
+	m, err := l.moveTo(tx, List(shared), maxItems)
 	m.NewlyShared = isNew
 	return m, err
 }
@@ -45,10 +46,12 @@ func (l List) Share(tx *store.Tx, by chat.Caller) (Moved, error) {
 // Rename moves the items of one of the caller's lists to a name that is not in use.
 func (l List) Rename(tx *store.Tx, by chat.Caller, name string) (Moved, error) {
 	to, err := Open(tx, by, name)
-	if err := cmp.Or(err, allLists.CheckRename(tx, l.place(), to.place())); err != nil {
+	if err != nil {
+		return Moved{}, err
+	} else if err := allLists.CheckRename(tx, l.place(), to.place()); err != nil {
 		return Moved{}, err
 	}
-	return l.moveTo(tx, to)
+	return l.moveTo(tx, to, max(maxItems, l.Count(tx)))
 }
 
 // Unshare ends the sharing of the household's list of this name. Each item goes back to the chat that it came from.
