@@ -3,7 +3,6 @@ package jobs
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"brolly/bot"
 	"brolly/internal/chat"
@@ -16,7 +15,7 @@ import (
 	"brolly/tools/records"
 )
 
-// maxBookChars is the most that a book's name, or a unit, can have.
+// maxBookChars is the most that a book's name can have.
 const maxBookChars = 30
 
 var (
@@ -99,7 +98,7 @@ func readCheckIn(question string, options []string) (schedules.CheckIn, error) {
 			c.Number = true
 		case bot.IsAny(word, "yes/no", "yes or no", "yes", "no", "是否", "是/否", "是", "否"):
 			c.Number = false
-		case utf8.RuneCountInString(option) > maxBookChars || c.Unit != "":
+		case c.Unit != "":
 			return c, say.Error("checkin.how")
 		case c.Book == "":
 			c.Book = option
@@ -112,5 +111,5 @@ func readCheckIn(question string, options []string) (schedules.CheckIn, error) {
 	if c.Book == "" || question == "" {
 		return c, say.Error("checkin.how")
 	}
-	return c, nil
+	return c, records.CheckUnitLength(c.Unit)
 }

@@ -22,6 +22,9 @@ import (
 // always matches the words that ask to move a repeating job permanently.
 var always = lazy.Compile(`(?i)\b(always|from now on|for good)\b|(以后|今后|永久|总是)都?`)
 
+// changeTo matches the word before the new time in "change 2 to 8pm".
+var changeTo = lazy.Compile(`(?i)^(?:to\s|[到成为])\s*`)
+
 // timeFromNow matches a phrase such as "三天以后", in which such a word is part of the time.
 var timeFromNow = lazy.Compile(`[天周月时钟]以后`)
 
@@ -158,11 +161,22 @@ func moveUse(phrase string) bot.Use {
 	if phrase == "" {
 		return bot.Shows
 	}
-	// The person's zone is not known here. Read as of a midnight that has passed everywhere, no time of theirs is too late.
-	phrase, _ = cutAlways(phrase)
-	reading, _ := when.Parse(phrase, when.Midnight(time.Now().UTC(), -1))
+	reading, _ := readWithoutZone(phrase)
 	if slices.ContainsFunc(reading.Rules, func(rule when.Rule) bool { return schedules.RunsPerMonth(rule) > mostPaidRuns }) {
 		return bot.Writes
 	}
 	return bot.Adjusts
+}
+
+// readWithoutZone reads the phrase of a move where the person's zone is not known. As of a midnight that has passed
+// everywhere, no time of theirs is too late.
+func readWithoutZone(phrase string) (when.Reading, error) {
+	phrase, _ = cutAlways(phrase)
+	return when.Parse(phrase, when.Midnight(time.Now().UTC(), -1))
+}
+
+// isOnlyTime reports whether a phrase is a time with no other words, and so cannot be a job's new text.
+func isOnlyTime(phrase string) bool {
+	reading, err := readWithoutZone(phrase)
+	return err == nil && reading.Text == ""
 }

@@ -16,29 +16,33 @@ import (
 
 // jobVerbs translates the other words for the verbs of /reminders. The Chinese ones include the labels of its buttons.
 var jobVerbs = map[string]string{
-	"":       "list",
-	"remove": "delete",
-	"暂停":     "pause",
-	"恢复":     "resume",
-	"运行":     "run",
-	"立即运行":   "run",
-	"删除":     "delete",
-	"改时间":    "move",
-	"改期":     "move",
-	"撤销授权":   "revoke",
-	"移到这里":   "here",
-	"跳过":     "skip",
-	"完成":     "done",
-	"回答":     "answer",
-	"log":    "history",
-	"record": "history",
-	"missed": "history",
-	"记录":     "history",
-	"历史":     "history",
-	"tell":   "alert",
-	"notify": "alert",
-	"拒绝":     "decline",
-	"通知":     "alert",
+	"":           "list",
+	"remove":     "delete",
+	"暂停":         "pause",
+	"恢复":         "resume",
+	"运行":         "run",
+	"立即运行":       "run",
+	"删除":         "delete",
+	"改时间":        "move",
+	"改期":         "move",
+	"reschedule": "move",
+	"edit":       "change",
+	"改":          "change",
+	"修改":         "change",
+	"撤销授权":       "revoke",
+	"移到这里":       "here",
+	"跳过":         "skip",
+	"完成":         "done",
+	"回答":         "answer",
+	"log":        "history",
+	"record":     "history",
+	"missed":     "history",
+	"记录":         "history",
+	"历史":         "history",
+	"tell":       "alert",
+	"notify":     "alert",
+	"拒绝":         "decline",
+	"通知":         "alert",
 }
 
 // jobRequest is the text of a /reminders, read.
@@ -71,6 +75,11 @@ func readJobRequest(text string) (jobRequest, error) {
 		understood = hasNumber && phrase != ""
 	case "move", "pause", "alert":
 		understood = hasNumber
+	case "change":
+		if phrase = changeTo.ReplaceAllString(phrase, ""); hasNumber && !isOnlyTime(phrase) {
+			return jobRequest{}, say.Error("job.reword_how", number)
+		}
+		verb, understood = "move", hasNumber
 	case "history":
 		return jobRequest{verb: verb, phrase: rest}, nil
 	}

@@ -58,6 +58,14 @@ func Open(tx *store.Tx, by chat.Caller, name string) (Book, error) {
 	return Book(p), err
 }
 
+// CheckUnitLength names the limit if a unit is too long for an entry.
+func CheckUnitLength(unit string) error {
+	if utf8.RuneCountInString(unit) > maxNameChars {
+		return say.Error("record.too_long", maxNameChars, maxNoteChars)
+	}
+	return nil
+}
+
 // All returns a chat's books, and the shared ones if it may use them.
 func All(tx *store.Tx, by chat.Caller) (all []Book) {
 	for _, p := range allBooks.All(tx, by) {
@@ -190,7 +198,10 @@ func (b Book) change(tx *store.Tx, edit func(*Settings)) {
 
 // SetUnit chooses the book's usual unit. An empty one lets the entries decide again.
 func (b Book) SetUnit(tx *store.Tx, unit string) error {
-	if unit = standardUnit(unit); !isPlainUnit(unit) {
+	unit = standardUnit(unit)
+	if err := CheckUnitLength(unit); err != nil {
+		return err
+	} else if !isPlainUnit(unit) {
 		return say.Error("records.bad_unit")
 	}
 	b.change(tx, func(s *Settings) { s.Unit = unit })

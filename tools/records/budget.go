@@ -52,6 +52,8 @@ func (b Book) SetBudget(tx *store.Tx, by chat.Caller, prefs people.Prefs, amount
 		budget = Budget{Amount: amount, Unit: cmp.Or(standardUnit(unit), b.UsualUnit(tx)), Zone: prefs.Zone, SetBy: by.Person}
 		if !decimal.MatchString(amount) {
 			return say.Error("record.amount", plaintext.Line(amount, 40))
+		} else if err := CheckUnitLength(budget.Unit); err != nil {
+			return err
 		} else if exact(amount).Sign() <= 0 || !isPlainUnit(budget.Unit) {
 			return say.Error("records.budget_how")
 		}

@@ -80,7 +80,9 @@ func (f Service) Share(tx *store.Tx, by chat.Caller, b Book) (Moved, error) {
 // Rename moves one of the caller's books to a name that is not in use.
 func (b Book) Rename(tx *store.Tx, by chat.Caller, name string) (Moved, error) {
 	to, err := Open(tx, by, name)
-	if err := cmp.Or(err, allBooks.CheckRename(tx, b.place(), to.place())); err != nil {
+	if err != nil {
+		return Moved{}, err
+	} else if err := allBooks.CheckRename(tx, b.place(), to.place()); err != nil {
 		return Moved{}, err
 	}
 	m := Moved{From: b, To: to}
