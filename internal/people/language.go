@@ -7,14 +7,15 @@ import (
 	"unicode/utf8"
 
 	"brolly/internal/chat"
+	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/stable"
 	"brolly/internal/store"
 )
 
 // NoteMessage records where and in which language a caller wrote, and returns the language to answer in. A word or two
-// in Latin letters does not change the language, nor does a member's name. In the web app, such a message is answered
-// in the page's language.
+// in Latin letters does not change the language, nor does a member's name or a Chinese word among English ones. In the
+// web app, such a message is answered in the page's language.
 func (d *Directory) NoteMessage(tx *store.Tx, c chat.Caller, e chat.Event) say.Lang {
 	var heard say.Lang
 	if e.Own {
@@ -25,8 +26,8 @@ func (d *Directory) NoteMessage(tx *store.Tx, c chat.Caller, e chat.Event) say.L
 	}
 	app := cmp.Or(say.Lang(d.cfg.Language), say.OfTag(e.From.Language))
 	command := strings.HasPrefix(e.Text, "/")
-	if heard == say.Unknown && command {
-		heard = "" // a command's text may be only names
+	if heard == say.Unknown && command || heard == say.Chinese && onlyQuotesChinese(e.Text) {
+		heard = "" // these may be only names
 	} else if heard == say.Unknown && app != say.Chinese && app != say.English {
 		heard = cmp.Or(app, heard)
 	}
@@ -54,6 +55,23 @@ func (d *Directory) NoteMessage(tx *store.Tx, c chat.Caller, e chat.Event) say.L
 	}
 	prefs := d.Prefs(tx, c.Person)
 	return cmp.Or(prefs.Language, heard, prefs.Lang)
+}
+
+var (
+	latinWord = lazy.Compile(`(?:^|\s)@?[A-Za-z]`)
+	// hanNames matches as much Chinese as a name or an item usually has, or a list of such.
+	hanNames = lazy.Compile(`\p{Han}{1,4}(?:[,，、]\s*\p{Han}{1,4})*`)
+)
+
+// onlyQuotesChinese reports whether a text starts in Latin letters, and has more words in them than it has Chinese
+// names. A command's own name is one of the words, but is not the start.
+func onlyQuotesChinese(text string) bool {
+	words := 0
+	if strings.HasPrefix(text, "/") {
+		words, text = 1, strings.TrimLeftFunc(text, func(r rune) bool { return !EndsName(r) && r < utf8.RuneSelf })
+	}
+	latin, han := latinWord.FindAllStringIndex(text, -1), hanNames.FindAllStringIndex(text, -1)
+	return len(han) > 0 && len(latin) > 0 && latin[0][0] < han[0][0] && words+len(latin) > len(han)
 }
 
 // withoutNames removes those of the members' names that could be taken for writing in another script.

@@ -34,9 +34,13 @@ type Account struct {
 // Key identifies the account among all platforms.
 func (a Account) Key() string { return accountKey(a.Platform, a.User.ID) }
 
-// Name is what to call the account in a message.
+// Name is what to call the account in a message. A platform tells a name only once its user has written.
 func (a Account) Name() string {
-	return cmp.Or(a.User.Called(), chat.ShortName(a.User.Handle), a.User.ID)
+	unnamed := a.User.ID
+	if a.Person == scope.Owner {
+		unnamed = string(scope.Owner)
+	}
+	return cmp.Or(a.User.Called(), chat.ShortName(a.User.Handle), unnamed)
 }
 
 func accountKey(platform chat.Platform, id string) string { return string(platform) + ":" + id }
