@@ -2,6 +2,7 @@ package commands
 
 import (
 	"brolly/bot"
+	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/memory/index"
@@ -63,8 +64,10 @@ func listCommands(commands []bot.Command, lang say.Lang) string {
 func lookUp(r *bot.Request, usable []bot.Command, words string) queue.Message {
 	const mostCommands = 3
 	var texts []string
+	keywords := readKeywords()
 	for _, c := range usable {
-		texts = append(texts, strings.Join(append([]string{c.Name, c.Name, c.About.In(say.English), c.About.In(r.Lang)}, c.Aliases...), " "))
+		about := []string{c.Name, c.Name, c.About.In(say.English), c.About.In(say.Chinese), c.About.In(r.Lang), keywords["/"+c.Name]}
+		texts = append(texts, strings.Join(append(about, c.Aliases...), " "))
 	}
 	var found []bot.Command
 	for _, i := range best(texts, words, mostCommands) {
@@ -78,7 +81,7 @@ func lookUp(r *bot.Request, usable []bot.Command, words string) queue.Message {
 	if r.ByModel() {
 		most = 3
 	}
-	for _, passage := range searchManual(words, most) {
+	for _, passage := range searchManual(words, keywords, most) {
 		m.Segments = append(m.Segments, queue.Markdown(passage).Segments...)
 	}
 	if m.Words() == "" {
@@ -89,6 +92,29 @@ func lookUp(r *bot.Request, usable []bot.Command, words string) queue.Message {
 
 // best returns the indexes of the texts that best match some words.
 func best(texts []string, words string, most int) []int {
-	found := index.Rank(texts, words)
+	shared := make([]string, len(texts))
+	for i, text := range texts {
+		shared[i] = hanRun.ReplaceAllStringFunc(text, func(run string) string {
+			if sharesWord(run, words) {
+				return run
+			}
+			return ""
+		})
+	}
+	found := index.Rank(shared, words)
 	return found[:min(len(found), most)]
+}
+
+var hanRun = lazy.Compile(`\p{Han}+`)
+
+// sharesWord reports whether a run of Chinese and some words have two characters in a row in common, or one holds the
+// other. A single character proves nothing: 备份 has nothing to do with 身份.
+func sharesWord(run, words string) bool {
+	chars := []rune(run)
+	for i := 1; i < len(chars); i++ {
+		if strings.Contains(words, string(chars[i-1:i+1])) {
+			return true
+		}
+	}
+	return strings.Contains(words, run) || strings.Contains(run, words)
 }

@@ -2,20 +2,45 @@ package commands
 
 import (
 	"brolly"
+	_ "embed"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"brolly/internal/plaintext/lazy"
 )
 
-const maxPassageBytes = 2500
+const (
+	maxPassageBytes = 2500
+	// subjectWeight is how many times a heading and its keywords count, since they say most.
+	subjectWeight = 3
+	shortlist     = 8
+)
 
 // passage is the text under one heading of the manual, or a piece of it.
 type passage struct{ heading, text string }
 
+// keywordLines each have headings of the manual and /commands, and then everyday words that lead to them.
+//
+//go:embed keywords.txt
+var keywordLines string
+
+// readKeywords returns the everyday words for each heading of the manual and each /command that has some.
+func readKeywords() map[string]string {
+	keywords := map[string]string{}
+	for line := range strings.Lines(keywordLines) {
+		if targets, words, found := strings.Cut(line, " = "); found {
+			for target := range strings.SplitSeq(targets, " + ") {
+				keywords[target] += words
+			}
+		}
+	}
+	return keywords
+}
+
 // searchManual returns the passages that best match some words, as Markdown.
 // It reads the pages each time, since that is quick and seldom needed.
-func searchManual(words string, most int) (found []string) {
+func searchManual(words string, keywords map[string]string, most int) (found []string) {
 	pages, _ := fs.Glob(brolly.Manual, "docs/*.md") // the pattern is valid
 	var all []passage
 	for _, page := range pages {
@@ -23,15 +48,36 @@ func searchManual(words string, most int) (found []string) {
 			all = append(all, passagesOf(string(text))...)
 		}
 	}
-	texts := make([]string, len(all))
+	subjects, texts := make([]string, len(all)), make([]string, len(all))
 	for i, p := range all {
-		texts[i] = strings.Repeat(p.heading+" ", 3) + p.text // a heading says most
+		subjects[i] = p.heading + " "
+		if i == 0 || all[i-1].heading != p.heading { // a section's keywords lead to its start
+			subjects[i] += keywords[p.heading]
+		}
+		texts[i] = strings.Repeat(subjects[i], subjectWeight) + p.text
 	}
 	linkToPage := lazy.Compile(`\[([^\]]+)\]\([\w.-]*(#[\w-]+)?\)`)
-	for _, i := range best(texts, words, most) {
+	for _, i := range merge(best(texts, words, shortlist), best(subjects, words, shortlist), most) {
 		found = append(found, "**"+all[i].heading+"**\n\n"+linkToPage.ReplaceAllString(strings.TrimSpace(all[i].text), "$1"))
 	}
 	return found
+}
+
+// merge returns the passages of byText whose places in the two rankings add up to least. By its text alone, a short
+// passage can come first by chance.
+func merge(byText, bySubject []int, most int) (chosen []int) {
+	for sum := range 2 * shortlist {
+		for place, i := range byText {
+			other := slices.Index(bySubject, i)
+			if other < 0 {
+				other = len(bySubject)
+			}
+			if place+other == sum && len(chosen) < most {
+				chosen = append(chosen, i)
+			}
+		}
+	}
+	return chosen
 }
 
 // passagesOf cuts a page at its headings, and a long section between two lines outside code.
