@@ -63,6 +63,9 @@ func (e *evidence) results() (all map[mark]result, misplaced []string) {
 	all = map[mark]result{}
 	for at, shown := range e.shown {
 		for _, text := range freshParts(at, shown) {
+			// The line about a call that a kill cut off names the call's mark, but is no answer.
+			lines := strings.Split(text, "\n")
+			text = strings.Join(slices.DeleteFunc(lines, func(line string) bool { return phrase.Holds(line, unsureNotice) }), "\n")
 			marks, retired := marksIn(text), phrase.Holds(text, retiredNotice)
 			if retired && (len(marks) == 0 || marks[0].kind() != poisonMessage) {
 				misplaced = append(misplaced, fmt.Sprintf("%v had something innocent retired: %q", at, text))
@@ -216,12 +219,12 @@ func (e *evidence) counts() string {
 		}
 	}
 	for _, m := range slices.Concat(slices.Collect(maps.Values(e.shown))...) {
-		for _, notice := range []string{waitNotice, unseenNotice} {
+		for _, notice := range []string{waitNotice, unseenNotice, unsureNotice} {
 			said[notice] += phrase.Count(m.Text, notice)
 		}
 	}
 	duplicates, _ := e.repeats()
-	return fmt.Sprintf("actions %d %v, crashes %d (at most %d for one message), calls with an unknown outcome %d (%d had not run), "+
+	return fmt.Sprintf("actions %d %v, crashes %d (at most %d for one message), calls with an unknown outcome %d (%d had not run, %d told to the person), "+
 		"calls to the API cut off %d, notices of a wait %d, typed answers refused as too early %d, duplicates %d, drafts left in workspaces %d",
-		len(e.actions), kinds, crashes, mostCrashes, unknown, neverRan, cutOff, said[waitNotice], said[unseenNotice], duplicates, e.drafts)
+		len(e.actions), kinds, crashes, mostCrashes, unknown, neverRan, said[unsureNotice], cutOff, said[waitNotice], said[unseenNotice], duplicates, e.drafts)
 }

@@ -21,6 +21,7 @@ var (
 	waitNotice    = en("message.waits")
 	retiredNotice = en("retired")
 	unseenNotice  = en("button.unseen")
+	unsureNotice  = en("call.interrupted")
 )
 
 // step is something that a person does, and what must then appear.
