@@ -85,7 +85,7 @@ func searchSaid(tx *store.Tx, q Query) (hits []Hit) {
 	keepBest := func() {
 		texts := make([]string, len(hits))
 		for i, hit := range hits {
-			texts[i] = hit.Speaker + " " + hit.Text
+			texts[i] = hit.Speaker + ": " + hit.Text
 		}
 		var best []Hit
 		for _, i := range index.Rank(texts, q.Text) {

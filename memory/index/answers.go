@@ -9,7 +9,7 @@ import (
 
 // These tell the kind of answer that a query asks for.
 var (
-	asksForTime   = lazy.Compile(`^when |how long|[么麼啥]时候|麼時候|哪天|多久|几号|几点`)
+	asksForTime   = lazy.Compile(`^when |how long|[么啥]时候|哪天|多久|几号|几点`)
 	asksForName   = lazy.Compile(`^(?:which|where|who)\b|\b(?:names?|called|cit(?:y|ies)|countr(?:y|ies)|places?)\b|叫什么|名字|哪本|哪部`)
 	asksForNumber = lazy.Compile(`^how (?:many|long|much|old)|多少|多大|多久|几`)
 )
@@ -84,7 +84,7 @@ func isTimeWord(term string) bool {
 	switch term {
 	case "yesterday", "today", "tonight", "tomorrow", "ago", "last", "next", "recent", "week", "weekend", "month", "year",
 		"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
-		"前天", "昨", "今", "明天", "后天", "最近", "周", "週", "星期", "月", "年":
+		"前天", "昨", "今", "明天", "后天", "最近", "周", "星期", "月", "年":
 		return true
 	}
 	return false

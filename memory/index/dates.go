@@ -50,14 +50,14 @@ var datePatterns = sync.OnceValue(func() (patterns []*lazy.Regexp) {
 		`\b` + monthNames + `\.? (?:the )?` + dayNumber + `\b` + maybeYear,
 		`\b` + monthNames + `,? (?:of )?` + yearNumber + `\b`,
 		`\b(?:(?P<latest>last)|in|of|during|since|this|early|late|mid)[ -]` + monthNames + maybeYear,
-		`(?:` + yearNumber + ` ?年|(?P<shift>[今去前])年)? ?(?P<month>` + hanNumber + `) ?月(?: ?(?P<day>` + hanNumber + `) ?[日号號])?`,
+		`(?:` + yearNumber + ` ?年|(?P<shift>[今去前])年)? ?(?P<month>` + hanNumber + `) ?月(?: ?(?P<day>` + hanNumber + `) ?[日号])?`,
 		`\b(?:in|of|during|since|spring|summer|autumn|fall|winter) ` + yearNumber + `\b|` + yearNumber + ` ?年`,
 		`\b(?P<count>\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten) (?P<unit>day|week|month|year)s? ago\b`,
-		`(?P<count>` + hanNumber + `) ?[个個]?(?P<unit>天|周|週|星期|礼拜|月|年)[之以]?前`,
+		`(?P<count>` + hanNumber + `) ?个?(?P<unit>天|周|星期|礼拜|月|年)[之以]?前`,
 		`\b(?:last|on) (?P<weekday>mon|tues|wednes|thurs|fri|satur|sun)day\b`,
-		`(?P<shift>上上|上|这|這|本)?[个個]?(?:周|週|星期|礼拜)(?P<weekday>[一二三四五六日天])`,
+		`(?P<shift>上上|上|这|本)?个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])`,
 		`\b(?P<shift>day before yester|yester|to)(?P<unit>day)\b|\b(?P<shift>last|this) (?P<unit>night|morning|week|month|year)(?:end)?\b`,
-		`(?P<shift>上上|上|这|這|本)[个個]?(?P<unit>周|週|星期|礼拜|月)|(?P<shift>大前|[今昨去前])(?P<unit>[天晚日年])`,
+		`(?P<shift>上上|上|这|本)个?(?P<unit>周|星期|礼拜|月)|(?P<shift>大前|[今昨去前])(?P<unit>[天晚日年])`,
 	} {
 		patterns = append(patterns, lazy.Compile(pattern))
 	}
@@ -122,7 +122,7 @@ func calendarDate(parts map[string]string, now time.Time) (found spans) {
 // ago returns the calendar day, week, month or year that is n before now's.
 func ago(n int, unit string, now time.Time) spans {
 	switch year, month, _ := now.Date(); unit {
-	case "week", "周", "週", "星期", "礼拜":
+	case "week", "周", "星期", "礼拜":
 		first := monday(now) - day(7*n)
 		return spans{{first, first + 6}}
 	case "month", "月":

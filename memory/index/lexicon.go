@@ -19,7 +19,12 @@ const (
 		very was we were what when where which while who whom whose why will with would you your yours yourself yourselves
 		а бы в во вы где да для до его ее если же за и из или их к как когда кто ли меня мне мое мои мой моя мы
 		на не но о он она они от по с со так то ты у что это я`
-	stopChars = "的了是在我你他她它们們吗嗎呢吧啊呀么麼什这這那哪和就都也很个個"
+	stopChars = "的了是在我你他她它们吗呢吧啊呀么什这那哪和就都也很个"
+
+	// givenNames are the stop words that count as names even at the start of a sentence, unless one of the pronouns
+	// follows, as in "Will you".
+	givenNames = " will can an "
+	pronouns   = " i you he she it we they there this that "
 
 	// irregularForms are those that a stemmer cannot find, each group led by its base.
 	irregularForms = `become became,begin began begun,break broke broken,bring brought,build built,buy bought,catch caught,
@@ -41,8 +46,8 @@ const (
 		continue stop wait sound seem call may new dont im whats
 		hola gracias bonjour salut merci hallo danke ciao grazie ola obrigado obrigada
 		привет здравствуйте спасибо пока хорошо ладно нет ок завтра сегодня вчера`
-	smallTalkChars = "好谢謝哈嗨嗯哦噢喔啦嘛行对對不没沒有要会會能可以请請您再见見早晚安上下午今明昨天怎样樣为為还還多一去来來说說想知道叫" +
-		"继续繼續收到白问题問題何안녕하세요감사합니다고마워네응은는이가을를에의뭐야내일"
+	smallTalkChars = "好谢哈嗨嗯哦噢喔啦嘛行对不没有要会能可以请您再见早晚安上下午今明昨天怎样为还多一去来说想知道叫" +
+		"继续收到白问题何안녕하세요감사합니다고마워네응은는이가을를에의뭐야내일"
 	smallTalkThai = "สวัสดีครับ สวัสดีค่ะ ขอบคุณครับ ขอบคุณค่ะ ขอบคุณมาก โอเค อะไร"
 
 	// Dates, times and the words of everyday requests count in a search, but two messages that share only those are
@@ -52,7 +57,7 @@ const (
 		two three four five six seven eight nine ten eleven twelve
 		st nd rd th pm noon midnight hour minute min second date daily weekly monthly every
 		remind reminder schedule plan happen set add list cancel delete remove change move show check find send start save`
-	commonChars = "零一二两三四五六七八九十半年月日号號周週星期礼拜点點分钟时每早晚上下中午今明昨后天提醒设置添加取消删除记住得帮安排"
+	commonChars = "零一二两三四五六七八九十半年月日号周星期礼拜点分钟时每早晚上下中午今明昨后天提醒设置添加取消删除记住得帮安排"
 )
 
 type wordLists struct {
@@ -88,6 +93,8 @@ func isStopChar(char string) bool { return strings.Contains(stopChars, char) }
 func isTopical(term string) bool {
 	first, size := utf8.DecodeRuneInString(term)
 	switch kind := scriptOf(first); {
+	case unicode.IsUpper(first): // See nameTerm.
+		return false
 	case kind == digit:
 		return len(term) > 2
 	case kind < hanOrKana:

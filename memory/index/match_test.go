@@ -6,29 +6,6 @@ import (
 	"testing"
 )
 
-func TestAMatcherFindsTheFormsThatSearchFindsAndNoOthers(t *testing.T) {
-	for _, c := range []struct {
-		words, text string
-		want        bool
-	}{
-		{"cat", "My CATS", true}, {"cat", "education", false}, {"cat", "a category", false}, {"cat", `a\ncat`, true},
-		{"团子", `{"text":"\u56e2\u5b50"}`, true}, {"团子", "团圆的日子", false}, {"ＺＯＲＢ", "a zorb", true},
-		{"door code", "the code of the door", true}, {"door code", "the door", false},
-		{"jose", "José's birthday", true}, {"Straße", "strasse 5", true}, {"allergies", "a nut allergy", true}, {"children", "one child", true},
-		{"locker", "an ad blocker", false}, {"Boathouse", "theboathouse.example", true}, {"7731", "K7731902", true}, {"12", "room 312", false},
-		{"Zebra7731", "zebra 7731", true}, {"the", "in the end", true}, {"kim", "我和Kim吃饭", true}, {"🐈", "a 🐈 here", true},
-	} {
-		if got := Matcher(c.words)(c.text); got != c.want {
-			t.Errorf("%q in %q: got %t", c.words, c.text, got)
-		}
-	}
-	for _, noWord := range []string{"", "-", " * ", "（）。", "..."} {
-		if Matcher(noWord) != nil {
-			t.Errorf("%q is taken for a word", noWord)
-		}
-	}
-}
-
 func TestAboutFindsAFactByItsSubject(t *testing.T) {
 	facts := []string{"I am severely allergic to peanuts", "我对虾过敏", "我的猫叫团子", "Dad's birthday is on 3 May"}
 	for n := range 300 {

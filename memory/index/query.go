@@ -40,9 +40,18 @@ func shorten(query string) string {
 	return plaintext.Head(query, queryEndBytes) + " " + plaintext.Tail(query, queryEndBytes)
 }
 
+// query returns the distinct terms of a query. If it has only stop words, each is looked for as a name.
 func (t tokenizer) query(text string) (terms []term) {
+	words := t.terms(nil, text)
+	if len(words) == 0 {
+		for w := firstWord(text); w.text != ""; w = w.next() {
+			if w.kind < hanOrKana && !w.negated {
+				words = append(words, nameTerm(w.text))
+			}
+		}
+	}
 	seen := map[string]bool{}
-	for _, word := range t.terms(nil, text) {
+	for _, word := range words {
 		if seen[word] {
 			continue
 		}

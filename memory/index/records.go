@@ -9,7 +9,7 @@ import (
 )
 
 // version changes with the layout and with the tokenizer.
-const version = 4
+const version = 5
 
 // The first byte of a key tells the kind of record.
 const (

@@ -229,3 +229,30 @@ func TestASearchThatCanFindNothingMakesNoTables(t *testing.T) {
 		t.Error("it made room for scores")
 	}
 }
+
+// wantFound checks that both kinds of search find just one of some texts, for each query.
+func wantFound(t *testing.T, texts []string, queries map[string]int) {
+	t.Helper()
+	db := indexOf(t, notes(texts...)...)
+	for query, want := range queries {
+		if got := refs(find(t, db, query)); !slices.Equal(got, []string{strconv.Itoa(want)}) {
+			t.Errorf("a search for %q finds %v, want %d", query, got, want)
+		}
+		if got := Rank(texts, query); !slices.Equal(got, []int{want}) {
+			t.Errorf("a ranking for %q finds %v, want %d", query, got, want)
+		}
+	}
+}
+
+func TestSimplifiedAndTraditionalCharactersFindEachOther(t *testing.T) {
+	wantFound(t, []string{"張偉欠我三千塊", "我的护照在保险箱"}, map[string]int{"张伟": 0, "張偉": 0, "護照": 1})
+}
+
+func TestANameThatIsAlsoAStopWordIsFound(t *testing.T) {
+	wantFound(t, []string{
+		"Will has the spare key", "An is my cousin", "Can's birthday", "May lives next door", "The WHO advises rest", "Ring IT about the laptop",
+		"lunch with Dr He", "Will you water it?", "Can I have an apple? He is willing, and it will do.", "Who is there?",
+	}, map[string]int{
+		"Will": 0, "will": 0, "who is Will": 0, "What does Will have?": 0, "An": 1, "Can": 2, "May": 3, "who is May": 3, "WHO": 4, "IT": 5, "He": 6,
+	})
+}

@@ -32,7 +32,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case 'a' <= r && r <= 'z':
+	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z':
 		return latin
 	case unicode.IsDigit(r):
 		return digit
@@ -52,22 +52,27 @@ func scriptOf(r rune) script {
 	return otherSpaced
 }
 
-// fold removes the differences of case, width and accent.
-func fold(text string) string {
+// fold removes the differences of case, width and accent, and between traditional and simplified Chinese.
+func fold(text string) string { return strings.ToLower(foldKeepingCase(text)) }
+
+func foldKeepingCase(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(text)
+		return text
 	}
 	var folded strings.Builder
 	folded.Grow(len(text))
 	var previous rune
 	for _, r := range norm.NFKD.String(text) {
-		r = unicode.ToLower(r)
-		if plain := respell(r); plain != "" {
+		lower := unicode.ToLower(r)
+		switch plain := respell(lower); {
+		case plain != "" && lower != r:
+			folded.WriteString(strings.ToUpper(plain))
+		case plain != "":
 			folded.WriteString(plain)
-		} else if !isOptional(r) || previous == 'и' && r == '\u0306' { // й is a letter of its own.
-			folded.WriteRune(r)
+		case !isOptional(r) || previous == 'и' && r == '\u0306': // й is a letter of its own.
+			folded.WriteRune(simplified(r))
 		}
-		previous = r
+		previous = lower
 	}
 	return norm.NFC.String(folded.String())
 }
@@ -115,24 +120,80 @@ func newTokenizer() tokenizer { return tokenizer{stems: map[string]string{}} }
 
 // terms appends the terms of text to into, in order and with repeats.
 func (t tokenizer) terms(into []string, text string) []string {
-	for text = fold(text); text != ""; {
-		run, kind := firstRun(text)
-		text = text[len(run):]
+	for w := firstWord(text); w.text != ""; w = w.next() {
 		switch {
-		case kind == separator:
-		case kind >= hanOrKana:
-			into = appendPairs(into, run, kind)
+		case w.kind >= hanOrKana:
+			into = appendPairs(into, w.text, w.kind)
+		case w.negated: // "won't" is not indexed as "won".
 		default:
-			ending := contraction(text)
-			text = text[len(ending):]
-			// The word before "'t" is dropped, so that "won't" is not indexed as "won".
-			if term := t.stem(plaintext.Head(run, maxWordBytes), kind); term != "" && ending != "'t" {
+			if term := t.stem(plaintext.Head(w.text, maxWordBytes), w.kind); term != "" {
 				into = append(into, term)
+			} else if w.isName() {
+				into = append(into, nameTerm(w.text))
 			}
 		}
 	}
 	return into
 }
+
+// nameTerm returns the term for a stop word that is used as a name. It is in capitals, which no other term is, so
+// that "Will" stays apart from "willing".
+func nameTerm(stopWord string) string { return strings.ToUpper(stopWord) }
+
+// word is a run of one script in a text, folded but for its case, and without an ending such as "'s".
+type word struct {
+	text string
+	kind script
+	// midSentence is true if only spaces and commas part it from a word before it.
+	midSentence bool
+	// negated is true if it ended in "'t".
+	negated bool
+	// rest is the text that follows it.
+	rest string
+}
+
+// firstWord returns the first word of a text. Like next, it returns the zero word if there is none.
+func firstWord(text string) word { return word{rest: foldKeepingCase(text)}.next() }
+
+func (w word) next() word {
+	midSentence := w.text != ""
+	for rest := w.rest; rest != ""; {
+		run, kind := firstRun(rest)
+		rest = rest[len(run):]
+		if kind != separator {
+			ending := contraction(rest)
+			return word{run, kind, midSentence, strings.EqualFold(ending, "'t"), rest[len(ending):]}
+		}
+		midSentence = midSentence && strings.Trim(run, " ,") == ""
+	}
+	return word{}
+}
+
+// capitals reports whether the first letter of the word is a capital, and whether all of several letters are.
+func (w word) capitals() (first, all bool) {
+	r, size := utf8.DecodeRuneInString(w.text)
+	first = unicode.IsUpper(r)
+	return first, first && size < len(w.text) && !strings.ContainsFunc(w.text, unicode.IsLower)
+}
+
+// isName reports whether a stop word is written as a name or an abbreviation, as in "ask Will" and "the IT desk".
+func (w word) isName() bool {
+	first, all := w.capitals()
+	if !first || utf8.RuneCountInString(w.text) == 1 {
+		return false
+	}
+	if all || w.midSentence {
+		return true
+	}
+	if !isListed(givenNames, w.text) {
+		return false
+	}
+	following := w.next()
+	return !following.midSentence || !isListed(pronouns, following.text)
+}
+
+// isListed reports whether a word is in a list that has a space on each side of every word.
+func isListed(list, word string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
 
 func firstRun(text string) (run string, kind script) {
 	for at, r := range text {
@@ -148,7 +209,7 @@ func firstRun(text string) (run string, kind script) {
 // contraction returns the English ending, such as "'s", that text starts with.
 func contraction(text string) string {
 	if rest, ok := strings.CutPrefix(text, "'"); ok {
-		switch run, _ := firstRun(rest); run {
+		switch run, _ := firstRun(rest); strings.ToLower(run) {
 		case "s", "t", "d", "m", "ll", "re", "ve":
 			return text[:1+len(run)]
 		}
@@ -160,9 +221,10 @@ func contraction(text string) string {
 func (t tokenizer) stem(word string, kind script) string {
 	term, known := t.stems[word]
 	if !known {
-		term, known = lexicon().special[word]
+		lower := strings.ToLower(word)
+		term, known = lexicon().special[lower]
 		if !known {
-			term = regularStem(word, kind)
+			term = regularStem(lower, kind)
 		}
 		t.stems[word] = term
 	}
