@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"brolly/internal/llm"
-	"brolly/internal/plaintext"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -127,7 +126,7 @@ func (r *run) logExchange(tx *store.Tx, answer string) {
 		}
 		line := memory.Logged{At: e.At, What: memory.Asking, Text: e.Text}
 		if answer != "" && r.own() {
-			line.Text = plaintext.Line(e.Text, 100) + " → " + answer
+			line.Text = memory.Exchange(e.Text, answer)
 		}
 		if r.Caller.Address.Group {
 			line.Speaker = e.Speaker

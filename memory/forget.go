@@ -106,9 +106,8 @@ func eraseEntry(tx *store.Tx, s scope.ID, key string, e Entry) {
 // Title returns the title for a conversation that starts with text.
 func Title(text string) string { return plaintext.Line(text, 60) }
 
-// Texts yields every text in a scope's history. With each comes whether it is part of brolly's answer to a message
-// of which holds is true.
-func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, bool] {
+// Texts yields every text in a scope's history. With each comes whether it is one of the derivatives.
+func Texts(tx *store.Tx, s scope.ID, d Derivatives) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		for _, m := range said.Scan(tx, s, "", "") {
 			if !yield(m.Text, false) {
@@ -116,14 +115,13 @@ func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, 
 			}
 		}
 		for _, table := range []store.Table[Entry]{notes, entries} {
-			answers := answerFinder{holds: holds}
 			for key, e := range table.Scan(tx, s, "", "") {
-				texts, answer := []string{plaintext.Join("\n", e.Text, e.Attached), e.Attached}, answers.isAnswer(key, e)
+				texts := []string{plaintext.Join("\n", e.Text, e.Attached), e.Attached}
 				for _, call := range e.Calls {
 					texts = append(texts, call.Arguments)
 				}
 				for _, text := range texts {
-					if !yield(text, answer) {
+					if !yield(text, d.answers[key]) {
 						return
 					}
 				}
@@ -132,31 +130,47 @@ func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, 
 	}
 }
 
-// Matches counts the messages and log lines that Forget would remove, and quotes the latest few.
-func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
-	for _, m := range said.Backward(tx, s, "") {
+// Found describes the messages and log lines that Forget would remove.
+type Found struct {
+	Count int
+	// Commands is how many of them only note a command, such as the /forget that is being answered.
+	Commands int
+	// Latest quotes the latest few that hold the words.
+	Latest []string
+}
+
+// Matches returns what Forget would remove.
+func Matches(tx *store.Tx, t Target) (found Found) {
+	const quoted = 3
+	for _, m := range said.Backward(tx, t.Scope, "") {
 		if m.matches(t) && !m.Answered {
-			if count++; len(latest) < 3 {
-				latest = append(latest, m.Text)
+			if found.Count++; len(found.Latest) < quoted {
+				found.Latest = append(found.Latest, m.Text)
 			}
 		}
 	}
 	for _, table := range []store.Table[Entry]{notes, entries} {
-		for _, e := range table.Backward(tx, s, "") {
-			if text := e.Text; e.scrubMessage(t) {
-				count++
-				if len(latest) < 3 && e.Role != llm.ToolResult && !e.SkipIndex && text != e.Text {
-					latest = append(latest, text)
-				}
+		for key, e := range table.Backward(tx, t.Scope, "") {
+			text, isAnswer := e.Text, t.Derivatives.answers[key] && e.isReply()
+			if !e.scrubMessage(t) && !isAnswer {
+				continue
+			}
+			found.Count++
+			switch {
+			case e.Role == llm.ToolResult:
+			case e.SkipIndex:
+				found.Commands++
+			case len(found.Latest) < quoted && text != e.Text:
+				found.Latest = append(found.Latest, text)
 			}
 		}
 	}
-	for _, line := range logs.Scan(tx, s, "", "") {
-		if t.Derived(line.Speaker + " " + line.Text) {
-			count++
+	for key, line := range logs.Scan(tx, t.Scope, "", "") {
+		if t.Derivatives.logLines[key] || t.Derived(plaintext.Join(": ", line.Speaker, line.Text)) {
+			found.Count++
 		}
 	}
-	return count, latest
+	return found
 }
 
 // Forget removes a target from a scope's history, summaries, logs and vectors, and
@@ -164,9 +178,9 @@ func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
 func Forget(tx *store.Tx, t Target) {
 	s := t.Scope
 	var erased []string
-	answers, blanked := answerFinder{holds: t.Holds}, map[string]Entry{}
+	blanked := map[string]Entry{}
 	for key, e := range entries.Scan(tx, s, "", "") {
-		if answers.isAnswer(key, e) {
+		if t.Derivatives.answers[key] {
 			e.blank()
 			erased, blanked[key] = append(erased, key), e
 		} else if e.scrubMessage(t) {
@@ -195,6 +209,9 @@ func Forget(tx *store.Tx, t Target) {
 	})
 	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
 	forgetSaid(tx, t)
+	for key := range t.Derivatives.logLines {
+		logs.Delete(tx, s, key)
+	}
 	forgetLogs(tx, s, t.Derived)
 	conversations.Revise(tx, s, func(c *Conversation) bool {
 		if c.Title != imported && t.Derived(c.Title) {
@@ -216,7 +233,7 @@ func (e Entry) annotations() [6]string {
 func forgetLogs(tx *store.Tx, s scope.ID, unwanted func(string) bool) (changed bool) {
 	var keys []string
 	for key, line := range logs.Scan(tx, s, "", "") {
-		if unwanted(plaintext.Join(" ", line.Speaker, line.Text)) {
+		if unwanted(plaintext.Join(": ", line.Speaker, line.Text)) {
 			keys = append(keys, key)
 		}
 	}

@@ -41,6 +41,9 @@ func Log(tx *store.Tx, s scope.ID, line Logged) {
 	logs.Put(tx, s, line.key(), line)
 }
 
+// Exchange returns the text of a line that records a message with its answer.
+func Exchange(message, answer string) string { return plaintext.Line(message, 100) + " → " + answer }
+
 func (l Logged) key() string { return l.At.Format(time.DateOnly) + store.Key(l.ID) }
 
 // LogOf returns the lines of day's date.

@@ -25,6 +25,9 @@ const (
 	embedTimeout       = 5 * time.Second
 )
 
+// savedFact is the Speaker of a hit that is one of the scope's facts.
+const savedFact = "saved fact"
+
 // Hit is something remembered.
 type Hit struct {
 	ID      string    `json:"id"`
@@ -149,7 +152,7 @@ func (m *Memory) searchPast(ctx context.Context, q Query, vector []float32) (hit
 
 func factHit(q Query, source scope.ID, n int, fact Fact) Hit {
 	at, _ := time.ParseInLocation(time.DateOnly, fact.Date, q.Now.Location())
-	hit := Hit{ID: fmt.Sprintf("fact:%s:%d", source, n+1), Time: at, Speaker: "saved fact", Text: fact.Full(), Own: true}
+	hit := Hit{ID: fmt.Sprintf("fact:%s:%d", source, n+1), Time: at, Speaker: savedFact, Text: fact.Full(), Own: true}
 	if source == scope.Household {
 		hit.Speaker, hit.Own = "household fact", fact.OwnFor(q.Scope)
 	}

@@ -33,6 +33,37 @@ func TestWhatWasCutFromAMessageGoesWithIt(t *testing.T) {
 	})
 }
 
+func TestWhatALaterTurnMadeFromRecalledWordsGoesWithThem(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("I was diagnosed with lymphoma", text("I am sorry."))
+		w.owner.ask("/new")
+		w.owner.ask("what do I have?", use("recall", `{"query":"diagnosed"}`), use("remember", `{"text":"Has blood cancer"}`), text("A tumour."))
+		w.owner.ask("/new")
+		w.wait(time.Minute)
+		w.owner.ask("when was I diagnosed?", text("Your illness was found today."))
+		w.has(w.sent(), "<recalled>", "lymphoma")
+		w.owner.ask("/new")
+		w.wait(time.Minute)
+		w.owner.ask("search for my illness", use("recall", `{"query":"illness"}`), text("There is a note."))
+		w.owner.ask("and the capital of Peru?", text("Lima."))
+		w.has(w.owner.ask("/forget lymphoma"), "Has blood cancer", "A tumour.", "Your illness was found today.", "!Lima")
+		w.has(w.owner.tap(en("forget.yes")), en("forget.done"))
+		w.wait(time.Minute)
+		equal(w, "files that hold any of it", w.holders("lymphoma")+w.holders("blood cancer")+w.holders("tumour")+w.holders("illness was found"), "")
+		w.has(w.owner.ask("/log"), "Lima.")
+	})
+}
+
+func TestForgettingWhatWasNeverSaidSaysSo(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/forget marmot")
+		w.owner.tap(en("cancel"))
+		w.owner.ask("hello")
+		w.has(w.owner.ask("/forget marmot"), en("forget.ask_unseen", "marmot"))
+		w.has(w.owner.tap(en("forget.yes")), en("forget.none_found"), no("forget.done"))
+	})
+}
+
 func TestAPersonCanForgetWhatTheyShared(t *testing.T) {
 	for _, words := range []string{"zebra7731", "everything"} {
 		t.Run(words, func(t *testing.T) {
@@ -75,7 +106,8 @@ func TestForgettingLeavesUnrelatedButtonsAndQuestionsWorking(t *testing.T) {
 		w.owner.ask("/nag in 1m take the pill")
 		w.wait(time.Minute)
 		w.owner.afterPage(fetch(w.site.put("/wanted", "")))
-		w.owner.forget("marmot")
+		w.owner.ask("/forget marmot")
+		w.has(w.owner.tap(en("forget.yes")), en("forget.none_found"))
 		undoA(w.owner)
 		w.has(w.owner.note(undoB(w.owner)), en("button.gone"))
 		equal(w, "the files", w.read("workspace/a.txt")+"|"+w.read("workspace/b.txt"), "old text|new")

@@ -14,7 +14,6 @@ import (
 	"brolly/internal/store"
 	"brolly/internal/workspace"
 	"brolly/memory"
-	"brolly/schedules"
 )
 
 const (
@@ -28,7 +27,9 @@ const (
 func (f Finder) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Message, err error) {
 	r, lang := request{By: by, Words: strings.Trim(words, " \t\n\"“”'‘’「」")}, by.Lang
 	switch {
-	case r.holds() == nil || len([]rune(r.Words)) > maxWordsChars:
+	case len([]rune(r.Words)) > maxWordsChars:
+		return m, say.Error("forget.too_long", maxWordsChars)
+	case r.holds() == nil:
 		return m, say.Error("forget.how")
 	case r.everything() && !seat.May(rights.ForgetEverything):
 		return m, say.Error("forget.group_owner")
@@ -62,9 +63,14 @@ func (f Finder) matches(r request) (m queue.Message, err error) {
 	if err != nil {
 		return m, err
 	}
-	s, lang := r.By.Scope, r.By.Lang
+	lang := r.By.Lang
 	err = f.DB.View(func(tx *store.Tx) error {
-		var kept, staying, jobs, lines []string
+		history, jobs := memory.Matches(tx, found.target), found.jobs(tx)
+		if found.isEmpty(tx, history) {
+			m = queue.Text(lang.Say("forget.ask_unseen", r.Words))
+			return nil
+		}
+		var kept, staying, lines []string
 		for _, match := range found.matches {
 			if match.Stays {
 				staying = append(staying, match.Line)
@@ -72,16 +78,11 @@ func (f Finder) matches(r request) (m queue.Message, err error) {
 				kept = append(kept, match.Line)
 			}
 		}
-		for _, j := range schedules.List(tx, s) {
-			if j.Mentions(found.target.Holds) {
-				jobs = append(jobs, j.Title(lang))
-			}
-		}
-		messages, latest := memory.Matches(tx, s, found.target)
-		for _, text := range slices.Concat(kept, jobs, latest) {
+		later := slices.DeleteFunc(found.target.Derivatives.LaterReplies(), func(reply string) bool { return slices.Contains(history.Latest, reply) })
+		for _, text := range slices.Concat(kept, jobs, history.Latest, later) {
 			lines = append(lines, "• "+plaintext.Line(text, 120))
 		}
-		m = queue.Text(lang.Say("forget.ask", r.Words), firstFew(lines, lang), lang.Say("forget.counts", len(kept), messages, len(jobs)))
+		m = queue.Text(lang.Say("forget.ask", r.Words), firstFew(lines, lang), lang.Say("forget.counts", len(kept), history.Count, len(jobs)))
 		m = m.WithText(firstFew(staying, lang))
 		return nil
 	})

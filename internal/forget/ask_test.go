@@ -68,7 +68,7 @@ func TestWorkspaceFilesAreNamedInTheQuestionAndStay(t *testing.T) {
 
 func TestARequestNeedsAWordAndOnlyTheOwnerErasesAGroup(t *testing.T) {
 	h, inGroup := newHome(t), rights.Seat{Role: chat.Member, Place: rights.ClosedGroup | rights.Conversation}
-	for words, id := range map[string]string{"": "forget.how", "-": "forget.how", strings.Repeat("a", maxWordsChars+1): "forget.how", "everything": "forget.group_owner"} {
+	for words, id := range map[string]string{"": "forget.how", "-": "forget.how", "everything": "forget.group_owner"} {
 		if _, err := (Finder{h.DB, h.Data}).Ask(ann, inGroup, words); err == nil || err.Error() != phrase.English(id) {
 			t.Errorf("%q: got %v, want %s", words, err, id)
 		}
@@ -76,4 +76,30 @@ func TestARequestNeedsAWordAndOnlyTheOwnerErasesAGroup(t *testing.T) {
 	inGroup.Role = chat.Owner
 	_, err := Finder{h.DB, h.Data}.Ask(ann, inGroup, "everything")
 	h.must(err)
+}
+
+func TestTooManyWordsAreRefusedWithTheLimit(t *testing.T) {
+	h := newHome(t)
+	h.wantAsked(strings.Repeat("字", maxWordsChars))
+	_, err := Finder{h.DB, h.Data}.Ask(ann, inPrivate, strings.Repeat("字", maxWordsChars+1))
+	if err == nil || err.Error() != phrase.English("forget.too_long", maxWordsChars) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWordsThatNothingHoldsAreNotCalledForgotten(t *testing.T) {
+	h := newHome(t)
+	h.remember(ann, "I keep bees")
+	h.wantAsked("marmot", phrase.English("forget.ask_unseen", "marmot"))
+	h.forget(ann, "marmot")
+	h.wantTold("forget.none_found")
+}
+
+func TestWordsThatOnlyABackupHoldsAreForgottenThere(t *testing.T) {
+	h, backup := newHome(t), homeWithAMarmot(t)
+	h.useBackup(backup)
+	h.wantAsked("marmot", phrase.English("forget.ask_unseen", "marmot"))
+	h.forget(ann, "marmot")
+	backup.wantGone("marmot")
+	h.wantTold("forget.done")
 }

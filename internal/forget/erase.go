@@ -14,8 +14,9 @@ import (
 	"brolly/schedules"
 )
 
-// erase carries out a request in one home. It calls last in the same transaction.
-func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last func(*store.Tx)) error {
+// erase carries out a request in one home. It calls last in the same transaction, and tells it whether anything was
+// found.
+func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last func(tx *store.Tx, found bool)) error {
 	r, err := Finder{db, e.Data}.find(asked)
 	if err != nil {
 		return err
@@ -23,6 +24,7 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last fu
 	s := asked.By.Scope
 	// The fact files are rewritten just before the commit. After a kill between the two, the request runs again.
 	return db.Update(func(tx *store.Tx) error {
+		found := asked.everything() || !r.isEmpty(tx, memory.Matches(tx, r.target))
 		for _, data := range e.Data {
 			data.Forget(tx, r.target)
 		}
@@ -32,7 +34,7 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last fu
 			workspace.MarkAll(tx, s)
 		}
 		r.forgetCopies(tx)
-		last(tx)
+		last(tx, found)
 		return errors.Join(facts.Forget(s, r.isFact), facts.Forget(scope.Household, r.isSharedFact))
 	})
 }

@@ -105,3 +105,78 @@ func TestTheWordsAreNotLeftInTheDatabasesFreePages(t *testing.T) {
 	h.forget(ann, "marmot")
 	h.wantGone("marmot")
 }
+
+func TestALongerNameStaysWhenAShorterOneGoes(t *testing.T) {
+	h := newHome(t)
+	h.remember(ann, "Met Daniel")
+	h.remember(ann, "Met Danielle")
+	h.must(h.DB.Write(func(tx *store.Tx) {
+		memory.Log(tx, ann.Scope, memory.Logged{At: time.Now(), What: memory.Doing, Text: "Met Danielle for lunch"})
+	}))
+	h.forget(ann, "Daniel")
+	h.wantGone("Met Daniel (", "Met Daniel\n")
+	h.wantKept("- Met Danielle", "Met Danielle for lunch")
+}
+
+func recalling(message, recalled string) memory.Entry {
+	e := said(message)
+	e.Recalled = "2000-01-01 " + recalled
+	return e
+}
+
+func saves(fact string) memory.Entry {
+	e := replied("")
+	e.Calls = []llm.Call{{Name: "remember", Arguments: `{"text":"` + fact + `"}`}}
+	return e
+}
+
+func TestAFactIsFollowedThroughTheTurnsThatRecalledIt(t *testing.T) {
+	h := newHome(t)
+	h.talk(ann,
+		recalling("what does it eat?", "saved fact: Owns a rodent"), saves("Buys hay weekly"), replied("Grass."),
+		recalling("what is my pet?", "user: I bought a marmot"), saves("Owns a rodent"), replied("A whistler."))
+	h.remember(ann, "Owns a rodent")
+	h.remember(ann, "Buys hay weekly")
+	h.wantAsked("marmot", "Owns a rodent", "Buys hay weekly", "Grass.", "A whistler.")
+	h.forget(ann, "marmot")
+	h.wantGone("rodent", "hay weekly", "Grass.", "whistler")
+	h.wantKept("what does it eat?", "what is my pet?")
+}
+
+func TestWhatATurnWasToldStaysThoughItRecalledTheWords(t *testing.T) {
+	h := newHome(t)
+	h.talk(ann, said("hello"), replied("Glad to be of help to you. Ask away."),
+		recalling("Tilda has piano on Tuesdays", "user: Tilda wants a marmot"), saves("Tilda has piano lessons on Tuesdays"), replied("Glad to be of help to you."),
+		recalling("how big is Peru?", "Marmot: we fly to Peru"), replied("Very big."))
+	h.remember(ann, "Tilda has piano lessons on Tuesdays")
+	h.must(h.DB.Write(func(tx *store.Tx) {
+		memory.Log(tx, ann.Scope, memory.Logged{At: time.Now(), What: memory.Asking, Text: memory.Exchange("hello", "Glad to be of help to you. Ask away.")})
+	}))
+	h.forget(ann, "marmot")
+	h.wantKept("- Tilda has piano lessons", "Very big.", "hello → Glad")
+}
+
+func TestAFactFromASummaryGoesWithTheReplyThatItRepeats(t *testing.T) {
+	h, last := newHome(t), replied("Honey, then.")
+	last.Inferred = "Owns a rodent\nKeeps bees"
+	h.talk(ann, recalling("what is my pet?", "user: I bought a marmot"), replied("A rodent, unlike bees."), said("I keep bees"), last)
+	h.remember(ann, "Owns a rodent")
+	h.remember(ann, "Keeps bees")
+	h.forget(ann, "marmot")
+	h.wantGone("rodent")
+	h.wantKept("- Keeps bees")
+}
+
+func TestACopyOfAReplyGoesWithItHoweverShort(t *testing.T) {
+	h, shown := newHome(t), store.NewTable[string]("shown_replies")
+	h.Data = append(h.Data, memory.Data{Match: memory.NoMatches, Forget: func(tx *store.Tx, t memory.Target) { shown.DeleteIf(tx, t.Scope, t.Derived) }})
+	h.talk(ann, recalling("what is my pet?", "user: I bought a marmot"), replied("A rodent."), replied("It whistles at dawn."))
+	h.must(h.DB.Write(func(tx *store.Tx) {
+		for _, text := range []string{"A rodent.", "brolly: It whistles at dawn.", "It whistles at dusk."} {
+			shown.Put(tx, ann.Scope, text[len(text)-3:], text)
+		}
+	}))
+	h.forget(ann, "marmot")
+	h.wantGone("rodent", "dawn")
+	h.wantKept("dusk")
+}

@@ -9,6 +9,7 @@ import (
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
 	"brolly/memory"
+	"brolly/memory/index"
 	"brolly/schedules"
 )
 
@@ -25,11 +26,11 @@ type matchSet struct {
 	target memory.Target
 	// matches are the facts and the features' things that hold the words.
 	matches []memory.Match
-	// madeFrom reports whether a fact was inferred from a message that is to be removed.
-	madeFrom func(fact string) bool
 }
 
-func (r matchSet) isFact(f memory.Fact) bool { return r.target.Holds(f.Text) || r.madeFrom(f.Text) }
+func (r matchSet) isFact(f memory.Fact) bool {
+	return r.target.Holds(f.Text) || r.target.Derivatives.HasFact(f.Text)
+}
 
 func (r matchSet) isSharedFact(f memory.Fact) bool {
 	if f.Author == "" && !r.everything() {
@@ -45,17 +46,17 @@ func (f Finder) find(asked request) (r matchSet, err error) {
 	var facts []string
 	r.request = asked
 	r.target = memory.Target{Scope: asked.By.Scope, Lang: asked.By.Lang, Holds: holds, Derived: func(text string) bool {
-		return holds(text) || shortened.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return strings.Contains(text, fact) })
+		return holds(text) || shortened.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return index.ContainsWhole(text, fact) })
 	}}
 	// Erasing a whole group leaves what its people have shared with the household.
 	if !asked.everything() || !asked.By.Address.Group {
 		r.target.Sharer = asked.By.Person
 	}
-	err = f.DB.View(func(tx *store.Tx) error {
-		r.madeFrom = memory.FactsFrom(tx, r.target.Scope, holds)
+	collect := func(tx *store.Tx) (err error) {
 		if r.matches, err = r.findFacts(tx); err != nil {
 			return err
 		}
+		facts = nil
 		for _, fact := range r.matches {
 			facts = append(facts, fact.Text)
 		}
@@ -63,11 +64,38 @@ func (f Finder) find(asked request) (r matchSet, err error) {
 			r.matches = append(r.matches, data.Match(tx, r.target)...)
 		}
 		if !asked.everything() {
+			*shortened = plaintext.Finder{}
 			r.addTextsTo(tx, shortened)
+		}
+		return nil
+	}
+	err = f.DB.View(func(tx *store.Tx) error {
+		r.target.Derivatives = memory.DerivativesOf(tx, r.target.Scope, holds)
+		if err := collect(tx); err != nil || asked.everything() {
+			return err
+		}
+		// What has been found so far tells which turns recalled any of it, and those have made more.
+		if r.target.Derivatives.AddRecalling(tx, r.target.Scope, r.target.Derived) {
+			return collect(tx)
 		}
 		return nil
 	})
 	return r, err
+}
+
+// jobs returns the titles of the jobs that would go.
+func (r matchSet) jobs(tx *store.Tx) (titles []string) {
+	for _, j := range schedules.List(tx, r.target.Scope) {
+		if j.Mentions(r.target.Holds) {
+			titles = append(titles, j.Title(r.By.Lang))
+		}
+	}
+	return titles
+}
+
+// isEmpty reports whether nothing that can be searched holds the words, given what the history has of them.
+func (r matchSet) isEmpty(tx *store.Tx, history memory.Found) bool {
+	return len(r.matches) == 0 && history.Count == history.Commands && len(r.jobs(tx)) == 0
 }
 
 func (r matchSet) findFacts(tx *store.Tx) (found []memory.Match, err error) {
@@ -92,7 +120,7 @@ func (r matchSet) findFacts(tx *store.Tx) (found []memory.Match, err error) {
 func copiesOf(fact string) func(string) bool {
 	shortened := new(plaintext.Finder)
 	shortened.Add(fact)
-	return func(text string) bool { return strings.Contains(text, fact) || shortened.In(text) }
+	return func(text string) bool { return index.ContainsWhole(text, fact) || shortened.In(text) }
 }
 
 func (r matchSet) addTextsTo(tx *store.Tx, shortened *plaintext.Finder) {
@@ -100,10 +128,13 @@ func (r matchSet) addTextsTo(tx *store.Tx, shortened *plaintext.Finder) {
 	for _, match := range r.matches {
 		shortened.Add(match.Text)
 	}
-	for text, isAnswer := range memory.Texts(tx, s, holds) {
+	for text, isAnswer := range memory.Texts(tx, s, r.target.Derivatives) {
 		if isAnswer || holds(text) || strings.HasPrefix(text, "{") && holds(plaintext.Values(text)) {
 			shortened.Add(text)
 		}
+	}
+	for _, reply := range r.target.Derivatives.Replies(tx, s) {
+		shortened.AddWhole(reply)
 	}
 	for _, j := range slices.Concat(schedules.List(tx, s), schedules.Ended(tx, s)) {
 		if holds(j.Subject()) {

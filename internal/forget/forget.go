@@ -45,8 +45,10 @@ type Eraser struct {
 	Disconnect func(context.Context, chat.Caller) (warnings []string, err error)
 
 	busy sync.Mutex
-	// traces is why the last request may have left traces on the disk, if it has. busy guards it.
-	traces error
+	// traces is why the last request may have left traces on the disk, if it has, and noneFound is that request's
+	// NoneFound. busy guards both.
+	traces    error
+	noneFound bool
 }
 
 // request is something to forget.
@@ -55,6 +57,8 @@ type request struct {
 	Words string      `json:"words"`
 	// Answers is the message that confirmed it.
 	Answers string `json:"answers,omitempty"`
+	// NoneFound is true if nothing that can be searched held the words, in the home, its caches or its copies.
+	NoneFound bool `json:"none_found,omitempty"`
 }
 
 func (r request) everything() bool {
@@ -94,6 +98,9 @@ func (e *Eraser) Do(ctx context.Context, press queue.Item, words string) (said q
 
 // outcome says how the last request ended.
 func (e *Eraser) outcome(lang say.Lang) queue.Message {
+	if e.traces == nil && e.noneFound {
+		return queue.Text(lang.Say("forget.none_found"))
+	}
 	if e.traces == nil {
 		return queue.Text(lang.Say("forget.done"))
 	}
@@ -105,7 +112,8 @@ func (e *Eraser) outcome(lang say.Lang) queue.Message {
 func (e *Eraser) inHome(press queue.Item, r request, warnings []string) error {
 	defer e.Hold(r.By.Scope)()
 	defer e.Memory.Changed(r.By.Scope)
-	return e.erase(e.DB, e.Memory.Facts, r, func(tx *store.Tx) {
+	return e.erase(e.DB, e.Memory.Facts, r, func(tx *store.Tx, found bool) {
+		r.NoneFound = !found
 		e.Inbox.Done(tx, press)
 		if len(warnings) > 0 {
 			e.Outbox.Post(tx, r.By, queue.Text(warnings...))
@@ -139,10 +147,17 @@ func (e *Eraser) finish(ctx context.Context, key string, r request) error {
 	var failure error
 	if holds := r.holds(); holds != nil {
 		for _, clear := range e.Caches {
-			failure = errors.Join(failure, clear(ctx, r.By, holds))
+			failure = errors.Join(failure, clear(ctx, r.By, func(text string) bool {
+				found := holds(text)
+				r.NoneFound = r.NoneFound && !found
+				return found
+			}))
 		}
 		failure = errors.Join(failure, e.Copies(ctx, holds, func(db *store.DB) error {
-			return e.erase(db, memory.NewFacts(db.Home()), r, func(tx *store.Tx) { unfinished.Clear(tx, scope.System, "") })
+			return e.erase(db, memory.NewFacts(db.Home()), r, func(tx *store.Tx, found bool) {
+				r.NoneFound = r.NoneFound && !found
+				unfinished.Clear(tx, scope.System, "")
+			})
 		}))
 	}
 	if ctx.Err() != nil {
@@ -153,6 +168,7 @@ func (e *Eraser) finish(ctx context.Context, key string, r request) error {
 		return err
 	}
 	e.traces = errors.Join(failure, e.DB.RetryAfterSalvage(e.DB.Compact), store.RemoveCopies(e.DB.Home()))
+	e.noneFound = r.NoneFound
 	m := e.outcome(r.By.Lang)
 	m.Answers, m.Reply = []string{r.Answers}, true
 	return e.DB.Write(func(tx *store.Tx) {

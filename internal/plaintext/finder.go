@@ -14,7 +14,11 @@ const (
 )
 
 // Finder recognises clips of known texts: their beginnings, as Line and Head cut them.
-type Finder struct{ byStart map[string][]string }
+type Finder struct {
+	byStart map[string][]string
+	// whole holds the known texts that are also recognised uncut.
+	whole map[string]bool
+}
 
 // flat removes line breaks, repeated spaces and quote marks (>), which a clip may have lost or gained.
 func flat(text string) string {
@@ -31,12 +35,24 @@ func (f *Finder) Add(text string) {
 	}
 }
 
-// In reports whether text holds the start of a known text, cut short.
+// AddWhole is Add for a text whose whole copies count too. A short one counts only by itself.
+func (f *Finder) AddWhole(text string) {
+	f.Add(text)
+	if f.whole == nil {
+		f.whole = map[string]bool{}
+	}
+	f.whole[flat(text)] = true
+}
+
+// In reports whether text holds the start of a known text, cut short, or all of one that AddWhole was given.
 func (f *Finder) In(text string) bool {
-	if len(f.byStart) == 0 || len(text) < headBytes && !strings.Contains(text, "…") {
+	if len(f.whole) == 0 && (len(f.byStart) == 0 || len(text) < headBytes && !strings.Contains(text, "…")) {
 		return false
 	}
-	for text = flat(text); len(text) >= startBytes; text = text[1:] {
+	if text = flat(text); text != "" && f.whole[text] {
+		return true
+	}
+	for ; len(text) >= startBytes; text = text[1:] {
 		for _, source := range f.byStart[text[:startBytes]] {
 			same := 0
 			for same < min(len(text), len(source)) && text[same] == source[same] {
@@ -45,7 +61,7 @@ func (f *Finder) In(text string) bool {
 			// The match is cut back to a whole character, since "…" may share its first bytes with the one that it
 			// replaced.
 			rest := text[len(Head(text, same)):]
-			if strings.HasPrefix(rest, "…") || rest == "" && same >= headBytes {
+			if strings.HasPrefix(rest, "…") || rest == "" && same >= headBytes || same == len(source) && f.whole[source] {
 				return true
 			}
 		}

@@ -30,12 +30,12 @@ func (f Service) tools() []tools.Tool {
 			Description: "Save a lasting fact as one self-contained sentence, in their exact words if those will do.",
 		}),
 		tools.New(tools.Spec[recallArgs]{
-			Name:        "recall",
+			Name:        memory.RecallTool,
 			Run:         f.recall,
 			Description: "Search saved facts, past conversations and daily logs.",
 		}),
 		tools.New(tools.Spec[logArgs]{
-			Name:        "read_log",
+			Name:        memory.ReadLogTool,
 			OwnErrors:   true,
 			Deferred:    true,
 			Run:         f.readLog,
