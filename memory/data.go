@@ -34,7 +34,7 @@ type Target struct {
 	// Derived is like Holds, but is also true of a text that brolly made from such a text, such as an excerpt.
 	Derived func(string) bool
 	// Derivatives is what brolly made from such texts in other words.
-	Derivatives Derivatives
+	Derivatives *Derivatives
 }
 
 // Match is one stored thing that contains the words to forget.

@@ -15,7 +15,7 @@ import (
 func conversationOf(key string) string { return key[:len(store.Key(0))] }
 
 // fullText returns the entry's text and the arguments of its tool calls.
-func (e Entry) fullText() string {
+func (e *Entry) fullText() string {
 	text := e.Text
 	for _, call := range e.Calls {
 		text = plaintext.Join("\n", text, plaintext.Values(call.Arguments))
@@ -44,7 +44,7 @@ type answerFinder struct {
 	conversation string
 }
 
-func (f *answerFinder) isAnswer(key string, e Entry) bool {
+func (f *answerFinder) isAnswer(key string, e *Entry) bool {
 	if e.Role != llm.User {
 		return conversationOf(key) == f.conversation && (e.Role == llm.Assistant || e.SkipIndex)
 	}
@@ -64,16 +64,16 @@ type Derivatives struct {
 }
 
 // HasFact reports whether a fact is one of them.
-func (d Derivatives) HasFact(fact string) bool { return d.facts[fact] }
+func (d *Derivatives) HasFact(fact string) bool { return d.facts[fact] }
 
 // LaterReplies returns the replies that AddRecalling has found.
-func (d Derivatives) LaterReplies() []string { return slices.Clone(d.later) }
+func (d *Derivatives) LaterReplies() []string { return slices.Clone(d.later) }
 
 // DerivativesOf returns the answers to the messages of which holds is true, and the facts that were made from those
 // messages. A fact that came from a summary has no single source. It is kept only if it shares a subject with the
 // remaining messages, and none with the forgotten ones.
-func DerivativesOf(tx *store.Tx, s scope.ID, holds func(string) bool) Derivatives {
-	d := Derivatives{answers: map[string]bool{}, logLines: map[string]bool{}, facts: map[string]bool{}}
+func DerivativesOf(tx *store.Tx, s scope.ID, holds func(string) bool) *Derivatives {
+	d := &Derivatives{answers: map[string]bool{}, logLines: map[string]bool{}, facts: map[string]bool{}}
 	answers := answerFinder{holds: holds}
 	var conversation string
 	var matching, others []string
@@ -81,7 +81,7 @@ func DerivativesOf(tx *store.Tx, s scope.ID, holds func(string) bool) Derivative
 		if conversationOf(key) != conversation {
 			conversation, matching, others = conversationOf(key), nil, nil
 		}
-		switch answer := answers.isAnswer(key, e); {
+		switch answer := answers.isAnswer(key, &e); {
 		case answer:
 			d.answers[key] = true
 			for _, fact := range e.possibleFacts() {
@@ -102,7 +102,7 @@ func DerivativesOf(tx *store.Tx, s scope.ID, holds func(string) bool) Derivative
 }
 
 // possibleFacts returns each text that the entry's calls may have saved as a fact.
-func (e Entry) possibleFacts() (facts []string) {
+func (e *Entry) possibleFacts() (facts []string) {
 	if len(e.Calls) > 0 {
 		for line := range strings.Lines(e.fullText()) {
 			facts = append(facts, parseFact(line).Text)
@@ -113,7 +113,7 @@ func (e Entry) possibleFacts() (facts []string) {
 
 // Replies returns the text of each reply among the answers, unless a message that stays says the same, as it might
 // with "You're very welcome".
-func (d Derivatives) Replies(tx *store.Tx, s scope.ID) (replies []string) {
+func (d *Derivatives) Replies(tx *store.Tx, s scope.ID) (replies []string) {
 	var copies plaintext.Finder
 	for key := range d.answers {
 		if e, _ := entries.Get(tx, s, key); e.isReply() {
@@ -133,7 +133,7 @@ func (d Derivatives) Replies(tx *store.Tx, s scope.ID) (replies []string) {
 }
 
 // isReply reports whether the entry has words that the model wrote.
-func (e Entry) isReply() bool { return e.Role == llm.Assistant && e.Text != "" && e.Text != forgotten }
+func (e *Entry) isReply() bool { return e.Role == llm.Assistant && e.Text != "" && e.Text != forgotten }
 
 // MessageFiles lists the workspace files in which long messages were saved, for the messages of which holds is
 // true.

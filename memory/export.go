@@ -79,7 +79,7 @@ func inBatches[T any](db *store.DB, table store.Table[T], s scope.ID, prefix str
 	}
 }
 
-func (m Said) markdown() string {
+func (m *Said) markdown() string {
 	if m.Unseen {
 		return ""
 	}

@@ -34,7 +34,7 @@ func withoutLines(text string, unwanted func(string) bool) string {
 
 // scrubMessage erases the entry's text, attachments and call arguments where they match the target. It reports
 // whether it erased anything.
-func (e *Entry) scrubMessage(t Target) (changed bool) {
+func (e *Entry) scrubMessage(t *Target) (changed bool) {
 	holds := t.Holds
 	if e.SkipIndex || e.BetweenTurns && e.Speaker == Assistant {
 		holds = t.Derived
@@ -54,7 +54,7 @@ func (e *Entry) scrubMessage(t Target) (changed bool) {
 }
 
 // scrubAnnotations erases what brolly added to the entry, such as recalled lines, where that matches the target.
-func (e *Entry) scrubAnnotations(t Target) {
+func (e *Entry) scrubAnnotations(t *Target) {
 	if e.Role == llm.User && e.Speaker != Assistant && t.Holds(e.Speaker) {
 		e.Speaker, e.Stamp = "someone", ""
 	}
@@ -107,7 +107,7 @@ func eraseEntry(tx *store.Tx, s scope.ID, key string, e Entry) {
 func Title(text string) string { return plaintext.Line(text, 60) }
 
 // Texts yields every text in a scope's history. With each comes whether it is one of the derivatives.
-func Texts(tx *store.Tx, s scope.ID, d Derivatives) iter.Seq2[string, bool] {
+func Texts(tx *store.Tx, s scope.ID, d *Derivatives) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		for _, m := range said.Scan(tx, s, "", "") {
 			if !yield(m.Text, false) {
@@ -143,7 +143,7 @@ type Found struct {
 func Matches(tx *store.Tx, t Target) (found Found) {
 	const quoted = 3
 	for _, m := range said.Backward(tx, t.Scope, "") {
-		if m.matches(t) && !m.Answered {
+		if m.matches(&t) && !m.Answered {
 			if found.Count++; len(found.Latest) < quoted {
 				found.Latest = append(found.Latest, m.Text)
 			}
@@ -152,7 +152,7 @@ func Matches(tx *store.Tx, t Target) (found Found) {
 	for _, table := range []store.Table[Entry]{notes, entries} {
 		for key, e := range table.Backward(tx, t.Scope, "") {
 			text, isAnswer := e.Text, t.Derivatives.answers[key] && e.isReply()
-			if !e.scrubMessage(t) && !isAnswer {
+			if !e.scrubMessage(&t) && !isAnswer {
 				continue
 			}
 			found.Count++
@@ -183,7 +183,7 @@ func Forget(tx *store.Tx, t Target) {
 		if t.Derivatives.answers[key] {
 			e.blank()
 			erased, blanked[key] = append(erased, key), e
-		} else if e.scrubMessage(t) {
+		} else if e.scrubMessage(&t) {
 			erased = append(erased, key)
 		}
 	}
@@ -196,18 +196,18 @@ func Forget(tx *store.Tx, t Target) {
 	}
 	entries.Revise(tx, s, func(e *Entry) bool {
 		before := *e
-		changed := e.scrubMessage(t)
+		changed := e.scrubMessage(&t)
 		if changed {
 			e.File = ""
 		}
-		e.scrubAnnotations(t)
+		e.scrubAnnotations(&t)
 		// Reasoning can be encrypted, so there is no telling what it mentions.
 		if len(e.Opaque) > 0 {
 			e.Opaque, e.Origin = nil, reasoningForgotten
 		}
 		return changed || len(before.Opaque) > 0 || before.annotations() != e.annotations()
 	})
-	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
+	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(&t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
 	forgetSaid(tx, t)
 	for key := range t.Derivatives.logLines {
 		logs.Delete(tx, s, key)
@@ -226,7 +226,7 @@ func Forget(tx *store.Tx, t Target) {
 	DropIndex(tx, s)
 }
 
-func (e Entry) annotations() [6]string {
+func (e *Entry) annotations() [6]string {
 	return [6]string{e.Speaker, e.Context, e.SourceID, e.Recalled, e.Shared, e.Inferred}
 }
 

@@ -163,9 +163,12 @@ func Archive(tx *store.Tx, c chat.Caller) {
 }
 
 // Conversations lists those of a chat, the latest first.
-func Conversations(tx *store.Tx, c chat.Caller) []Conversation {
-	all := slices.DeleteFunc(conversations.List(tx, c.Scope, ""),
-		func(conv Conversation) bool { return conv.Address != c.Address })
+func Conversations(tx *store.Tx, c chat.Caller) (all []Conversation) {
+	for _, conv := range conversations.List(tx, c.Scope, "") {
+		if conv.Address == c.Address {
+			all = append(all, conv)
+		}
+	}
 	stable.Sort(all, func(a, b Conversation) int { return b.Touched.Compare(a.Touched) })
 	return all
 }
@@ -185,7 +188,7 @@ func (c Conversation) Delete(tx *store.Tx) {
 	entries.Clear(tx, c.Scope, store.Key(c.ID))
 }
 
-func (c Conversation) key(entry uint64) string { return store.Key(c.ID) + store.Key(entry) }
+func (c *Conversation) key(entry uint64) string { return store.Key(c.ID) + store.Key(entry) }
 
 // Append stores an entry at the end and returns it with its id. Save must follow.
 func (c *Conversation) Append(tx *store.Tx, e Entry) Entry {
@@ -249,7 +252,7 @@ func (c *Conversation) dropSummary() {
 }
 
 // summarises reports whether the summary was made from an entry.
-func (c Conversation) summarises(id uint64) bool {
+func (c *Conversation) summarises(id uint64) bool {
 	return c.Summary != "" && c.SummaryFrom <= id && id < c.From
 }
 

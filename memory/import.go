@@ -32,7 +32,7 @@ const (
 
 type fingerprint [16]byte
 
-func (e Entry) fingerprint() fingerprint {
+func (e *Entry) fingerprint() fingerprint {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %s", e.SourceID, e.At.Unix(), e.Speaker, e.Text))
 	return fingerprint(sum[:])
 }

@@ -145,7 +145,7 @@ func unindexed(tx *store.Tx, s scope.ID, reader string, most int) (docs []index.
 	return docs, next, moved
 }
 
-func (e Entry) searchable() string {
+func (e *Entry) searchable() string {
 	switch {
 	case e.SkipIndex || e.Text == forgotten:
 		return ""

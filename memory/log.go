@@ -44,7 +44,7 @@ func Log(tx *store.Tx, s scope.ID, line Logged) {
 // Exchange returns the text of a line that records a message with its answer.
 func Exchange(message, answer string) string { return plaintext.Line(message, 100) + " → " + answer }
 
-func (l Logged) key() string { return l.At.Format(time.DateOnly) + store.Key(l.ID) }
+func (l *Logged) key() string { return l.At.Format(time.DateOnly) + store.Key(l.ID) }
 
 // LogOf returns the lines of day's date.
 func LogOf(tx *store.Tx, s scope.ID, day time.Time) []Logged {
@@ -64,7 +64,7 @@ func Delivered(tx *store.Tx, s scope.ID, since time.Time, text string) bool {
 // In formats the line in a language.
 func (l Logged) In(lang say.Lang) string { return l.At.Format("15:04 ") + l.words(lang) }
 
-func (l Logged) words(lang say.Lang) string {
+func (l *Logged) words(lang say.Lang) string {
 	what := map[LogKind]say.Phrase{
 		Asking:     "log.asked",
 		Doing:      "log.done",

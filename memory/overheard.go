@@ -60,7 +60,7 @@ func gapNote(at time.Time, text string) Entry {
 	return Entry{Message: llm.Message{Role: llm.User}, At: at, Speaker: Assistant, Context: text, Own: true, BetweenTurns: true, SkipIndex: true}
 }
 
-func (m Said) entry(zone *time.Location) Entry {
+func (m *Said) entry(zone *time.Location) Entry {
 	return Entry{
 		Message: llm.Message{Role: llm.User, Text: m.Text}, At: m.At, Overheard: m.key(),
 		Stamp: Stamp(m.At.In(zone), "from "+m.Speaker, "not said to you"), Speaker: m.Speaker,

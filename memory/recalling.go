@@ -3,6 +3,7 @@ package memory
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"brolly/internal/llm"
 	"brolly/internal/store"
@@ -28,7 +29,7 @@ func (d *Derivatives) AddRecalling(tx *store.Tx, s scope.ID, unwanted func(strin
 			if conversationOf(key) != walk.conversation {
 				walk = recallWalk{Derivatives: d, tx: tx, scope: s, unwanted: unwanted, conversation: conversationOf(key)}
 			}
-			walk.visit(key, e)
+			walk.visit(key, &e)
 		}
 	}
 	return len(d.answers) > answers
@@ -47,7 +48,9 @@ type recallWalk struct {
 }
 
 type recallingTurn struct {
-	message Entry
+	// message is the text that began it, and at its time.
+	message string
+	at      time.Time
 	// calls holds the ids of its calls that recall.
 	calls []string
 	// affected is true once it has recalled something unwanted. others holds the rest of what it has recalled.
@@ -55,9 +58,9 @@ type recallingTurn struct {
 	others   []string
 }
 
-func (w *recallWalk) visit(key string, e Entry) {
+func (w *recallWalk) visit(key string, e *Entry) {
 	if e.Role == llm.User {
-		w.turn, w.messages = recallingTurn{message: e}, append(w.messages, e.Text)
+		w.turn, w.messages = recallingTurn{message: e.Text, at: e.At}, append(w.messages, e.Text)
 	}
 	for _, call := range e.Calls {
 		if call.Name == RecallTool || call.Name == ReadLogTool {
@@ -92,10 +95,10 @@ func (w *recallWalk) read(recalled string) {
 	}
 }
 
-func (w *recallWalk) addAnswer(key string, e Entry) {
+func (w *recallWalk) addAnswer(key string, e *Entry) {
 	// A turn that happened to recall something may also save what it was told, and that stays.
 	for _, fact := range e.possibleFacts() {
-		if !mostlyFrom(append(w.turn.others, w.turn.message.Text), fact) {
+		if !mostlyFrom(append(w.turn.others, w.turn.message), fact) {
 			w.facts[fact] = true
 		}
 	}
@@ -109,9 +112,8 @@ func (w *recallWalk) addAnswer(key string, e Entry) {
 		return
 	}
 	w.later = append(w.later, e.Text)
-	asked := w.turn.message
-	for _, line := range LogOf(w.tx, w.scope, asked.At) {
-		if line.What == Asking && line.At.Equal(asked.At) && strings.HasPrefix(line.Text, Exchange(asked.Text, "")) {
+	for _, line := range LogOf(w.tx, w.scope, w.turn.at) {
+		if line.What == Asking && line.At.Equal(w.turn.at) && strings.HasPrefix(line.Text, Exchange(w.turn.message, "")) {
 			w.logLines[line.key()] = true
 		}
 	}

@@ -45,7 +45,7 @@ func timeKey(at time.Time) string { return secondKey(at) + store.Key(uint64(at.N
 
 func threadOf(key string) string { return key[2*len(store.Key(0)):] }
 
-func (m Said) key() string { return timeKey(m.At) + m.Thread }
+func (m *Said) key() string { return timeKey(m.At) + m.Thread }
 
 // Keep stores a group's message. It goes after the others of the same second.
 func Keep(tx *store.Tx, s scope.ID, m Said) {
@@ -117,12 +117,12 @@ func ExpireSaid(db *store.DB, s scope.ID, before time.Time) error {
 	}
 }
 
-func (m Said) matches(t Target) bool { return t.Holds(m.Text) || t.Holds(m.Speaker) }
+func (m *Said) matches(t *Target) bool { return t.Holds(m.Text) || t.Holds(m.Speaker) }
 
 func forgetSaid(tx *store.Tx, t Target) {
 	var unwanted []Said
 	said.Revise(tx, t.Scope, func(m *Said) bool {
-		if m.matches(t) {
+		if m.matches(&t) {
 			unwanted = append(unwanted, *m)
 		} else if t.Holds(m.RepliesTo) {
 			m.RepliesTo = ""
@@ -169,7 +169,7 @@ func LastWrote(tx *store.Tx, c chat.Caller, before time.Time) (Said, bool) {
 }
 
 // byline says who wrote the message, and to whom and where if that is known.
-func (m Said) byline() string {
+func (m *Said) byline() string {
 	parts := []string{m.Speaker}
 	if m.Guest {
 		parts = append(parts, "(guest)")

@@ -113,7 +113,7 @@ func timeline(tx *store.Tx, s scope.ID, p chat.Period) iter.Seq[happening] {
 	}
 }
 
-func (m Said) happening() happening {
+func (m *Said) happening() happening {
 	if m.Unseen {
 		return happening{at: m.At, own: true, Tally: Tally{Unseen: 1}}
 	}

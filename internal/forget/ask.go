@@ -49,7 +49,7 @@ func (f Finder) Ask(by chat.Caller, seat rights.Seat, words string) (m queue.Mes
 }
 
 // askAboutEverything warns somebody who uses the web app, since that may be their only way in.
-func (r request) askAboutEverything(tx *store.Tx) queue.Message {
+func (r *request) askAboutEverything(tx *store.Tx) queue.Message {
 	s, lang := r.By.Scope, r.By.Lang
 	m := queue.Text(lang.Say("forget.all_ask"))
 	if len(people.Passes(tx, s, people.Session))+len(people.Passes(tx, s, people.Token)) > 0 {

@@ -40,18 +40,20 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last fu
 }
 
 // forgetCopies removes, from everyone else's scope, brolly's copies of what the person had shared.
-func (r matchSet) forgetCopies(tx *store.Tx) {
-	shared := slices.DeleteFunc(slices.Clone(r.matches), func(m memory.Match) bool { return m.ShownIn == nil })
-	if len(shared) == 0 {
+func (r *matchSet) forgetCopies(tx *store.Tx) {
+	var texts []string
+	var tests []func(string) bool
+	for _, m := range r.matches {
+		if m.ShownIn != nil {
+			texts, tests = append(texts, memory.Fact{Text: m.Text}.Unsigned()), append(tests, m.ShownIn)
+		}
+	}
+	if len(tests) == 0 {
 		return
 	}
 	memory.ForgetShared(tx, r.By.Person, r.isSharedFact)
-	var texts []string
-	for _, m := range shared {
-		texts = append(texts, memory.Fact{Text: m.Text}.Unsigned())
-	}
 	isCopy := func(text string) bool {
-		return slices.ContainsFunc(shared, func(m memory.Match) bool { return m.ShownIn(text) })
+		return slices.ContainsFunc(tests, func(shownIn func(string) bool) bool { return shownIn(text) })
 	}
 	repeats := func(reply string, sameTurn bool) bool {
 		if r.everything() {

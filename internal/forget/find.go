@@ -28,11 +28,11 @@ type matchSet struct {
 	matches []memory.Match
 }
 
-func (r matchSet) isFact(f memory.Fact) bool {
+func (r *matchSet) isFact(f memory.Fact) bool {
 	return r.target.Holds(f.Text) || r.target.Derivatives.HasFact(f.Text)
 }
 
-func (r matchSet) isSharedFact(f memory.Fact) bool {
+func (r *matchSet) isSharedFact(f memory.Fact) bool {
 	if f.Author == "" && !r.everything() {
 		f.Author = scope.Owner // nobody else can edit the file
 	}
@@ -41,10 +41,10 @@ func (r matchSet) isSharedFact(f memory.Fact) bool {
 
 // find returns what a request would remove. It collects the whole matching texts too, so that shortened copies of them
 // are found even where the words were cut off.
-func (f Finder) find(asked request) (r matchSet, err error) {
+func (f Finder) find(asked request) (r *matchSet, err error) {
 	holds, shortened := asked.holds(), new(plaintext.Finder)
 	var facts []string
-	r.request = asked
+	r = &matchSet{request: asked}
 	r.target = memory.Target{Scope: asked.By.Scope, Lang: asked.By.Lang, Holds: holds, Derived: func(text string) bool {
 		return holds(text) || shortened.In(text) || slices.ContainsFunc(facts, func(fact string) bool { return index.ContainsWhole(text, fact) })
 	}}
@@ -84,7 +84,7 @@ func (f Finder) find(asked request) (r matchSet, err error) {
 }
 
 // jobs returns the titles of the jobs that would go.
-func (r matchSet) jobs(tx *store.Tx) (titles []string) {
+func (r *matchSet) jobs(tx *store.Tx) (titles []string) {
 	for _, j := range schedules.List(tx, r.target.Scope) {
 		if j.Mentions(r.target.Holds) {
 			titles = append(titles, j.Title(r.By.Lang))
@@ -94,11 +94,11 @@ func (r matchSet) jobs(tx *store.Tx) (titles []string) {
 }
 
 // isEmpty reports whether nothing that can be searched holds the words, given what the history has of them.
-func (r matchSet) isEmpty(tx *store.Tx, history memory.Found) bool {
+func (r *matchSet) isEmpty(tx *store.Tx, history memory.Found) bool {
 	return len(r.matches) == 0 && history.Count == history.Commands && len(r.jobs(tx)) == 0
 }
 
-func (r matchSet) findFacts(tx *store.Tx) (found []memory.Match, err error) {
+func (r *matchSet) findFacts(tx *store.Tx) (found []memory.Match, err error) {
 	files := memory.NewFacts(tx.Home())
 	own, ownErr := files.WouldForget(r.target.Scope, r.isFact)
 	shared, sharedErr := files.WouldForget(scope.Household, r.isSharedFact)
@@ -123,7 +123,7 @@ func copiesOf(fact string) func(string) bool {
 	return func(text string) bool { return index.ContainsWhole(text, fact) || shortened.In(text) }
 }
 
-func (r matchSet) addTextsTo(tx *store.Tx, shortened *plaintext.Finder) {
+func (r *matchSet) addTextsTo(tx *store.Tx, shortened *plaintext.Finder) {
 	s, holds := r.target.Scope, r.target.Holds
 	for _, match := range r.matches {
 		shortened.Add(match.Text)

@@ -61,12 +61,12 @@ type request struct {
 	NoneFound bool `json:"none_found,omitempty"`
 }
 
-func (r request) everything() bool {
+func (r *request) everything() bool {
 	return slices.Contains([]string{"everything", "全部", "所有", "一切"}, strings.ToLower(r.Words))
 }
 
 // holds returns a function that reports whether a text is to be removed. It is nil if the request names no word.
-func (r request) holds() func(string) bool {
+func (r *request) holds() func(string) bool {
 	if r.everything() {
 		return func(text string) bool { return text != "" }
 	}

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,7 @@ const insideDigits = 4
 // there is no word to look for.
 func Matcher(words string) func(text string) bool {
 	var wanted []wantedWord
-	for spelling := range strings.FieldsSeq(fold(words)) {
+	for spelling := range strings.FieldsSeq(foldKeepingCase(words)) {
 		spelling = strings.TrimFunc(spelling, func(r rune) bool { return r < utf8.RuneSelf && scriptOf(r) == separator || unicode.IsPunct(r) })
 		if spelling != "" {
 			wanted = append(wanted, newWantedWord(spelling))
@@ -28,16 +27,9 @@ func Matcher(words string) func(text string) bool {
 	if len(wanted) == 0 {
 		return nil
 	}
-	// Somebody who asks for "Luca" has written a name.
-	capitalised := map[string]bool{}
-	for w := firstWord(words); w.text != ""; w = w.next() {
-		if first, all := w.capitals(); first && !all {
-			capitalised[strings.ToLower(w.text)] = true
-		}
-	}
 	return func(text string) bool {
 		text = foldKeepingCase(unescaped(text))
-		return !slices.ContainsFunc(wanted, func(w wantedWord) bool { return !w.in(text, capitalised) })
+		return !slices.ContainsFunc(wanted, func(w wantedWord) bool { return !w.in(text) })
 	}
 }
 
@@ -50,8 +42,7 @@ func unescaped(text string) string {
 	}
 	return text + "\n" + escape.ReplaceAllStringFunc(text, func(escaped string) string {
 		if escaped[0] == '%' {
-			plain, _ := url.PathUnescape(escaped) // the pattern admits only valid ones
-			return plain
+			escaped = `\x` + escaped[1:]
 		}
 		plain, _ := strconv.Unquote(`"` + escaped + `"`) // half of a surrogate pair stands for nothing
 		return plain
@@ -69,45 +60,48 @@ type wantedWord struct {
 }
 
 type wantedPart struct {
-	word
 	forms map[string]inflection
+	// negated is as in word. isName is true if the request has it with a capital, as in "Luca".
+	negated, isName bool
 }
 
 func newWantedWord(spelling string) wantedWord {
-	wanted := wantedWord{spelling: spelling, isCode: utf8.RuneCountInString(spelling) >= insideDigits && strings.ContainsFunc(spelling, unicode.IsDigit)}
+	wanted := wantedWord{spelling: strings.ToLower(spelling), isCode: utf8.RuneCountInString(spelling) >= insideDigits && strings.ContainsFunc(spelling, unicode.IsDigit)}
 	if !strings.ContainsFunc(spelling, func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsSymbol(r) || scriptOf(r) >= hanOrKana }) {
-		for w := firstWord(spelling); w.text != ""; w = w.next() {
-			wanted.parts = append(wanted.parts, wantedPart{w, formsOf(w.text)})
+		for w := wordsOf(spelling); w.next(); {
+			wanted.parts = append(wanted.parts, wantedPart{formsOf(strings.ToLower(w.text)), w.negated, w.isCapitalised()})
 		}
 	}
 	return wanted
 }
 
 // in reports whether the word is in a text that is folded but for its case.
-func (wanted wantedWord) in(text string, names map[string]bool) bool {
+func (wanted *wantedWord) in(text string) bool {
 	if wanted.isCode && strings.Contains(strings.ToLower(text), wanted.spelling) {
 		return true
 	}
 	if len(wanted.parts) == 0 {
 		return ContainsWhole(strings.ToLower(text), wanted.spelling)
 	}
-	for start := (word{rest: text}).next(); start.text != ""; start = start.next() {
-		for i, w := 0, start; wanted.parts[i].matches(w, names); i, w = i+1, w.next() {
+	for start := (word{rest: text}); start.next(); {
+		w := start
+		for i := 0; wanted.parts[i].matches(&w); i++ {
 			if i == len(wanted.parts)-1 {
 				return true
+			}
+			if !w.next() {
+				break
 			}
 		}
 	}
 	return false
 }
 
-func (p wantedPart) matches(w word, names map[string]bool) bool {
+func (p wantedPart) matches(w *word) bool {
 	form := p.forms[strings.ToLower(w.text)]
-	if form == otherNumber {
-		// Names have no plural: "Lucas" is not one of "Luca", nor "Иванов" of "Иван".
-		if first, all := w.capitals(); first && !all && (w.midSentence || names[p.text]) {
-			return false
-		}
+	// Names have no plural: "Lucas" is not one of "Luca", nor "Иванов" of "Иван".
+	if form == otherNumber && w.isCapitalised() && (w.midSentence || p.isName) {
+		return false
 	}
 	return form != unrelated && w.negated == p.negated
 }

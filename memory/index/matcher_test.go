@@ -1,9 +1,6 @@
 package index
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
 func TestAMatcherFindsTheWordsAndTheirPlainInflections(t *testing.T) {
 	for _, c := range [][2]string{
@@ -37,14 +34,6 @@ func TestAMatcherTakesNoOtherWordOrName(t *testing.T) {
 	} {
 		if Matcher(c[0])(c[1]) {
 			t.Errorf("%q is found in %q", c[0], c[1])
-		}
-	}
-}
-
-func TestEachTraditionalCharacterIsSimplifiedOnce(t *testing.T) {
-	for pair := range slices.Chunk([]rune(hanPairs), 2) {
-		if simplified(pair[0]) != pair[1] || simplified(pair[1]) != pair[1] {
-			t.Errorf("%c gives %c, and %c gives %c", pair[0], simplified(pair[0]), pair[1], simplified(pair[1]))
 		}
 	}
 }

@@ -44,7 +44,7 @@ func shorten(query string) string {
 func (t tokenizer) query(text string) (terms []term) {
 	words := t.terms(nil, text)
 	if len(words) == 0 {
-		for w := firstWord(text); w.text != ""; w = w.next() {
+		for w := wordsOf(text); w.next(); {
 			if w.kind < hanOrKana && !w.negated {
 				words = append(words, nameTerm(w.text))
 			}

@@ -120,7 +120,7 @@ func newTokenizer() tokenizer { return tokenizer{stems: map[string]string{}} }
 
 // terms appends the terms of text to into, in order and with repeats.
 func (t tokenizer) terms(into []string, text string) []string {
-	for w := firstWord(text); w.text != ""; w = w.next() {
+	for w := wordsOf(text); w.next(); {
 		switch {
 		case w.kind >= hanOrKana:
 			into = appendPairs(into, w.text, w.kind)
@@ -152,44 +152,45 @@ type word struct {
 	rest string
 }
 
-// firstWord returns the first word of a text. Like next, it returns the zero word if there is none.
-func firstWord(text string) word { return word{rest: foldKeepingCase(text)}.next() }
+// wordsOf returns a word that stands before a text, so that next finds the first.
+func wordsOf(text string) word { return word{rest: foldKeepingCase(text)} }
 
-func (w word) next() word {
-	midSentence := w.text != ""
-	for rest := w.rest; rest != ""; {
-		run, kind := firstRun(rest)
-		rest = rest[len(run):]
-		if kind != separator {
-			ending := contraction(rest)
-			return word{run, kind, midSentence, strings.EqualFold(ending, "'t"), rest[len(ending):]}
+// next moves on to the following word, and reports whether there is one.
+func (w *word) next() bool {
+	w.midSentence = w.text != ""
+	for w.rest != "" {
+		w.text, w.kind = firstRun(w.rest)
+		w.rest = w.rest[len(w.text):]
+		if w.kind != separator {
+			ending := contraction(w.rest)
+			w.negated, w.rest = strings.EqualFold(ending, "'t"), w.rest[len(ending):]
+			return true
 		}
-		midSentence = midSentence && strings.Trim(run, " ,") == ""
+		w.midSentence = w.midSentence && strings.Trim(w.text, " ,") == ""
 	}
-	return word{}
+	return false
 }
 
-// capitals reports whether the first letter of the word is a capital, and whether all of several letters are.
-func (w word) capitals() (first, all bool) {
-	r, size := utf8.DecodeRuneInString(w.text)
-	first = unicode.IsUpper(r)
-	return first, first && size < len(w.text) && !strings.ContainsFunc(w.text, unicode.IsLower)
+// isCapitalised reports whether the word starts with a capital and has small letters too.
+func (w *word) isCapitalised() bool {
+	first, _ := utf8.DecodeRuneInString(w.text)
+	return unicode.IsUpper(first) && w.text != strings.ToUpper(w.text)
 }
 
 // isName reports whether a stop word is written as a name or an abbreviation, as in "ask Will" and "the IT desk".
-func (w word) isName() bool {
-	first, all := w.capitals()
-	if !first || utf8.RuneCountInString(w.text) == 1 {
+func (w *word) isName() bool {
+	first, size := utf8.DecodeRuneInString(w.text)
+	if !unicode.IsUpper(first) || size == len(w.text) {
 		return false
 	}
-	if all || w.midSentence {
+	if w.midSentence || !w.isCapitalised() {
 		return true
 	}
 	if !isListed(givenNames, w.text) {
 		return false
 	}
-	following := w.next()
-	return !following.midSentence || !isListed(pronouns, following.text)
+	following := *w
+	return !following.next() || !following.midSentence || !isListed(pronouns, following.text)
 }
 
 // isListed reports whether a word is in a list that has a space on each side of every word.
