@@ -34,7 +34,7 @@ func withoutLines(text string, unwanted func(string) bool) string {
 
 // scrubMessage erases the entry's text, attachments and call arguments where they match the target. It reports
 // whether it erased anything.
-func (e *Entry) scrubMessage(t Target) (changed bool) {
+func (e *Entry) scrubMessage(t *Target) (changed bool) {
 	holds := t.Holds
 	if e.SkipIndex || e.BetweenTurns && e.Speaker == Assistant {
 		holds = t.Derived
@@ -54,7 +54,7 @@ func (e *Entry) scrubMessage(t Target) (changed bool) {
 }
 
 // scrubAnnotations erases what brolly added to the entry, such as recalled lines, where that matches the target.
-func (e *Entry) scrubAnnotations(t Target) {
+func (e *Entry) scrubAnnotations(t *Target) {
 	if e.Role == llm.User && e.Speaker != Assistant && t.Holds(e.Speaker) {
 		e.Speaker, e.Stamp = "someone", ""
 	}
@@ -106,9 +106,8 @@ func eraseEntry(tx *store.Tx, s scope.ID, key string, e Entry) {
 // Title returns the title for a conversation that starts with text.
 func Title(text string) string { return plaintext.Line(text, 60) }
 
-// Texts yields every text in a scope's history. With each comes whether it is part of brolly's answer to a message
-// of which holds is true.
-func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, bool] {
+// Texts yields every text in a scope's history. With each comes whether it is one of the derivatives.
+func Texts(tx *store.Tx, s scope.ID, d *Derivatives) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		for _, m := range said.Scan(tx, s, "", "") {
 			if !yield(m.Text, false) {
@@ -116,14 +115,13 @@ func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, 
 			}
 		}
 		for _, table := range []store.Table[Entry]{notes, entries} {
-			answers := answerFinder{holds: holds}
 			for key, e := range table.Scan(tx, s, "", "") {
-				texts, answer := []string{plaintext.Join("\n", e.Text, e.Attached), e.Attached}, answers.isAnswer(key, e)
+				texts := []string{plaintext.Join("\n", e.Text, e.Attached), e.Attached}
 				for _, call := range e.Calls {
 					texts = append(texts, call.Arguments)
 				}
 				for _, text := range texts {
-					if !yield(text, answer) {
+					if !yield(text, d.answers[key]) {
 						return
 					}
 				}
@@ -132,31 +130,47 @@ func Texts(tx *store.Tx, s scope.ID, holds func(string) bool) iter.Seq2[string, 
 	}
 }
 
-// Matches counts the messages and log lines that Forget would remove, and quotes the latest few.
-func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
-	for _, m := range said.Backward(tx, s, "") {
-		if m.matches(t) && !m.Answered {
-			if count++; len(latest) < 3 {
-				latest = append(latest, m.Text)
+// Found describes the messages and log lines that Forget would remove.
+type Found struct {
+	Count int
+	// Commands is how many of them only note a command, such as the /forget that is being answered.
+	Commands int
+	// Latest quotes the latest few that hold the words.
+	Latest []string
+}
+
+// Matches returns what Forget would remove.
+func Matches(tx *store.Tx, t Target) (found Found) {
+	const quoted = 3
+	for _, m := range said.Backward(tx, t.Scope, "") {
+		if m.matches(&t) && !m.Answered {
+			if found.Count++; len(found.Latest) < quoted {
+				found.Latest = append(found.Latest, m.Text)
 			}
 		}
 	}
 	for _, table := range []store.Table[Entry]{notes, entries} {
-		for _, e := range table.Backward(tx, s, "") {
-			if text := e.Text; e.scrubMessage(t) {
-				count++
-				if len(latest) < 3 && e.Role != llm.ToolResult && !e.SkipIndex && text != e.Text {
-					latest = append(latest, text)
-				}
+		for key, e := range table.Backward(tx, t.Scope, "") {
+			text, isAnswer := e.Text, t.Derivatives.answers[key] && e.isReply()
+			if !e.scrubMessage(&t) && !isAnswer {
+				continue
+			}
+			found.Count++
+			switch {
+			case e.Role == llm.ToolResult:
+			case e.SkipIndex:
+				found.Commands++
+			case len(found.Latest) < quoted && text != e.Text:
+				found.Latest = append(found.Latest, text)
 			}
 		}
 	}
-	for _, line := range logs.Scan(tx, s, "", "") {
-		if t.Derived(line.Speaker + " " + line.Text) {
-			count++
+	for key, line := range logs.Scan(tx, t.Scope, "", "") {
+		if t.Derivatives.logLines[key] || t.Derived(plaintext.Join(": ", line.Speaker, line.Text)) {
+			found.Count++
 		}
 	}
-	return count, latest
+	return found
 }
 
 // Forget removes a target from a scope's history, summaries, logs and vectors, and
@@ -164,12 +178,12 @@ func Matches(tx *store.Tx, s scope.ID, t Target) (count int, latest []string) {
 func Forget(tx *store.Tx, t Target) {
 	s := t.Scope
 	var erased []string
-	answers, blanked := answerFinder{holds: t.Holds}, map[string]Entry{}
+	blanked := map[string]Entry{}
 	for key, e := range entries.Scan(tx, s, "", "") {
-		if answers.isAnswer(key, e) {
+		if t.Derivatives.answers[key] {
 			e.blank()
 			erased, blanked[key] = append(erased, key), e
-		} else if e.scrubMessage(t) {
+		} else if e.scrubMessage(&t) {
 			erased = append(erased, key)
 		}
 	}
@@ -182,19 +196,22 @@ func Forget(tx *store.Tx, t Target) {
 	}
 	entries.Revise(tx, s, func(e *Entry) bool {
 		before := *e
-		changed := e.scrubMessage(t)
+		changed := e.scrubMessage(&t)
 		if changed {
 			e.File = ""
 		}
-		e.scrubAnnotations(t)
+		e.scrubAnnotations(&t)
 		// Reasoning can be encrypted, so there is no telling what it mentions.
 		if len(e.Opaque) > 0 {
 			e.Opaque, e.Origin = nil, reasoningForgotten
 		}
 		return changed || len(before.Opaque) > 0 || before.annotations() != e.annotations()
 	})
-	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
+	notes.DeleteIf(tx, s, func(e Entry) bool { return e.scrubMessage(&t) || e.Speaker != Assistant && t.Holds(e.Speaker) })
 	forgetSaid(tx, t)
+	for key := range t.Derivatives.logLines {
+		logs.Delete(tx, s, key)
+	}
 	forgetLogs(tx, s, t.Derived)
 	conversations.Revise(tx, s, func(c *Conversation) bool {
 		if c.Title != imported && t.Derived(c.Title) {
@@ -209,14 +226,14 @@ func Forget(tx *store.Tx, t Target) {
 	DropIndex(tx, s)
 }
 
-func (e Entry) annotations() [6]string {
+func (e *Entry) annotations() [6]string {
 	return [6]string{e.Speaker, e.Context, e.SourceID, e.Recalled, e.Shared, e.Inferred}
 }
 
 func forgetLogs(tx *store.Tx, s scope.ID, unwanted func(string) bool) (changed bool) {
 	var keys []string
 	for key, line := range logs.Scan(tx, s, "", "") {
-		if unwanted(plaintext.Join(" ", line.Speaker, line.Text)) {
+		if unwanted(plaintext.Join(": ", line.Speaker, line.Text)) {
 			keys = append(keys, key)
 		}
 	}

@@ -14,8 +14,9 @@ import (
 	"brolly/schedules"
 )
 
-// erase carries out a request in one home. It calls last in the same transaction.
-func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last func(*store.Tx)) error {
+// erase carries out a request in one home. It calls last in the same transaction, and tells it whether anything was
+// found.
+func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last func(tx *store.Tx, found bool)) error {
 	r, err := Finder{db, e.Data}.find(asked)
 	if err != nil {
 		return err
@@ -23,6 +24,7 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last fu
 	s := asked.By.Scope
 	// The fact files are rewritten just before the commit. After a kill between the two, the request runs again.
 	return db.Update(func(tx *store.Tx) error {
+		found := asked.everything() || !r.isEmpty(tx, memory.Matches(tx, r.target))
 		for _, data := range e.Data {
 			data.Forget(tx, r.target)
 		}
@@ -32,24 +34,26 @@ func (e *Eraser) erase(db *store.DB, facts *memory.Facts, asked request, last fu
 			workspace.MarkAll(tx, s)
 		}
 		r.forgetCopies(tx)
-		last(tx)
+		last(tx, found)
 		return errors.Join(facts.Forget(s, r.isFact), facts.Forget(scope.Household, r.isSharedFact))
 	})
 }
 
 // forgetCopies removes, from everyone else's scope, brolly's copies of what the person had shared.
-func (r matchSet) forgetCopies(tx *store.Tx) {
-	shared := slices.DeleteFunc(slices.Clone(r.matches), func(m memory.Match) bool { return m.ShownIn == nil })
-	if len(shared) == 0 {
+func (r *matchSet) forgetCopies(tx *store.Tx) {
+	var texts []string
+	var tests []func(string) bool
+	for _, m := range r.matches {
+		if m.ShownIn != nil {
+			texts, tests = append(texts, memory.Fact{Text: m.Text}.Unsigned()), append(tests, m.ShownIn)
+		}
+	}
+	if len(tests) == 0 {
 		return
 	}
 	memory.ForgetShared(tx, r.By.Person, r.isSharedFact)
-	var texts []string
-	for _, m := range shared {
-		texts = append(texts, memory.Fact{Text: m.Text}.Unsigned())
-	}
 	isCopy := func(text string) bool {
-		return slices.ContainsFunc(shared, func(m memory.Match) bool { return m.ShownIn(text) })
+		return slices.ContainsFunc(tests, func(shownIn func(string) bool) bool { return shownIn(text) })
 	}
 	repeats := func(reply string, sameTurn bool) bool {
 		if r.everything() {

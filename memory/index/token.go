@@ -32,7 +32,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case 'a' <= r && r <= 'z':
+	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z':
 		return latin
 	case unicode.IsDigit(r):
 		return digit
@@ -52,22 +52,27 @@ func scriptOf(r rune) script {
 	return otherSpaced
 }
 
-// fold removes the differences of case, width and accent.
-func fold(text string) string {
+// fold removes the differences of case, width and accent, and between traditional and simplified Chinese.
+func fold(text string) string { return strings.ToLower(foldKeepingCase(text)) }
+
+func foldKeepingCase(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		return strings.ToLower(text)
+		return text
 	}
 	var folded strings.Builder
 	folded.Grow(len(text))
 	var previous rune
 	for _, r := range norm.NFKD.String(text) {
-		r = unicode.ToLower(r)
-		if plain := respell(r); plain != "" {
+		lower := unicode.ToLower(r)
+		switch plain := respell(lower); {
+		case plain != "" && lower != r:
+			folded.WriteString(strings.ToUpper(plain))
+		case plain != "":
 			folded.WriteString(plain)
-		} else if !isOptional(r) || previous == 'и' && r == '\u0306' { // й is a letter of its own.
-			folded.WriteRune(r)
+		case !isOptional(r) || previous == 'и' && r == '\u0306': // й is a letter of its own.
+			folded.WriteRune(simplified(r))
 		}
-		previous = r
+		previous = lower
 	}
 	return norm.NFC.String(folded.String())
 }
@@ -115,24 +120,81 @@ func newTokenizer() tokenizer { return tokenizer{stems: map[string]string{}} }
 
 // terms appends the terms of text to into, in order and with repeats.
 func (t tokenizer) terms(into []string, text string) []string {
-	for text = fold(text); text != ""; {
-		run, kind := firstRun(text)
-		text = text[len(run):]
+	for w := wordsOf(text); w.next(); {
 		switch {
-		case kind == separator:
-		case kind >= hanOrKana:
-			into = appendPairs(into, run, kind)
+		case w.kind >= hanOrKana:
+			into = appendPairs(into, w.text, w.kind)
+		case w.negated: // "won't" is not indexed as "won".
 		default:
-			ending := contraction(text)
-			text = text[len(ending):]
-			// The word before "'t" is dropped, so that "won't" is not indexed as "won".
-			if term := t.stem(plaintext.Head(run, maxWordBytes), kind); term != "" && ending != "'t" {
+			if term := t.stem(plaintext.Head(w.text, maxWordBytes), w.kind); term != "" {
 				into = append(into, term)
+			} else if w.isName() {
+				into = append(into, nameTerm(w.text))
 			}
 		}
 	}
 	return into
 }
+
+// nameTerm returns the term for a stop word that is used as a name. It is in capitals, which no other term is, so
+// that "Will" stays apart from "willing".
+func nameTerm(stopWord string) string { return strings.ToUpper(stopWord) }
+
+// word is a run of one script in a text, folded but for its case, and without an ending such as "'s".
+type word struct {
+	text string
+	kind script
+	// midSentence is true if only spaces and commas part it from a word before it.
+	midSentence bool
+	// negated is true if it ended in "'t".
+	negated bool
+	// rest is the text that follows it.
+	rest string
+}
+
+// wordsOf returns a word that stands before a text, so that next finds the first.
+func wordsOf(text string) word { return word{rest: foldKeepingCase(text)} }
+
+// next moves on to the following word, and reports whether there is one.
+func (w *word) next() bool {
+	w.midSentence = w.text != ""
+	for w.rest != "" {
+		w.text, w.kind = firstRun(w.rest)
+		w.rest = w.rest[len(w.text):]
+		if w.kind != separator {
+			ending := contraction(w.rest)
+			w.negated, w.rest = strings.EqualFold(ending, "'t"), w.rest[len(ending):]
+			return true
+		}
+		w.midSentence = w.midSentence && strings.Trim(w.text, " ,") == ""
+	}
+	return false
+}
+
+// isCapitalised reports whether the word starts with a capital and has small letters too.
+func (w *word) isCapitalised() bool {
+	first, _ := utf8.DecodeRuneInString(w.text)
+	return unicode.IsUpper(first) && w.text != strings.ToUpper(w.text)
+}
+
+// isName reports whether a stop word is written as a name or an abbreviation, as in "ask Will" and "the IT desk".
+func (w *word) isName() bool {
+	first, size := utf8.DecodeRuneInString(w.text)
+	if !unicode.IsUpper(first) || size == len(w.text) {
+		return false
+	}
+	if w.midSentence || !w.isCapitalised() {
+		return true
+	}
+	if !isListed(givenNames, w.text) {
+		return false
+	}
+	following := *w
+	return !following.next() || !following.midSentence || !isListed(pronouns, following.text)
+}
+
+// isListed reports whether a word is in a list that has a space on each side of every word.
+func isListed(list, word string) bool { return strings.Contains(list, " "+strings.ToLower(word)+" ") }
 
 func firstRun(text string) (run string, kind script) {
 	for at, r := range text {
@@ -148,7 +210,7 @@ func firstRun(text string) (run string, kind script) {
 // contraction returns the English ending, such as "'s", that text starts with.
 func contraction(text string) string {
 	if rest, ok := strings.CutPrefix(text, "'"); ok {
-		switch run, _ := firstRun(rest); run {
+		switch run, _ := firstRun(rest); strings.ToLower(run) {
 		case "s", "t", "d", "m", "ll", "re", "ve":
 			return text[:1+len(run)]
 		}
@@ -160,9 +222,10 @@ func contraction(text string) string {
 func (t tokenizer) stem(word string, kind script) string {
 	term, known := t.stems[word]
 	if !known {
-		term, known = lexicon().special[word]
+		lower := strings.ToLower(word)
+		term, known = lexicon().special[lower]
 		if !known {
-			term = regularStem(word, kind)
+			term = regularStem(lower, kind)
 		}
 		t.stems[word] = term
 	}

@@ -1,0 +1,40 @@
+package index
+
+import (
+	_ "embed"
+	"encoding/binary"
+	"sync"
+)
+
+// packedHan is testdata/simplified.txt at less than half its size. For each traditional character, it has two varints:
+// how far that is from the one before, and the same for its simplified form. It decides what is stored, so a change to
+// it needs a new format version. OPENCC says where it comes from, and has its licence.
+//
+//go:embed simplified.bin
+var packedHan []byte
+
+// The characters of the table lie in this range.
+const firstHan, lastHan = 0x3400, 0x9fff
+
+// simplifiedHan has the simplified form of each character from firstHan on, or 0. It is unpacked for the first Chinese text.
+var simplifiedHan = sync.OnceValue(func() []uint16 {
+	table := make([]uint16, lastHan-firstHan+1)
+	var traditional, simple int64
+	for data := packedHan; len(data) > 0; {
+		step, size := binary.Varint(data)
+		simpleStep, simpleSize := binary.Varint(data[size:])
+		traditional, simple, data = traditional+step, simple+simpleStep, data[size+simpleSize:]
+		table[traditional-firstHan] = uint16(simple)
+	}
+	return table
+})
+
+// simplified returns the simplified form of a traditional Chinese character, and any other character as it is.
+func simplified(r rune) rune {
+	if firstHan <= r && r <= lastHan {
+		if simple := simplifiedHan()[r-firstHan]; simple != 0 {
+			return rune(simple)
+		}
+	}
+	return r
+}
