@@ -67,8 +67,10 @@ func BenchmarkHistory(b *testing.B) {
 		}
 		runtime.GC()
 		base, heap, began := liveHeapMiB(), 0.0, time.Now()
-		_, _, err = d.Current().Memory.Import(b.Context(), scope.Owner, bytes.NewReader(lines.Bytes()), time.UTC, func(int, int) { heap = max(heap, liveHeapMiB()-base) })
-		must(err)
+		if size > 0 {
+			_, _, err = d.Current().Memory.Import(b.Context(), scope.Owner, bytes.NewReader(lines.Bytes()), time.UTC, func(int, int) { heap = max(heap, liveHeapMiB()-base) })
+			must(err)
+		}
 		importTook := time.Since(began)
 
 		b.Run(fmt.Sprint("search/", size), func(b *testing.B) {
