@@ -123,16 +123,29 @@ func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
 		if ctx.Err() != nil && slices.ContainsFunc(batch, func(c *pendingCall) bool { return c.err != nil }) {
 			return false, ctx.Err()
 		}
+		var moved bool
 		if err := r.commit(func(tx *store.Tx) {
 			for _, c := range batch {
 				r.storeResult(tx, c)
 			}
+			moved = r.followSettings(tx)
 		}); err != nil || ctx.Err() != nil {
 			return false, errors.Join(err, ctx.Err())
 		}
-		calls = calls[len(batch):]
+		if calls = calls[len(batch):]; moved {
+			calls, _ = r.unfinishedCalls()
+		}
 	}
 	return false, nil
+}
+
+// followSettings takes up the settings that a call has changed, and reports whether the calls after it would now read
+// a time or a place differently. The turn keeps the model that it began with.
+func (r *run) followSettings(tx *store.Tx) (moved bool) {
+	before := r.prefs
+	r.prefs = r.settings(tx)
+	r.prefs.Model, r.prefs.Think, r.prefs.Agent = before.Model, before.Think, before.Agent
+	return r.prefs.Zone != before.Zone || r.prefs.Place != before.Place || r.prefs.Holidays != before.Holidays
 }
 
 // nextBatch returns the leading calls that may run together now: reads, subtasks for

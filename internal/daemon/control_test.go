@@ -158,6 +158,44 @@ func TestOutsideContentCannotMoveATaskWithAStandingApprovalUnasked(t *testing.T)
 	})
 }
 
+func TestOutsideContentCannotStartATaskByChangingTheZone(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/tz UTC")
+		w.owner.ask("/task every day 09:30 write my digest") // it is midnight here, and 09:00 in Tokyo
+		w.has(w.owner.afterPage(control("/tz Europe/Paris"), control("/reminders travel"), text("Moved.")), "Moved.", no("approval.ask"))
+		w.has(w.owner.afterPage(control("/tz Asia/Tokyo"), control("/reminders travel")), en("approval.ask"), en("describe.travel", "Asia/Tokyo"))
+	})
+}
+
+func TestOutsideContentCannotSendAMembersReminderEarlyUnasked(t *testing.T) {
+	tell(t, func(w *world) {
+		w.member.ask("hello")
+		w.has(w.owner.ask("/remind @user1002 in 2 days take your insulin"), "✓")
+		w.member.news()
+		for _, reply := range []fakemodel.Reply{control("/reminders run 1"), use("schedule_change", `{"id":1,"in":"1s"}`)} {
+			w.has(w.owner.afterPage(reply), en("approval.ask"), "insulin")
+			w.owner.tap(en("approval.deny"), text("Fine."))
+		}
+		w.has(w.member.news(), "!insulin")
+	})
+}
+
+func TestTheRestOfATurnFollowsANewZone(t *testing.T) {
+	remind := use("schedule_add", `{"kind":"reminder","text":"pills","cron":"0 21 * * *"}`)
+	for name, steps := range map[string][]fakemodel.Reply{
+		"in the next step": {control("/tz Asia/Tokyo"), remind, text("Done.")},
+		"in the same step": {both(control("/tz Asia/Tokyo"), remind), text("Done.")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			tell(t, func(w *world) {
+				w.owner.ask("I am in Tokyo now, remind me of my pills at 9pm each day", steps...)
+				w.wait(12*time.Hour + time.Minute) // from midnight in UTC
+				w.has(w.owner.news(), ring("pills"))
+			})
+		})
+	}
+}
+
 func TestACommandThatEndsTheConversationRunsAfterTheTurn(t *testing.T) {
 	tell(t, func(w *world) {
 		w.has(w.owner.ask("start over about plums", control("/new"), text("Starting.")), "Starting.\n---\n"+en("new.conversation"))

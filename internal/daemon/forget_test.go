@@ -221,3 +221,15 @@ func TestAnswersAndFactsMadeFromAMessageGoWithIt(t *testing.T) {
 		w.has(w.read("MEMORY.md")+w.read("brolly.db"), "Keeps bees", "Honey, then.")
 	})
 }
+
+func TestForgettingShowsTheSettingsThatItWouldClear(t *testing.T) {
+	tell(t, func(w *world) {
+		w.owner.ask("/persona You are Momo. Never mention Varbo.")
+		w.has(w.owner.ask("/city Shanghai"), "✓")
+		w.has(w.owner.ask("/forget Shanghai"), en("setting.city")+": Shanghai", "!Momo")
+		w.has(w.owner.ask("/forget Varbo"), en("setting.persona")+": You are Momo", "!Shanghai")
+		w.owner.tap(en("forget.yes"))
+		w.has(w.owner.ask("/persona"), "!Varbo")
+		w.has(w.owner.ask("/city"), "Shanghai")
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"brolly/internal/people"
 	"brolly/internal/plaintext"
 	"brolly/internal/store"
 	"brolly/internal/store/scope"
@@ -24,7 +25,7 @@ type Finder struct {
 type matchSet struct {
 	request
 	target memory.Target
-	// matches are the facts and the features' things that hold the words.
+	// matches are the facts, the settings and the features' things that hold the words.
 	matches []memory.Match
 }
 
@@ -59,6 +60,9 @@ func (f Finder) find(asked request) (r *matchSet, err error) {
 		facts = nil
 		for _, fact := range r.matches {
 			facts = append(facts, fact.Text)
+		}
+		for _, setting := range people.Mentioned(tx, r.target.Scope, r.target.Lang, holds) {
+			r.matches = append(r.matches, memory.Match{Text: setting, Line: setting})
 		}
 		for _, data := range f.Data {
 			r.matches = append(r.matches, data.Match(tx, r.target)...)

@@ -213,13 +213,29 @@ func Change(tx *store.Tx, s scope.ID, edit func(*Profile)) {
 	}
 }
 
+// Mentioned returns what Forget would clear, each part with the name of its setting.
+func Mentioned(tx *store.Tx, s scope.ID, lang say.Lang, mentions func(string) bool) (parts []string) {
+	p, _ := profiles.Get(tx, s, "")
+	if p.Persona != "" && mentions(p.Persona) {
+		parts = append(parts, lang.Say("setting.persona")+": "+p.Persona)
+	}
+	if p.Place.Name != "" && mentions(p.placeWords()) {
+		parts = append(parts, lang.Say("setting.city")+": "+p.Place.Name)
+	}
+	return parts
+}
+
+func (p *Profile) placeWords() string {
+	return p.Place.Name + " " + p.Place.Region + " " + p.Place.Country
+}
+
 // Forget clears the parts of a profile that mention something.
 func Forget(tx *store.Tx, s scope.ID, mentions func(string) bool) {
 	Change(tx, s, func(p *Profile) {
 		if mentions(p.Persona) {
 			p.Persona = ""
 		}
-		if mentions(p.Place.Name + " " + p.Place.Region + " " + p.Place.Country) {
+		if mentions(p.placeWords()) {
 			p.Place = geo.Place{}
 		}
 	})

@@ -19,9 +19,11 @@ const insideDigits = 4
 func Matcher(words string) func(text string) bool {
 	var wanted []wantedWord
 	for spelling := range strings.FieldsSeq(foldKeepingCase(words)) {
-		spelling = strings.TrimFunc(spelling, func(r rune) bool { return r < utf8.RuneSelf && scriptOf(r) == separator || unicode.IsPunct(r) })
-		if spelling != "" {
-			wanted = append(wanted, newWantedWord(spelling))
+		bare := strings.TrimFunc(spelling, func(r rune) bool { return r < utf8.RuneSelf && scriptOf(r) == separator || unicode.IsPunct(r) })
+		if signed := signedLetters.FindStringSubmatch(spelling); signed != nil {
+			wanted = append(wanted, wantedWord{spelling: strings.ToLower(signed[1])})
+		} else if bare != "" {
+			wanted = append(wanted, newWantedWord(bare))
 		}
 	}
 	if len(wanted) == 0 {
@@ -32,6 +34,9 @@ func Matcher(words string) func(text string) bool {
 		return !slices.ContainsFunc(wanted, func(w wantedWord) bool { return !w.in(text) })
 	}
 }
+
+// signedLetters matches a name such as "C++", "F#" or "AB+", which is something else without its signs.
+var signedLetters = lazy.Compile(`^\W*([A-Za-z]+[+#]+)\W*$`)
 
 var escape = lazy.Compile(`\\(u[0-9a-fA-F]{4}|[nrt])|%[0-9A-F]{2}`)
 

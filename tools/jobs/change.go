@@ -66,20 +66,6 @@ func (f Service) assessChange(call tools.Call, args changeArgs) (tools.Action, e
 	return tools.Action{Risk: rights.Local}, err
 }
 
-// timeToUndo is how long a person is given to see a receipt and press its Undo.
-const timeToUndo = time.Hour
-
-// beyondUndo reports whether a job that has just been moved or resumed calls a model, and either has standing approvals
-// or runs before the person can be expected to undo the change.
-func beyondUndo(j schedules.Job, now time.Time) bool {
-	if !j.CallsModel() {
-		return false
-	}
-	soon := func(at time.Time) bool { return !at.IsZero() && at.Sub(now) < timeToUndo }
-	next, _ := j.Rule.Next(now)
-	return len(j.Grants) > 0 || soon(next) || soon(j.Moved)
-}
-
 // withHolidays is withHolidaysFor for a call.
 func (f Service) withHolidays(ctx context.Context, call tools.Call, args changeArgs) (_ tools.Call, err error) {
 	call.Prefs, err = f.withHolidaysFor(ctx, call.Caller.Scope, uint64(args.ID), call.Prefs, args.At+args.Every)

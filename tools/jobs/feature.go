@@ -64,7 +64,7 @@ func (f Service) commands() []bot.Command {
 	adds := bot.ShowsOr(bot.Writes)
 	commands := []bot.Command{
 		{Name: "remind", About: "help.remind", Rank: 1, Use: adds, Describe: describeTimed(reminder), Replaces: true, Run: f.remind(reminder, "remind.how")},
-		{Name: "reminders", Aliases: []string{"jobs"}, About: "help.reminders", Terse: true, Rank: 2, Use: remindersUse, IsLasting: setsModelToWork, Describe: describeReminders, Offline: true, Run: f.reminders},
+		{Name: "reminders", Aliases: []string{"jobs"}, About: "help.reminders", Terse: true, Rank: 2, Use: remindersUse, IsLasting: startsEarly, Describe: describeReminders, Offline: true, Run: f.reminders},
 		{Name: "brief", About: "help.brief", Terse: true, Rank: 4, Use: briefUse, Describe: describeBrief, Replaces: true, Run: f.brief},
 		{Name: "nag", About: "help.nag", Use: adds, Describe: describeTimed(nag), Replaces: true, Run: f.remind(nag, "nag.how")},
 		{Name: "checkin", Aliases: []string{"check-in", "habit"}, About: "help.checkin", Use: adds, Offline: true, Replaces: true, Run: f.checkIn},

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"brolly/bot"
-	"brolly/internal/chat"
-	"brolly/internal/people"
 	"brolly/internal/people/rights"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -110,29 +108,6 @@ func remindersUse(text string) bot.Use {
 		return bot.Widens
 	}
 	return bot.Shows
-}
-
-// setsModelToWork reports whether the text of a /reminders starts a model's work that Undo could not take back.
-func setsModelToWork(tx *store.Tx, by chat.Caller, prefs people.Prefs, text string) bool {
-	q, _ := readJobRequest(text)
-	j, _ := schedules.Get(tx, by.Scope, q.number) // the command itself reports a wrong number or time
-	switch q.verb {
-	case "run":
-		return j.CallsModel()
-	case "resume":
-		return beyondUndo(j, prefs.Now())
-	case "move":
-		if !j.CallsModel() || q.phrase == "" {
-			return false
-		}
-		rule, err := newRule(j, q.phrase, prefs, prefs.Now())
-		if err != nil {
-			return true // it may yet be read once the holidays are known
-		}
-		j.Move(rule)
-		return beyondUndo(j, prefs.Now())
-	}
-	return false
 }
 
 func (f Service) reminders(r *bot.Request) error {
