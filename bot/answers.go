@@ -38,9 +38,9 @@ func BareText(e chat.Event) string {
 // answerIn returns "approve" for a bare yes, "deny" for a bare no, and otherwise "".
 func answerIn(e chat.Event) string {
 	switch text := strings.ReplaceAll(BareText(e), ",", ""); {
-	case slices.Contains(yesWords, text):
+	case IsAny(text, yesWords...):
 		return "approve"
-	case slices.Contains(noWords, text):
+	case IsAny(text, noWords...):
 		return "deny"
 	}
 	return ""

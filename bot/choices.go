@@ -64,7 +64,7 @@ func (b *Bot) readChoice(tx *store.Tx, by chat.Caller, e chat.Event) chat.Event 
 	case !b.linkFor(by.Address).needsNumbers():
 	case isNumber && queue.NumberIsChoice(tx, PresserOf(tx, by, e), n):
 		e.Text = "/" + strconv.Itoa(n)
-	case IsAny(BareText(e), "undo", "撤销", "撤消", "撤銷") && queue.UndoInView(tx, PresserOf(tx, by, e)):
+	case IsAny(BareText(e), "undo", "撤销", "撤消") && queue.UndoInView(tx, PresserOf(tx, by, e)):
 		e.Text = "/undo"
 	}
 	return e

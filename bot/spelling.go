@@ -72,7 +72,7 @@ func CommandHint(to chat.Caller) string {
 }
 
 // chineseNames has the commands that people know by a Chinese name.
-var chineseNames = map[string]string{"接龙": "signup", "接龍": "signup", "投票": "poll", "连接": "connect", "断开": "disconnect"}
+var chineseNames = map[string]string{"接龙": "signup", "接龍": "signup", "投票": "poll", "连接": "connect", "連接": "connect", "断开": "disconnect", "斷開": "disconnect"}
 
 // withCommandName turns a message such as "/接龙 周六羽毛球" into the command that it means. No platform takes that for
 // a command, so none marks it as addressed to a bot.

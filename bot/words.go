@@ -6,10 +6,14 @@ import (
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"brolly/internal/plaintext/han"
 )
 
-// IsAny reports whether a word is one of some choices.
-func IsAny(word string, choices ...string) bool { return slices.Contains(choices, word) }
+// IsAny reports whether a word is one of some choices. Traditional Chinese matches a choice in simplified.
+func IsAny(word string, choices ...string) bool {
+	return slices.Contains(choices, word) || slices.Contains(choices, han.Fold(word))
+}
 
 // HalfWidth reads the digits and signs that a Chinese keyboard types at full width.
 func HalfWidth(text string) string { return width.Fold.String(text) }

@@ -9,6 +9,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -71,7 +72,7 @@ func (s *Set) fallback(r *bot.Request) error {
 		return s.showFallback(r)
 	}
 	route := routeLead.ReplaceAllString(strings.ToLower(strings.Trim(bot.HalfWidth(r.Text), " .。")), "")
-	if route = cmp.Or(routeWords[route], route); bot.IsOff(route) {
+	if route = cmp.Or(routeWords[han.Fold(route)], route); bot.IsOff(route) {
 		return save(r, "setting.fallback", routeLabel(noFallback, r.Lang), func(p *people.Profile) { p.Fallback = "" })
 	}
 	return r.Finish(func(tx *store.Tx) (queue.Message, error) {

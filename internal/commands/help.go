@@ -2,6 +2,7 @@ package commands
 
 import (
 	"brolly/bot"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -17,7 +18,7 @@ func topicTitle(topic bot.Topic, lang say.Lang) string { return say.Phrase("topi
 
 // help shows things to try, a topic's commands, or what the manual says about some words.
 func (s *Set) help(r *bot.Request) error {
-	asked := strings.ToLower(strings.TrimPrefix(bot.HalfWidth(r.Text), "/"))
+	asked := han.Fold(strings.ToLower(strings.TrimPrefix(bot.HalfWidth(r.Text), "/")))
 	usable := slices.DeleteFunc(slices.Clone(r.Table.Commands), func(c bot.Command) bool {
 		return c.Unlisted || c.Refusal(r.Prefs.Seat) != nil
 	})

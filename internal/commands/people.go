@@ -11,6 +11,7 @@ import (
 	"brolly/internal/accounts"
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -80,7 +81,7 @@ var peopleVerbs = map[string]string{"添加": "add", "移除": "remove", "删除
 
 func readPeople(text string) (verb, who string) {
 	verb, who = bot.FirstWord(bot.HalfWidth(text))
-	return cmp.Or(peopleVerbs[verb], verb), who
+	return cmp.Or(peopleVerbs[han.Fold(verb)], verb), who
 }
 
 func peopleUse(text string) bot.Use {

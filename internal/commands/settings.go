@@ -10,6 +10,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/people"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -105,7 +106,7 @@ var synonyms = map[string]string{
 func oneOf(r *bot.Request, text string, values ...string) (string, error) {
 	text = bot.HalfWidth(text)
 	for _, value := range values {
-		if strings.EqualFold(text, bot.HalfWidth(value)) || isLanguageName(text, value) || synonyms[strings.ToLower(strings.ReplaceAll(text, " ", ""))] == value {
+		if strings.EqualFold(text, bot.HalfWidth(value)) || isLanguageName(text, value) || synonyms[han.Fold(strings.ToLower(strings.ReplaceAll(text, " ", "")))] == value {
 			return value, nil
 		}
 	}

@@ -6,12 +6,15 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"brolly/internal/plaintext/han"
 )
 
 // Loose gives one spelling to the ways in which keyboards type the same words. It ignores case, the shape and width of
-// signs, spaces other than those between words, and any quotation marks or full stop around the whole.
+// signs, spaces other than those between words, any quotation marks or full stop around the whole, and whether Chinese
+// is traditional or simplified.
 func Loose(text string) string {
-	return strings.Trim(strings.ToLower(foldTyping(strings.Join(strings.Fields(text), " ")).text), "'.")
+	return strings.Trim(han.Fold(strings.ToLower(foldTyping(strings.Join(strings.Fields(text), " ")).text)), "'.")
 }
 
 // HasWords reports whether a text loosely holds some words, from the start of one of its own: "egg" is in "6 eggs",

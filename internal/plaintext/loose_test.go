@@ -17,6 +17,7 @@ func TestWordsAreFoundHoweverTheyWereTyped(t *testing.T) {
 		{"门禁：１２３４（后门）", "门禁: 1234 (后门)", true},
 		{"给 Leo 买 2 kg 米", "给Leo买2kg米。", true},
 		{"cafe\u0301 9–5", "“Café 9-5”", true},
+		{"六個雞蛋", "鸡蛋", true},
 		{"6 eggs", "egg", true},
 		{"shampoo", "ham", false},
 		{"her attic", "rat", false},

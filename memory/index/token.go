@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 )
 
 const maxWordBytes = 48
@@ -70,7 +71,7 @@ func foldKeepingCase(text string) string {
 		case plain != "":
 			folded.WriteString(plain)
 		case !isOptional(r) || previous == 'и' && r == '\u0306': // й is a letter of its own.
-			folded.WriteRune(simplified(r))
+			folded.WriteRune(han.Simplified(r))
 		}
 		previous = lower
 	}

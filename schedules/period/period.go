@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/schedules/when"
 )
@@ -72,7 +73,7 @@ func Read(text string, today time.Time) (Days, bool) {
 	if len(text) > MaxBytes {
 		return Days{}, false
 	}
-	text = plaintext.InDigits(strings.ToLower(width.Fold.String(text)))
+	text = plaintext.InDigits(han.Fold(strings.ToLower(width.Fold.String(text))))
 	text = inEnglish.Replace(ordinal.ReplaceAllString(strings.ReplaceAll(text, ",", " "), "$1") + " ")
 	text = strings.Join(strings.Fields(text), " ")
 	for _, lead := range []string{"in ", "for ", "on "} {

@@ -84,7 +84,7 @@ names-day = <typo> | (in | of | next | this | early | late | mid [-]) <month> | 
 	| on [the] <chinese-festival> | <wordlike-weekday> | weekend | weekday | workday | christmas | xmas | easter | thanksgiving | halloween | new year | valentine | eve | quarterly
 	| (day | days | weeks | months) (of | <closing>) | every | someday | the <ordinal> {min=4} !<counted-noun> | <digits> ~ (/ | - | .) ~ <digits> | the <digits>
 	| 春节 | 除夕 | 元旦 | 元宵 | 清明 | 端午 | 七夕 | 中秋 | 重阳 | 国庆 | 圣诞 | 冬至 | 五一 | 十一 | 过年 | <han> 节 (<part> | <closing>) | 生日 <part>
-	| 月初 | 月中 | 年初 | 年底 | 年末 | 旬 | 改天 | 哪天 | 隔天 | 几天 | 两天 | <n> 月 | 每 | 节假日 | 平时 | 平日 | 听日 | 聽日
+	| 月初 | 月中 | 年初 | 年底 | 年末 | 旬 | 改天 | 哪天 | 隔天 | 几天 | 两天 | <n> 月 | 每 | 节假日 | 平时 | 平日 | 听日
 speaks-of-time = <changes-any> | <names-lunar> | <names-day> | <names-time> | <part>
 within-word = ~ (: | . | -) ~ <latin>
 names-clock = <time> | <zh-clock> | at <n> | <every> | 每

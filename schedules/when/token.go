@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"brolly/internal/plaintext/han"
 )
 
 // token is a run of digits, a word of Latin letters, a link, or any other
@@ -24,12 +26,12 @@ func hashBit(text string) tokenSet { return 1 << (crc32.ChecksumIEEE([]byte(text
 
 // fold replaces each character of foldFrom with the one at its place in foldTo.
 const (
-	foldFrom = "點鐘時後週禮個兩號這現過兒裡裏間開從農曆歷陰陽臘閏舊節數幾請記幫給訴與務樓線門會來對內當隻連續約準於為則沒叄每晝啓凖鬧設們麼遲長報飯起周。、’‘–—−〜〇"
-	foldTo   = "点钟时后周礼个两号这现过儿里里间开从农历历阴阳腊闰旧节数几请记帮给诉与务楼线门会来对内当只连续约准于为则没三每昼启准闹设们么迟长报饭起周.、''---~零"
+	foldFrom = "叄凖。’‘–—−〜〇"
+	foldTo   = "三准.''---~零"
 )
 
 // fold gives one spelling to upper and lower case, to full-width forms, and to
-// the traditional characters that the grammar has a use for.
+// traditional and simplified Chinese.
 func fold(r rune) rune {
 	if r >= '！' && r <= '～' {
 		r -= '！' - '!'
@@ -39,7 +41,7 @@ func fold(r rune) rune {
 			return []rune(foldTo)[utf8.RuneCountInString(foldFrom[:i])]
 		}
 	}
-	return unicode.ToLower(r)
+	return unicode.ToLower(han.Simplified(r))
 }
 
 func isDigit(r rune) bool { return r >= '0' && r <= '9' }

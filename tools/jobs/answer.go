@@ -9,6 +9,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -65,6 +66,7 @@ func readAnswer(j schedules.Job, word string) (schedules.Answer, records.Entry, 
 	entry := records.Entry{Book: j.CheckIn.Book, Unit: j.CheckIn.Unit, Own: j.Own}
 	word = strings.ToLower(word)
 	amount, isAmount := readAmount(word)
+	word = han.Fold(word)
 	switch {
 	case skipWords[word]:
 		return schedules.Answer{Status: schedules.Passed}, records.Entry{}, nil

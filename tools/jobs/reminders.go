@@ -10,6 +10,7 @@ import (
 	"brolly/internal/chat"
 	"brolly/internal/people"
 	"brolly/internal/people/rights"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -59,7 +60,7 @@ type jobRequest struct {
 func readJobRequest(text string) (jobRequest, error) {
 	text = bot.HalfWidth(text)
 	verb, rest := bot.FirstWord(text)
-	verb = cmp.Or(jobVerbs[verb], verb)
+	verb = cmp.Or(jobVerbs[han.Fold(verb)], verb)
 	if _, isNumber := readNumber(verb); isNumber {
 		verb, rest = "show", text
 	}

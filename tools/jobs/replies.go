@@ -9,6 +9,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/chat"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -81,22 +82,23 @@ func interpret(tx *store.Tx, by queue.Presser, text string) string {
 	bare := pleasantry.ReplaceAllString(text, "")
 	taken := took.FindStringSubmatch(bare)
 	_, isAmount := readAmount(text)
+	word := han.Fold(text)
 	switch {
 	case text == "/done" && rangElsewhere(tx, by):
 		return "/reminders done"
-	case doneWords[bare]:
+	case doneWords[han.Fold(bare)]:
 		return sayDone(tx, by, "", doneWithin)
 	case taken != nil:
 		return sayDone(tx, by, strings.Join(taken[1:], ""), tookWithin)
 	case bot.IsAny(text, "decline", "拒绝"):
 		return sayDecline(tx, by)
-	case !isAmount && !yesWords[text] && !noWords[text] && !skipWords[text]:
+	case !isAmount && !yesWords[word] && !noWords[word] && !skipWords[word]:
 		return ""
 	}
 	ref, shown := reminderInView(tx, by)
 	j, _ := schedules.Get(tx, by.Caller.Scope, ref.Job)
 	awaited := slices.ContainsFunc(schedules.Unanswered(tx, by.Caller), func(open schedules.Job) bool { return open.ID == j.ID })
-	if _, _, err := readAnswer(j, text); !shown || err != nil || j.CheckIn.Book == "" && !skipWords[text] || !awaited && by.Event.Quote == nil {
+	if _, _, err := readAnswer(j, text); !shown || err != nil || j.CheckIn.Book == "" && !skipWords[word] || !awaited && by.Event.Quote == nil {
 		return ""
 	}
 	return fmt.Sprintf("/reminders answer %d %s", j.ID, text)

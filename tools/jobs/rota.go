@@ -8,6 +8,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/people"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -44,7 +45,7 @@ func readRotaRequest(text string) (q jobRequest) {
 	if strings.EqualFold(text, "next month") {
 		word, rest = "", ""
 	}
-	q.verb, text = rotaVerbs[word], rest
+	q.verb, text = rotaVerbs[han.Fold(word)], rest
 	cutNumber()
 	// "/rota add every Monday…" is a natural way to make one.
 	if q.phrase = text; q.verb == "add" && q.number == 0 && repeatWords.MatchString(text) {

@@ -42,7 +42,7 @@ func (q request) run(tx *store.Tx, r *bot.Request) (queue.Message, error) {
 	switch q.verb {
 	case "show":
 		return showBoth(tx, l, q.page, r.Caller), nil
-	case "share":
+	case "share", "merge":
 		moved, err := l.Share(tx, r.Caller)
 		return moved.reply(r), err
 	case "rename":

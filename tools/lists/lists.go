@@ -37,14 +37,14 @@ var (
 var allLists = shelf.Shelf{
 	Command: "/list", Contents: items.Bucket, Shared: store.NewTable[bool]("shared_lists"),
 	Synonyms: [][]string{
-		{"shopping", "groceries", "grocery", "to-buy", "购物", "购物单", "买菜", "采购"},
-		{"todo", "to-do", "todos", "to-dos", "待办", "待办事项"},
+		{"shopping", "groceries", "grocery", "to-buy", "购物", "购物单", "买菜", "采购", "購物", "購物單", "購物清單", "買菜", "採購"},
+		{"todo", "to-do", "todos", "to-dos", "待办", "待办事项", "待辦", "待辦事項", "待辦清單"},
 		{"packing", "行李"},
-		{"chores", "chore", "家务"},
-		{"gifts", "gift", "礼物"},
-		{"wishlist", "wish", "心愿", "心愿单", "愿望"},
-		{"read-later", "稍后读", "稍后阅读"},
-		{"movies", "films", "电影"},
+		{"chores", "chore", "家务", "家務"},
+		{"gifts", "gift", "礼物", "禮物"},
+		{"wishlist", "wish", "心愿", "心愿单", "愿望", "心願", "心願單", "願望"},
+		{"read-later", "稍后读", "稍后阅读", "稍後讀", "稍後閱讀"},
+		{"movies", "films", "电影", "電影"},
 	},
 }
 

@@ -8,6 +8,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/people"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -48,8 +49,8 @@ var listVerbs = map[string]string{
 	"清空":      "clear",
 	"share":   "share",
 	"共享":      "share",
-	"merge":   "share",
-	"合并":      "share",
+	"merge":   "merge",
+	"合并":      "merge",
 	"unshare": "unshare",
 	"取消共享":    "unshare",
 	"停止共享":    "unshare",
@@ -57,7 +58,7 @@ var listVerbs = map[string]string{
 
 // tickVerb matches words that tick off an item. They can also begin one, as in "delete old photos" or 删除旧照片, so
 // they count only before an item's full text.
-var tickVerb = lazy.Compile(`(?i)^(?:(?:delete|bought)[\s:：]|完成|删除|删掉|去掉|移除|划掉|勾掉|买了)[\s:：]*`)
+var tickVerb = lazy.CompileWords(`(?i)^(?:(?:delete|bought)[\s:：]|完成|删除|删掉|去掉|移除|划掉|勾掉|买了)[\s:：]*`)
 
 // itemsToTick splits a text into items, unless it is all one of the list's, as "bread, sliced" may be.
 func itemsToTick(tx *store.Tx, l List, text string) []string {
@@ -93,7 +94,7 @@ type request struct {
 func readRequest(text string) (request, error) {
 	first, rest := bot.FirstWord(text)
 	second, items := bot.FirstWord(rest)
-	verbFirst, verb := listVerbs[first], listVerbs[second]
+	verbFirst, verb := listVerbs[han.Fold(first)], listVerbs[han.Fold(second)]
 	page, notPage := strconv.Atoi(items)
 	newName, renames := shelf.NewName(rest)
 	switch {
@@ -147,7 +148,7 @@ func commandUse(text string) bot.Use {
 		return bot.Writes
 	case "done", "clear":
 		return bot.Adjusts
-	case "share":
+	case "share", "merge":
 		return bot.Widens
 	}
 	return bot.Shows
@@ -170,8 +171,10 @@ func (q *request) resolve(tx *store.Tx, by chat.Caller) (List, error) {
 		return Open(tx, by, "shopping")
 	case err != nil:
 		return l, err
-	case !exists && q.verb == "show" && listVerbs[q.name] != "":
+	case !exists && q.verb == "show" && listVerbs[han.Fold(q.name)] != "":
 		return l, say.Error("list.how")
+	case q.verb == "merge":
+		err = allLists.CheckMerge(tx, by, l.place(), q.name)
 	case holdsAll(tx, l, itemsToTick(tx, l, q.tickable)):
 		q.verb, q.items = "done", q.tickable
 	case takesItems(q.verb) && len(splitItems(q.items)) == 0, q.verb == "clear" && len(l.Items(tx)) == 0:
@@ -193,7 +196,7 @@ func describeCommand(tx *store.Tx, by chat.Caller, prefs people.Prefs, text stri
 		return describeEdit(title(l, lang), nil, itemsToTick(tx, l, q.items), lang)
 	case "clear":
 		return lang.Say("describe.list_clear", title(l, lang))
-	case "share":
+	case "share", "merge":
 		return lang.Say("describe.list_share", l.Called(lang))
 	case "unshare":
 		return lang.Say("describe.list_unshare", l.Called(lang))

@@ -9,6 +9,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 )
@@ -38,7 +39,7 @@ var actions = []action{
 }
 
 func actionNamed(word string) (action, bool) {
-	i := slices.IndexFunc(actions, func(a action) bool { return isAmong(word, a.words...) })
+	i := slices.IndexFunc(actions, func(a action) bool { return isAmong(han.Fold(word), a.words...) })
 	if i < 0 {
 		return action{}, false
 	}

@@ -40,7 +40,7 @@ func (o order) acts() bool { return o.action.done != "" }
 
 var (
 	// chineseVerb finds a verb at either end of a text, where no space need set it off.
-	chineseVerb = lazy.Compile(`^(?:标记?[为成]?)?(取消(?:星标|标记|红旗)|加星标?|归档|存档|已读|未读|星标|红旗|删除|移动|草稿|查看|打开|搜索)` +
+	chineseVerb = lazy.CompileWords(`^(?:标记?[为成]?)?(取消(?:星标|标记|红旗)|加星标?|归档|存档|已读|未读|星标|红旗|删除|移动|草稿|查看|打开|搜索)` +
 		`|(?:标记?[为成]?)?(取消星标|加星标?|归档|已读|未读|星标|删除)$`)
 	// marking matches "mark 2 as read".
 	marking = lazy.Compile(`(?i)^mark\s+(.+?)\s+(?:as\s+)?(read|unread|flagged|important)$`)

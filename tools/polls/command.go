@@ -9,6 +9,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/people/rights"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/queue"
 	"brolly/internal/say"
@@ -62,7 +63,7 @@ func readRequest(text string) (q request) {
 		q.verb, q.text = answering, strings.TrimSpace(match[2])
 		q.id, _ = strconv.ParseUint(match[1], 10, 64) // zero if there is none
 	} else if match := verbAndNumber.FindStringSubmatch(narrow); match != nil {
-		q.verb = verbs[match[1]]
+		q.verb = verbs[han.Fold(match[1])]
 		q.id, _ = strconv.ParseUint(match[2], 10, 64)
 	}
 	return q

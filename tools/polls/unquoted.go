@@ -7,6 +7,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/chat"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -60,7 +61,7 @@ func (s Service) confirm(tx *store.Tx, by chat.Caller, a possibleAnswer) (queue.
 // it did. People write "+1" about anything, so that counts only while the sign-up is new.
 func (s Service) joinsSignup(tx *store.Tx, by chat.Caller, e chat.Event) bool {
 	word := strings.ToLower(strings.Trim(bot.HalfWidth(e.Text), " .。!~"))
-	if verbs[word] != join || e.Kind != chat.Message {
+	if verbs[han.Fold(word)] != join || e.Kind != chat.Message {
 		return false
 	}
 	p, err := request{}.target(tx, by, Signup)

@@ -11,6 +11,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -25,15 +26,15 @@ var (
 	amountAndRest = lazy.Compile(`(?s)^([$¥￥€£]?)([-+]?[\d.,]+)(\S*)\s*((\S*)\s*(.*))$`)
 	leadingAmount = lazy.Compile(`^[$¥￥€£]?[\d０-９.．]+`)
 	// After a space only a comma shows where a unit ends: "3 元宵" is a note.
-	chineseUnit = lazy.Compile(`^(?:` + chineseUnits + `，?|\s+` + chineseUnits + `，|，)`)
+	chineseUnit = lazy.CompileWords(`^(?:` + chineseUnits + `，?|\s+` + chineseUnits + `，|，)`)
 	// yuanAndJiao matches 35块5 and 35块五毛, but not 35元2份 or 20块三明治.
-	yuanAndJiao = lazy.Compile(`^(\d+)[块元](?:(\d)[毛角]?(\d?)[分钱]?($|[^\d.份个斤杯人张件瓶盒包])|([一二两三四五六七八九])(?:[毛角]钱?|\s|$))`)
+	yuanAndJiao = lazy.CompileWords(`^(\d+)[块元](?:(\d)[毛角]?(\d?)[分钱]?($|[^\d.份个斤杯人张件瓶盒包])|([一二两三四五六七八九])(?:[毛角]钱?|\s|$))`)
 	// scaled matches 2千元, 1.2万 and 1万2, but not 5千克.
-	scaled = lazy.Compile(`^([$¥￥]?)(\d{1,9}(?:\.\d{1,4})?) ?([百千万])(?:(\d)[百千]?)?($|[\s，步]|` + chineseUnits + `)`)
+	scaled = lazy.CompileWords(`^([$¥￥]?)(\d{1,9}(?:\.\d{1,4})?) ?([百千万])(?:(\d)[百千]?)?($|[\s，步]|` + chineseUnits + `)`)
 	// restOfNumber matches a unit that is really more of the amount, as in 7:30, 120/80, 1h30 or 2万房租.
-	restOfNumber = lazy.Compile(`^\D{1,2}\d|^[百千万](?:[^克米卡瓦焦]|$)`)
+	restOfNumber = lazy.CompileWords(`^\D{1,2}\d|^[百千万](?:[^克米卡瓦焦]|$)`)
 	// foreignMoney matches the Chinese name of a currency.
-	foreignMoney = lazy.Compile(`(?:[元币镑铢盾刀]|卢布|卢比|法郎|美金)$`)
+	foreignMoney = lazy.CompileWords(`(?:[元币镑铢盾刀]|卢布|卢比|法郎|美金)$`)
 )
 
 // Parse reads an amount as a person types it, such as "$3.50 tea", "71.5kg", "12 EUR lunch" or "３５元午饭".
@@ -65,7 +66,7 @@ func asDecimal(text string) string {
 		return text
 	}
 	value := new(big.Rat).Add(exact(found[2]), exact("0."+found[4]+"0"))
-	value.Mul(value, big.NewRat(map[string]int64{"百": 100, "千": 1000, "万": 10000}[found[3]], 1))
+	value.Mul(value, big.NewRat(map[string]int64{"百": 100, "千": 1000, "万": 10000}[han.Fold(found[3])], 1))
 	places, _ := value.FloatPrec()
 	return found[1] + value.FloatString(places) + found[5] + text[len(found[0]):]
 }
@@ -76,7 +77,7 @@ func isCurrencyCode(word string) bool {
 }
 
 func isKnownUnit(word string) bool {
-	lower := strings.ToLower(word)
+	lower := han.Fold(strings.ToLower(word))
 	return isCurrencyCode(word) || sameUnits[lower] != "" || slices.Contains(strings.Fields(commonUnits), lower)
 }
 
@@ -93,7 +94,7 @@ func (b Book) withoutFalseUnit(tx *store.Tx, e Entry) (Entry, error) {
 	switch {
 	case e.Unit == "k" && b.holdsMoney(tx):
 		return e, say.Error("record.amount", e.Amount+e.Unit)
-	case chars == 0, chars == 1 && !b.holdsMoney(tx), strings.ContainsAny(e.Unit, "$¥￥百千万"), strings.EqualFold(e.Unit, usual):
+	case chars == 0, chars == 1 && !b.holdsMoney(tx), strings.ContainsAny(e.Unit, "$¥￥百千万萬"), strings.EqualFold(e.Unit, usual):
 	case isKnownUnit(e.Unit), isCurrencyCode(strings.ToUpper(e.Unit)), foreignMoney.MatchString(e.Unit), isASCII && restOfNumber.MatchString(e.Unit):
 	case b.holdsMoney(tx), usual == "" && !isASCII && !strings.ContainsAny(e.Unit, "升卡米"):
 		e.Unit, e.Note = "", plaintext.Join(" ", e.Unit, e.Note)

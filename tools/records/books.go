@@ -9,6 +9,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/say"
 	"brolly/internal/stable"
 	"brolly/internal/store"
@@ -22,16 +23,16 @@ var (
 	allBooks = shelf.Shelf{
 		Command: "/records", Contents: entries.Bucket, Shared: store.NewTable[bool]("shared_books"),
 		Synonyms: [][]string{
-			{"expenses", "expense", "spending", "支出", "开销", "开支", "花销", "花费", "消费"},
+			{"expenses", "expense", "spending", "支出", "开销", "开支", "花销", "花费", "消费", "開銷", "開支", "花銷", "花費", "消費"},
 			{"income", "收入"},
-			{"weight", "体重"},
+			{"weight", "体重", "體重"},
 			{"running", "runs", "run", "跑步"},
-			{"steps", "步数"},
+			{"steps", "步数", "步數"},
 			{"sleep", "睡眠"},
-			{"water", "喝水", "饮水"},
-			{"exercise", "workout", "workouts", "运动", "锻炼"},
-			{"reading", "阅读", "读书"},
-			{"blood-pressure", "血压"},
+			{"water", "喝水", "饮水", "飲水"},
+			{"exercise", "workout", "workouts", "运动", "锻炼", "運動", "鍛煉", "鍛鍊"},
+			{"reading", "阅读", "读书", "閱讀", "讀書"},
+			{"blood-pressure", "血压", "血壓"},
 			{"blood-sugar", "血糖"},
 		},
 	}
@@ -101,6 +102,14 @@ func (b Book) between(tx *store.Tx, from, until time.Time) (found []Entry) {
 			found[i].Unit = cmp.Or(found[i].Unit, unit)
 		}
 	}
+	return inStandardUnits(found)
+}
+
+// inStandardUnits respells the units that were stored before they were in sameUnits, so that they add up with the rest.
+func inStandardUnits(found []Entry) []Entry {
+	for i := range found {
+		found[i].Unit = cmp.Or(sameUnits[han.Fold(found[i].Unit)], found[i].Unit)
+	}
 	return found
 }
 
@@ -130,7 +139,7 @@ func (b Book) latest(tx *store.Tx, n int) (found []Entry) {
 		}
 	}
 	stable.Sort(found, byTime)
-	return found[max(len(found)-n, 0):]
+	return inStandardUnits(found[max(len(found)-n, 0):])
 }
 
 // Find returns the entry with an id.

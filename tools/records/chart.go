@@ -12,6 +12,7 @@ import (
 	"brolly/internal/document/chart"
 	"brolly/internal/people"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/stable"
 	"brolly/schedules/period"
@@ -25,7 +26,7 @@ var (
 
 // readChartKind returns the kind of chart that a text names, if any.
 func readChartKind(text string) chart.Kind {
-	words := strings.ToLower(strings.Join(chartWords.FindAllString(text, -1), " "))
+	words := han.Fold(strings.ToLower(strings.Join(chartWords.FindAllString(text, -1), " ")))
 	for _, kind := range []chart.Kind{chart.Pie, chart.Bar, chart.Line} {
 		if slices.ContainsFunc(kindWords[kind], func(word string) bool { return strings.Contains(words, word) }) {
 			return kind

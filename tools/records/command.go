@@ -45,7 +45,7 @@ func (f Service) onBook(r *bot.Request, q request, act func(command) (queue.Mess
 			return queue.Message{}, err
 		}
 		m, err := act(command{roster{f, tx, r.Caller, b, r.Event.Mentions}, r, q})
-		if bot.IsAny(q.verb, "share", "unshare", "rename") {
+		if bot.IsAny(q.verb, "share", "merge", "unshare", "rename") {
 			return m, err
 		}
 		return allBooks.WithNotice(tx, r.Caller, b.place(), m), err
@@ -72,6 +72,11 @@ func (c command) run() (queue.Message, error) {
 		return c.unit()
 	case "people":
 		return c.people()
+	case "merge":
+		if err := allBooks.CheckMerge(c.tx, c.by, c.book.place(), c.book.Name); err != nil {
+			return queue.Message{}, err
+		}
+		fallthrough
 	case "share":
 		moved, err := c.f.Share(c.tx, c.by, c.book)
 		return c.reply(moved.receipt(c.r.Lang), true), err
@@ -116,7 +121,7 @@ func (c command) add() (queue.Message, error) {
 }
 
 var (
-	whichEntry = lazy.Compile(`(?is)^(?:(?:entry |id |[#＃]|第)?(\d+)(?:[笔条]|[\s:：]|$)|(?:the )?(?:last|latest)(?: one| entry)?\b|上一?[笔条]|最后一[笔条])[\s:：]*(?:to |amount |[改]?[为成]|金额)?\s*(.*)$`)
+	whichEntry = lazy.CompileWords(`(?is)^(?:(?:entry |id |[#＃]|第)?(\d+)(?:[笔条]|[\s:：]|$)|(?:the )?(?:last|latest)(?: one| entry)?\b|上一?[笔条]|最后一[笔条])[\s:：]*(?:to |amount |[改]?[为成]|金额)?\s*(.*)$`)
 	noteClause = verbPattern(`note`, `备注`)
 )
 
@@ -203,7 +208,7 @@ func describeCommand(tx *store.Tx, by chat.Caller, prefs people.Prefs, text stri
 		return describeEntry(b.withUnit(tx, by, d.Entry), prefs)
 	case q.verb == "chart":
 		return prefs.Lang.Say("describe.record_chart", b.Title(prefs.Lang))
-	case q.verb == "share":
+	case q.verb == "share", q.verb == "merge":
 		return prefs.Lang.Say("describe.record_share", b.Name)
 	case q.verb == "unshare":
 		return prefs.Lang.Say("describe.record_unshare", b.Name)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/schedules/period"
 	"brolly/schedules/when"
@@ -28,17 +29,18 @@ var (
 		lazy.Compile(gapBefore + `(?:on|date) (\S+(?: \S+){0,2})$`),
 		lazy.Compile(gapBefore + `((?:the )?day before yesterday|yesterday(?: ` + aDayPart + `)?|today|tonight|last night|this ` + aDayPart +
 			`|(?:\d+|one|two|three|four|five|six) days? ago|(?:last|this|on) ` + aWeekday + `(?: ` + aDayPart + `)?|\d{4}-\d\d-\d\d)` + gapAfter),
-		lazy.Compile(gapBefore + `(` + chineseDay + `)[的\s,，)）]*`),
+		lazy.CompileWords(gapBefore + `(` + chineseDay + `)[的\s,，)）]*`),
 		lazy.Compile(gapBefore + `(` + aWeekday + `(?: ` + aDayPart + `)?)\)?$`),
 		lazy.Compile(`(?i)^(` + aWeekday + `)` + gapAfter),
 		lazy.Compile(gapBefore + `((?:on )?` + aMonth + ` ` + aDate + `(?:,? 20\d\d$)?)` + gapAfter),
 		lazy.Compile(gapBefore + `((?:on )?` + aDate + ` ` + aMonth + `(?:,? 20\d\d$)?)` + gapAfter),
 	}
 	// makesSubject matches the end of a text after which a day is what the entry is about, as in "tickets for Monday".
-	makesSubject = lazy.Compile(`(?i)\b(?:for|next|every|until|since|from|to|by|black|good|cyber)$`)
-	dayPart      = lazy.Compile(` ` + aDayPart + `$`)
-	namedWeekday = lazy.Compile(`^(?:(last|this) |on )?(` + aWeekday + `)$|^(上上?|这|本)?个?(?:周|星期|礼拜)(.)$`)
-	otherDays    = strings.NewReplacer(
+	makesSubject     = lazy.Compile(`(?i)\b(?:for|next|every|until|since|from|to|by|black|good|cyber)$`)
+	wordsAfterAmount = lazy.Compile(`\d.*\pL`)
+	dayPart          = lazy.Compile(` ` + aDayPart + `$`)
+	namedWeekday     = lazy.CompileWords(`^(?:(last|this) |on )?(` + aWeekday + `)$|^(上上?|这|本)?个?(?:周|星期|礼拜)(.)$`)
+	otherDays        = strings.NewReplacer(
 		"the day before yesterday", "前天", "day before yesterday", "前天", "前晚", "前天", "大前天", "3 days ago", "天前", " days ago",
 		"last night", "yesterday", "昨晚", "yesterday", "tonight", "today", "今晚", "today", "今早", "today",
 		"this morning", "today", "this afternoon", "today", "this evening", "today",
@@ -48,7 +50,7 @@ var (
 
 // readDay reads a whole text as one day, such as "last Friday", "昨晚" or "Dec 25".
 func readDay(text string, today time.Time) (time.Time, bool) {
-	text = dayPart.ReplaceAllString(otherDays.Replace(strings.ToLower(text)), "")
+	text = dayPart.ReplaceAllString(otherDays.Replace(han.Fold(strings.ToLower(text))), "")
 	found := namedWeekday.FindStringSubmatch(text)
 	if found == nil {
 		p, ok := period.Read(text, today)
@@ -72,7 +74,11 @@ func (d *draft) cutDay(text string, now time.Time) (rest string) {
 		if at == nil || !d.At.IsZero() || makesSubject.MatchString(text[:at[0]]) {
 			continue
 		}
-		rest = strings.TrimSpace(text[:at[0]] + " " + text[at[1]:])
+		gap := " "
+		if strings.ContainsAny(text[at[3]:at[1]], ",，\n") && wordsAfterAmount.MatchString(text[:at[0]]) && leadingAmount.MatchString(text[at[1]:]) {
+			gap = ", " // what follows may be another entry
+		}
+		rest = strings.TrimSpace(text[:at[0]] + gap + text[at[1]:])
 		date, ok := readDay(text[at[2]:at[3]], today)
 		takesAmount := rest != "" && leadingAmount.MatchString(text) && !strings.ContainsAny(rest, "0123456789０１２３４５６７８９") // as in "20 May flowers"
 		if !ok || takesAmount || isComing(text[at[0]:at[1]], date, today) {

@@ -26,17 +26,17 @@ const (
 )
 
 var (
-	categoryClause = lazy.Compile(`(?i)(?:(^|[\s,，\p{Han}])[#＃]|(?:^|[\s,，]+)(?:category[\s:=]+|(?:分类|类别)(?:[\s:：]+|为)))(\pL[^\s,，]*)`)
-	payerClause    = lazy.Compile(`(?i)(?:^|[\s,，]+)(?:paid by (` + somebody + `)(\s+split\b|\s*[,，]|\s*$)|([^\s,，]+?) ?(?:付的|垫的|垫付)([\s,，]|$))|[,，]\s*(` + somebody + `) paid(\s+split\b|\s*[,，]|\s*$)`)
-	paymentMethod  = lazy.Compile(`(?i)^(?:.*\bcard|cash|che(?:ck|que)|.*\btransfer|.*\bdebit|paypal|.*\bpay|visa|alipay|wechat|用?(?:微信|支付宝|现金|花呗|.*卡))$`)
+	categoryClause = lazy.CompileWords(`(?i)(?:(^|[\s,，\p{Han}])[#＃]|(?:^|[\s,，]+)(?:category[\s:=]+|(?:分类|类别)(?:[\s:：]+|为)))(\pL[^\s,，]*)`)
+	payerClause    = lazy.CompileWords(`(?i)(?:^|[\s,，]+)(?:paid by (` + somebody + `)(\s+split\b|\s*[,，]|\s*$)|([^\s,，]+?) ?(?:付的|垫的|垫付)([\s,，]|$))|[,，]\s*(` + somebody + `) paid(\s+split\b|\s*[,，]|\s*$)`)
+	paymentMethod  = lazy.CompileWords(`(?i)^(?:.*\bcard|cash|che(?:ck|que)|.*\btransfer|.*\bdebit|paypal|.*\bpay|visa|alipay|wechat|用?(?:微信|支付宝|现金|花呗|.*卡))$`)
 
 	// Each opening names who paid, and is followed by the amount.
 	openings = []*lazy.Regexp{
 		lazy.Compile(`(?i)^(?:(?P<payer>` + somebody + `) )?(?P<verb>paid|repaid|gave|sent)(?P<back> back)? (?P<rest>` + anAmount + `\S*(?: \S+)??)(?P<back> back)? (?P<note>to (?P<payee>` + somebody + `))$`),
 		lazy.Compile(`(?is)^(?:(?P<payer>` + somebody + `) )?(?:paid|spent) (?P<rest>` + anAmount + `.*)$`),
 		lazy.Compile(`(?is)^(?:(?P<payer>` + somebody + `) )??(?P<verb>paid|repaid|gave|sent)(?P<back> back)? (?P<note>(?P<payee>` + somebody + `))(?P<back> back)? (?P<rest>` + anAmount + `.*)$`),
-		lazy.Compile(`(?s)^(?P<payer>\S*?)\s*(?:垫付|付|垫|出)了?\s*(?P<rest>` + anAmount + `.*)$`),
-		lazy.Compile(`(?s)^(?P<payer>\S*?)\s*(?:(?P<back>还)了?给?|[转付]?给)了?\s*(?P<note>(?P<payee>\S+\s|\D+?))\s*(?P<rest>` + anAmount + `.*)$`),
+		lazy.CompileWords(`(?s)^(?P<payer>\S*?)\s*(?:垫付|付|垫|出)了?\s*(?P<rest>` + anAmount + `.*)$`),
+		lazy.CompileWords(`(?s)^(?P<payer>\S*?)\s*(?:(?P<back>还)了?给?|[转付]?给)了?\s*(?P<note>(?P<payee>\S+\s|\D+?))\s*(?P<rest>` + anAmount + `.*)$`),
 	}
 )
 
@@ -130,9 +130,9 @@ var (
 	// noteThenAmount matches a text with one number, which follows some words.
 	noteThenAmount = lazy.Compile(`^([^\d０-９]*?\p{Han}|[^\d０-９]+?[\s:：,，])\s*(` + anAmount + `.*)$`)
 	// beforeAmount matches what joins a note to its amount.
-	beforeAmount = lazy.Compile(`(?i)(?: (?:for|cost|was)|[花用]了|花费)?[\s:：,，]*$`)
+	beforeAmount = lazy.CompileWords(`(?i)(?: (?:for|cost|was)|[花用]了|花费)?[\s:：,，]*$`)
 	// noNote matches the words that make the number after them a count or an entry's.
-	noNote = lazy.Compile(`(?i)^(?:last|past|since|from|top|show|undo|entry|entries|list|chart|export|最近|过去|撤销|明细|第)$`)
+	noNote = lazy.CompileWords(`(?i)^(?:last|past|since|from|top|show|undo|entry|entries|list|chart|export|最近|过去|撤销|明细|第)$`)
 )
 
 // readAmountLast finds the amount at the end of a draft that has only a note, such as "lunch 12 EUR" or "午饭35".

@@ -21,14 +21,14 @@ const (
 )
 
 var (
-	notedPayer     = lazy.Compile(noteGap + `(?:paid by (` + aName + `)|(` + aName + `) ?(?:paid|[出付垫]的钱?|付了|付钱|付款|买单))` + noteEnds)
-	notedRepayment = lazy.Compile(`(?i)^(?:(?:(?:paid )?back to|repaid(?: to)?|repay(?:ment to)?|还钱?给?|转给) ?(` + aName + `)` +
+	notedPayer     = lazy.CompileWords(noteGap + `(?:paid by (` + aName + `)|(` + aName + `) ?(?:paid|[出付垫]的钱?|付了|付钱|付款|买单))` + noteEnds)
+	notedRepayment = lazy.CompileWords(`(?i)^(?:(?:(?:paid )?back to|repaid(?: to)?|repay(?:ment to)?|还钱?给?|转给) ?(` + aName + `)` +
 		`|(?:paid )?back from (` + aName + `)|(` + aName + `) ?还的)$`)
-	notedSharers = lazy.Compile(noteGap + `((?:\bwith |[和跟与]\s*)` + aName + `(?:` + andName + `)*|` + aName + `(?:` + andName + `)+)\s*$`)
-	notedLeftOut = lazy.Compile(noteGap + `(?:(?:\b(?:everyone |all )?(?:except(?: for)?|excluding|without|not for|but not) |除了|不算|不含|不包括)\s*(` +
+	notedSharers = lazy.CompileWords(noteGap + `((?:\bwith |[和跟与]\s*)` + aName + `(?:` + andName + `)*|` + aName + `(?:` + andName + `)+)\s*$`)
+	notedLeftOut = lazy.CompileWords(noteGap + `(?:(?:\b(?:everyone |all )?(?:except(?: for)?|excluding|without|not for|but not) |除了|不算|不含|不包括)\s*(` +
 		aName + `(?:` + andName + `)*)(?:[以之]?外)?|(` + aName + `(?:` + andName + `)*) ?(?:除外|不算))` + noteEnds)
 	// aboutDebts matches other words beside a name that would change who owes whom.
-	aboutDebts = lazy.Compile(`(?i)(?:\b(?:paid by|back to|back from|except|excluding|without|only|just|not|owes?|lent(?: to)?|borrowed from)|还给|借给|欠|除了|不算|^to|^给) ?` + aName + `(?:[^\x00'’的买]|$)` +
+	aboutDebts = lazy.CompileWords(`(?i)(?:\b(?:paid by|back to|back from|except|excluding|without|only|just|not|owes?|lent(?: to)?|borrowed from)|还给|借给|欠|除了|不算|^to|^给) ?` + aName + `(?:[^\x00'’的买]|$)` +
 		`|\x00 ?(?:(?:paid|pays|owes?|repaid|lent|only|treated)\b|'s treat|[付垫欠借]|出[的了钱]|还[给了的\x00]|请[客的]|除外|不算|没[吃去来])`)
 )
 
@@ -100,7 +100,7 @@ func (d *draft) readNote(r roster) error {
 }
 
 // endsInName matches the first of two payers, as in "Tom and Mei paid".
-var endsInName = lazy.Compile(`\x00\s*(?:[、&和跟与]|and)\s*$`)
+var endsInName = lazy.CompileWords(`\x00\s*(?:[、&和跟与]|and)\s*$`)
 
 // typedEntry is entry for a draft that a person typed, whose note and unit may hold more than they seem to.
 func (d draft) typedEntry(r roster) (e Entry, err error) {
@@ -109,6 +109,9 @@ func (d draft) typedEntry(r roster) (e Entry, err error) {
 	}
 	if err := d.readNote(r); err != nil {
 		return e, err
+	}
+	if holdsAnother(d.Entry) {
+		return e, say.Error("records.holds_two")
 	}
 	return d.entry(r)
 }

@@ -13,6 +13,7 @@ import (
 
 	"brolly/internal/chat"
 	"brolly/internal/plaintext"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -124,7 +125,7 @@ var decimal = lazy.Compile(`^-?\d{1,15}(\.\d{1,8})?$`)
 
 func standardUnit(unit string) string {
 	unit = plaintext.Line(unit, maxNoteChars)
-	return cmp.Or(sameUnits[strings.ToLower(unit)], unit)
+	return cmp.Or(sameUnits[han.Fold(strings.ToLower(unit))], unit)
 }
 
 func tidyCategory(category string) string {

@@ -9,6 +9,7 @@ import (
 	"brolly/bot"
 	"brolly/internal/chat"
 	"brolly/internal/document/chart"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/plaintext/lazy"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -33,7 +34,7 @@ type request struct {
 
 // verbPattern matches a text that starts with some English words or some Chinese ones, and takes what follows them.
 func verbPattern(english, chinese string) *lazy.Regexp {
-	return lazy.Compile(`(?is)^(?:(?:` + english + `)(?:[\s:：]+|[?？]?$)|(?:` + chinese + `)[\s:：?？]*)(.*)$`)
+	return lazy.CompileWords(`(?is)^(?:(?:` + english + `)(?:[\s:：]+|[?？]?$)|(?:` + chinese + `)[\s:：?？]*)(.*)$`)
 }
 
 // verbs lists what can follow a book's name. A bare one takes no more words.
@@ -43,6 +44,7 @@ var verbs = []struct {
 	pattern *lazy.Regexp
 }{
 	{"share", true, verbPattern(shelf.ShareEnglish, shelf.ShareChinese)},
+	{"merge", true, verbPattern(shelf.MergeEnglish, shelf.MergeChinese)},
 	{"unshare", true, verbPattern(shelf.UnshareEnglish, shelf.UnshareChinese)},
 	{"owes", true, verbPattern(`who owes whom|who owes who|who owes what|who owes|owes|owed|owe|owing|balances?|debts?|split|settle up|settle`, `谁欠谁多少钱|谁欠谁多少|谁欠谁钱|谁欠谁|欠款|结算|算账|结清|AA`)},
 	{"settle", false, verbPattern(`settled? up|settled?`, `结清`)},
@@ -56,12 +58,14 @@ var verbs = []struct {
 
 var (
 	// startsWithDate matches a text whose first number must not be taken for an amount.
-	startsWithDate = lazy.Compile(`^(?:\d{4}[-/年]\d|\d{1,2}[月/]\d{1,2}\s*(?:[日号到至]|to\b|-)|\d{1,2}月)`)
-	exportWords    = lazy.Compile(`(?i)(?:\b(?:as|to) (?:an? )?)?\.?\b(?:export|csv|xlsx?|excel|workbook|spreadsheet)\b|导出[为成]?|(?:电子)?表格|工作簿`)
-	workbookWords  = lazy.Compile(`(?i)\b(?:xlsx?|excel|workbook|spreadsheet)\b|表格|工作簿`)
-	entriesWords   = lazy.Compile(`(?i)\b(?:entries|list|details|history)\b|明细|流水`)
-	groupingWords  = lazy.Compile(`(?i)\b(?:by|per) (category|day|week|month|year|person|payer)\b|\b(categories|who paid)\b|按(分类|类别|天|日|周|月|年|人)|(分类)$`)
-	groupingNames  = map[string]string{
+	startsWithDate = lazy.CompileWords(`^(?:\d{4}[-/年]\d|\d{1,2}[月/]\d{1,2}\s*(?:[日号到至]|to\b|-)|\d{1,2}月)`)
+	// verbLast matches the Chinese phrases in which one of verbs comes second.
+	verbLast      = lazy.CompileWords(`(全部)(结清)|(取消)(预算)|(取消|关闭)(月报)`)
+	exportWords   = lazy.CompileWords(`(?i)(?:\b(?:as|to) (?:an? )?)?\.?\b(?:export|csv|xlsx?|excel|workbook|spreadsheet)\b|导出[为成]?|(?:电子)?表格|工作簿`)
+	workbookWords = lazy.CompileWords(`(?i)\b(?:xlsx?|excel|workbook|spreadsheet)\b|表格|工作簿`)
+	entriesWords  = lazy.CompileWords(`(?i)\b(?:entries|list|details|history)\b|明细|流水`)
+	groupingWords = lazy.CompileWords(`(?i)\b(?:by|per) (category|day|week|month|year|person|payer)\b|\b(categories|who paid)\b|按(分类|类别|天|日|周|月|年|人)|(分类)$`)
+	groupingNames = map[string]string{
 		"categories": "category", "分类": "category", "类别": "category", "payer": "person", "who paid": "person", "人": "person",
 		"天": "day", "日": "day", "周": "week", "月": "month", "年": "year",
 	}
@@ -72,7 +76,7 @@ func readRequest(text string, now time.Time) (q request, err error) {
 	if name, more := bot.FirstWord(rest); name != "" && more == "" && (shelf.IsShareWord(book) || bot.IsAny(book, "unshare", "取消共享")) {
 		book, rest = name, book
 	}
-	rest = strings.NewReplacer("全部结清", "结清全部", "取消预算", "预算取消", "取消月报", "月报取消", "关闭月报", "月报取消").Replace(rest)
+	rest = verbLast.ReplaceAllString(rest, "$2$4$6$1$3$5")
 	if name, found := shelf.NewName(rest); found {
 		return request{verb: "rename", book: book, rest: name}, nil
 	}
@@ -107,7 +111,7 @@ func readReport(book, text string, now time.Time) (q request, ok bool) {
 		text = strings.TrimSpace(chartWords.ReplaceAllString(text, " "))
 	}
 	if found := groupingWords.FindStringSubmatch(text); found != nil {
-		word := strings.ToLower(strings.Join(found[1:], ""))
+		word := han.Fold(strings.ToLower(strings.Join(found[1:], "")))
 		q.query.By = cmp.Or(groupingNames[word], word)
 	}
 	for _, words := range []*lazy.Regexp{exportWords, entriesWords, groupingWords} {
@@ -173,7 +177,7 @@ func (q request) namesYear(tx *store.Tx, by chat.Caller, now time.Time) bool {
 
 func (q request) use() bot.Use {
 	switch {
-	case q.verb == "share":
+	case q.verb == "share", q.verb == "merge":
 		return bot.Widens
 	case q.query.Export || q.verb == "chart":
 		return bot.Adjusts // it sends a file, which counts against a turn's allowance

@@ -24,7 +24,7 @@ func (c command) setting(text, before string, own bool) queue.Message {
 }
 
 var (
-	monthlyWords  = lazy.Compile(`(?i)^(?:to |of |is |[为是])|\s*(?:(?:\b(?:a|per|each|every) |/)month|monthly|每个?月|/月)\s*`)
+	monthlyWords  = lazy.CompileWords(`(?i)^(?:to |of |is |[为是])|\s*(?:(?:\b(?:a|per|each|every) |/)month|monthly|每个?月|/月)\s*`)
 	thousandsMark = lazy.Compile(`^\D?\d{1,3}(?:,\d{3})+\b`)
 )
 

@@ -35,12 +35,12 @@ type split struct {
 type namedShare struct{ name, weight string }
 
 var (
-	splitClause = lazy.Compile(`(?is)(?:^|[\s,，]+)split\b(.*)$|[\s,，]*([和跟与][^\s,，]+?|[^\s,，]+、[^\s,，]+?|[\d两二三四五六七八九十]+个?人)?(?:\bAA\b制?|按份分?摊?|平摊|均摊|平分|均分|分摊)(.*)$`)
-	splitWords  = lazy.Compile(`(?i)^(?:[\s:,]*(?:(?:it|evenly|equally|even|by shares|shares|by|between|amongst|among|everyone|all|us)\b|大家|所有人))*[\s:,]*(?:(with\b|[和跟与])|(except(?: for)?\b|excluding\b|without\b|but\b|除了|不算))?|\s+(?:evenly|equally)$`)
-	splitWays   = lazy.Compile(`(?i)^(\d+)[ -]?(?:ways?|个?人)$`)
-	nameGap     = lazy.Compile(`(?i)[,、､;&]| and |[和跟与]`)
-	hanAndDigit = lazy.Compile(`(\p{Han})([\d.]+%?)(?:元|块)?`)
-	weightWord  = lazy.Compile(`^[x×*]?[$¥€£]?(-?[\d.]+%?)(?:元|块)?$`)
+	splitClause = lazy.CompileWords(`(?is)(?:^|[\s,，]+)split\b(.*)$|[\s,，]*([和跟与][^\s,，]+?|[^\s,，]+、[^\s,，]+?|[\d两二三四五六七八九十]+个?人)?(?:\bAA\b制?|按份分?摊?|平摊|均摊|平分|均分|分摊)(.*)$`)
+	splitWords  = lazy.CompileWords(`(?i)^(?:[\s:,]*(?:(?:it|evenly|equally|even|by shares|shares|by|between|amongst|among|everyone|all|us)\b|大家|所有人))*[\s:,]*(?:(with\b|[和跟与])|(except(?: for)?\b|excluding\b|without\b|but\b|除了|不算))?|\s+(?:evenly|equally)$`)
+	splitWays   = lazy.CompileWords(`(?i)^(\d+)[ -]?(?:ways?|个?人)$`)
+	nameGap     = lazy.CompileWords(`(?i)[,、､;&]| and |[和跟与]`)
+	hanAndDigit = lazy.CompileWords(`(\p{Han})([\d.]+%?)(?:元|块)?`)
+	weightWord  = lazy.CompileWords(`^[x×*]?[$¥€£]?(-?[\d.]+%?)(?:元|块)?$`)
 )
 
 // cutSplit takes the words that divide a bill from the end of a text.

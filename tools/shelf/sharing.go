@@ -26,6 +26,16 @@ func (s Shelf) Share(tx *store.Tx, by chat.Caller, own Place) (shared Place, isN
 	return Place{scope.Household, own.Name}, isNew, nil
 }
 
+// CheckMerge refuses to merge a place if the household has none of its name, since that would share it unasked.
+func (s Shelf) CheckMerge(tx *store.Tx, by chat.Caller, own Place, typedName string) error {
+	if !SeesShared(tx, by) {
+		return say.Error("shelf.not_here")
+	} else if !s.IsShared(tx, own.Name) {
+		return say.Error("shelf.nothing_to_merge", s.Command, typedName)
+	}
+	return nil
+}
+
 // Unshare ends the sharing of a name, and returns the place whose contents must now be handed back.
 func (s Shelf) Unshare(tx *store.Tx, by chat.Caller, name string) (Place, error) {
 	shared, err := s.openShared(tx, by, name)
@@ -49,7 +59,7 @@ func (s Shelf) CheckRename(tx *store.Tx, from, to Place) error {
 	return nil
 }
 
-var renaming = lazy.Compile(`(?i)^(?:rename to\s|改名[为成]|重命名为)\s*(\S.*)$`)
+var renaming = lazy.CompileWords(`(?i)^(?:rename to\s|改名[为成]|重命名为)\s*(\S.*)$`)
 
 // NewName reads the words that rename a list or a book.
 func NewName(text string) (name string, found bool) {
@@ -62,25 +72,31 @@ func NewName(text string) (name string, found bool) {
 // IsShareWord reports whether a word asks to share or to merge, which is to share under a name that the household has.
 func IsShareWord(word string) bool { return bot.IsAny(word, "share", "共享", "merge", "合并") }
 
-// The words that share a list or a book and that end its sharing, as patterns.
+// The words that share a list or a book, that merge it and that end its sharing, as patterns.
 const (
-	ShareEnglish   = `(?:share|merge)(?: it)?(?: with (?:everyone|(?:the |my )?(?:family|household)))?|make (?:it )?shared|start sharing`
-	ShareChinese   = `(?:共享|分享)(?:给(?:大家|家人|全家))?|[设改][为成]共享|合并`
+	withWhom       = `(?: it)?(?: with (?:everyone|(?:the |my )?(?:family|household)))?`
+	ShareEnglish   = `share` + withWhom + `|make (?:it )?shared|start sharing`
+	ShareChinese   = `(?:共享|分享)(?:给(?:大家|家人|全家))?|[设改][为成]共享`
+	MergeEnglish   = `merge` + withWhom
+	MergeChinese   = `合并`
 	UnshareEnglish = `(?:unshare|stop sharing|don't share)(?: it| this)?|make (?:it )?private`
 	UnshareChinese = `(?:取消|停止|关闭|不再|不要)(?:共享|分享)|[设改][为成](?:私有|私人|私密)`
 )
 
 var (
-	sharing       = lazy.Compile(`(?i)^(?:` + ShareEnglish + `|` + ShareChinese + `)$`)
-	unsharing     = lazy.Compile(`(?i)^(?:` + UnshareEnglish + `|` + UnshareChinese + `)$`)
-	endsInSharing = lazy.Compile(` (?:` + ShareEnglish + `|` + ShareChinese + `)$`)
+	sharing       = lazy.CompileWords(`(?i)^(?:` + ShareEnglish + `|` + ShareChinese + `)$`)
+	merging       = lazy.CompileWords(`(?i)^(?:` + MergeEnglish + `|` + MergeChinese + `)$`)
+	unsharing     = lazy.CompileWords(`(?i)^(?:` + UnshareEnglish + `|` + UnshareChinese + `)$`)
+	endsInSharing = lazy.CompileWords(` (?:` + ShareEnglish + `|` + ShareChinese + `|` + MergeEnglish + `|` + MergeChinese + `)$`)
 )
 
-// SharingVerb returns "share" or "unshare" if a whole text asks for that, and otherwise "".
+// SharingVerb returns "share", "merge" or "unshare" if a whole text asks for that, and otherwise "".
 func SharingVerb(text string) string {
 	switch {
 	case sharing.MatchString(text):
 		return "share"
+	case merging.MatchString(text):
+		return "merge"
 	case unsharing.MatchString(text):
 		return "unshare"
 	}

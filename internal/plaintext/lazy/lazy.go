@@ -4,7 +4,10 @@ package lazy
 
 import (
 	"regexp"
+	"strings"
 	"sync"
+
+	"brolly/internal/plaintext/han"
 )
 
 // Regexp has the commonest methods of regexp.Regexp. Compiled gives the others.
@@ -16,6 +19,32 @@ type Regexp struct{ Compiled func() *regexp.Regexp }
 //go:noinline
 func Compile(pattern string) *Regexp {
 	return &Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+}
+
+// CompileWords is Compile for a pattern whose simplified Chinese also matches traditional. What it finds is as it was
+// typed, so pass that through han.Fold to compare it. The pattern must not have a Chinese character at the end of a
+// range, or a class such as [:alpha:].
+//
+//go:noinline
+func CompileWords(pattern string) *Regexp {
+	return &Regexp{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(inEitherScript(pattern)) })}
+}
+
+func inEitherScript(pattern string) string {
+	var out strings.Builder
+	var inClass, escaped bool
+	for _, r := range pattern {
+		if !escaped && (r == '[' || r == ']') {
+			inClass = r == '['
+		}
+		escaped = !escaped && r == '\\'
+		if others := han.Variants(r); others == "" || inClass {
+			out.WriteString(string(r) + others)
+		} else {
+			out.WriteString("[" + string(r) + others + "]")
+		}
+	}
+	return out.String()
 }
 
 func (r *Regexp) MatchString(text string) bool {

@@ -1,4 +1,4 @@
-package index
+package han
 
 import (
 	"encoding/binary"
@@ -22,8 +22,8 @@ func TestEachTraditionalCharacterIsSimplifiedOnce(t *testing.T) {
 	for pair := range slices.Chunk([]rune(strings.ReplaceAll(string(text), "\n", "")), 2) {
 		packed = binary.AppendVarint(binary.AppendVarint(packed, int64(pair[0]-previous[0])), int64(pair[1]-previous[1]))
 		previous = pair
-		if !*repack && (simplified(pair[0]) != pair[1] || simplified(pair[1]) != pair[1]) {
-			t.Errorf("%c gives %c, and %c gives %c", pair[0], simplified(pair[0]), pair[1], simplified(pair[1]))
+		if !*repack && (Simplified(pair[0]) != pair[1] || Simplified(pair[1]) != pair[1]) {
+			t.Errorf("%c gives %c, and %c gives %c", pair[0], Simplified(pair[0]), pair[1], Simplified(pair[1]))
 		}
 	}
 	if *repack {
