@@ -182,3 +182,18 @@ func TestABillIsSplitIntoAGroupsBookWhoeverPaid(t *testing.T) {
 		w.has(w.owner.ask("/records food 5 banana split")+w.owner.ask("/records food 2 split peas"), "5 · banana split", "2 · split peas")
 	})
 }
+
+func TestWhatWasStoredInTraditionalChineseIsReadWithTheRest(t *testing.T) {
+	tell(t, func(w *world) {
+		w.must(w.daemon.Current().DB.Write(func(tx *store.Tx) {
+			book, list := store.NewBucket("records"), store.NewBucket("list_items")
+			book.Put(tx, scope.Owner, "開銷\x0019991201T120000"+store.Key(901), []byte(`{"id":901,"book":"開銷","at":"1999-12-01T12:00:00Z","amount":"10","unit":"塊"}`))
+			list.Put(tx, scope.Owner, "購物\x00"+store.Key(901), []byte(`{"id":901,"list":"購物","text":"雞蛋"}`))
+			list.Put(tx, scope.Owner, "购物\x00"+store.Key(902), []byte(`{"id":902,"list":"购物","text":"牛奶"}`))
+		}))
+		w.owner.ask("/lang en")
+		w.owner.ask("/records 開銷 5塊 12月25號")
+		w.has(w.owner.ask("/records expenses last month"), en("records.total", "15 CNY", 2))
+		w.has(w.owner.ask("/list 購物"), "雞蛋", "牛奶")
+	})
+}
