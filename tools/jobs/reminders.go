@@ -8,6 +8,7 @@ import (
 
 	"brolly/bot"
 	"brolly/internal/people/rights"
+	"brolly/internal/plaintext/han"
 	"brolly/internal/queue"
 	"brolly/internal/say"
 	"brolly/internal/store"
@@ -57,7 +58,7 @@ type jobRequest struct {
 func readJobRequest(text string) (jobRequest, error) {
 	text = bot.HalfWidth(text)
 	verb, rest := bot.FirstWord(text)
-	verb = cmp.Or(jobVerbs[verb], verb)
+	verb = cmp.Or(jobVerbs[han.Fold(verb)], verb)
 	if _, isNumber := readNumber(verb); isNumber {
 		verb, rest = "show", text
 	}
