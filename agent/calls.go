@@ -132,7 +132,8 @@ func (r *run) runCalls(ctx context.Context) (suspended bool, err error) {
 		}); err != nil || ctx.Err() != nil {
 			return false, errors.Join(err, ctx.Err())
 		}
-		if calls = calls[len(batch):]; moved {
+		calls = calls[len(batch):]
+		if moved {
 			calls, _ = r.unfinishedCalls()
 		}
 	}

@@ -163,12 +163,9 @@ func Archive(tx *store.Tx, c chat.Caller) {
 }
 
 // Conversations lists those of a chat, the latest first.
-func Conversations(tx *store.Tx, c chat.Caller) (all []Conversation) {
-	for _, conv := range conversations.List(tx, c.Scope, "") {
-		if conv.Address == c.Address {
-			all = append(all, conv)
-		}
-	}
+func Conversations(tx *store.Tx, c chat.Caller) []Conversation {
+	all := slices.DeleteFunc(conversations.List(tx, c.Scope, ""),
+		func(conv Conversation) bool { return conv.Address != c.Address })
 	stable.Sort(all, func(a, b Conversation) int { return b.Touched.Compare(a.Touched) })
 	return all
 }

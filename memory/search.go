@@ -143,8 +143,7 @@ func (m *Memory) searchPast(ctx context.Context, q Query, vector []float32) (hit
 		}
 		// The two rankings cannot be compared, so they take turns.
 		for i, hit := range searchSaid(tx, q) {
-			at := min(2*i, len(hits))
-			hits = slices.Concat(hits[:at], []Hit{hit}, hits[at:])
+			hits = slices.Insert(hits, min(2*i, len(hits)), hit)
 		}
 		return err
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"brolly/internal/plaintext/lazy"
+	"brolly/internal/stable"
 )
 
 const (
@@ -65,19 +66,17 @@ func searchManual(words string, keywords map[string]string, most int) (found []s
 
 // merge returns the passages of byText whose places in the two rankings add up to least. By its text alone, a short
 // passage can come first by chance.
-func merge(byText, bySubject []int, most int) (chosen []int) {
-	for sum := range 2 * shortlist {
-		for place, i := range byText {
-			other := slices.Index(bySubject, i)
-			if other < 0 {
-				other = len(bySubject)
-			}
-			if place+other == sum && len(chosen) < most {
-				chosen = append(chosen, i)
-			}
+func merge(byText, bySubject []int, most int) []int {
+	places := func(passage int) int {
+		other := slices.Index(bySubject, passage)
+		if other < 0 {
+			other = len(bySubject)
 		}
+		return slices.Index(byText, passage) + other
 	}
-	return chosen
+	chosen := slices.Clone(byText)
+	stable.Sort(chosen, func(a, b int) int { return places(a) - places(b) })
+	return chosen[:min(len(chosen), most)]
 }
 
 // passagesOf cuts a page at its headings, and a long section between two lines outside code.

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"container/heap"
+	"maps"
 	"math"
 	"slices"
 
@@ -70,12 +71,7 @@ func (x *search) marksOfBest(best ranking, asked []term, read func(ref string) s
 			m.weight += m.parts[hit.doc]
 		}
 	}
-	var marks []*mark
-	for _, m := range known {
-		if m.weight != 0 {
-			marks = append(marks, m)
-		}
-	}
+	marks := slices.DeleteFunc(slices.Collect(maps.Values(known)), func(m *mark) bool { return m.weight == 0 })
 	stable.Sort(marks, func(a, b *mark) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.term, b.term)) })
 	return marks[:min(len(marks), feedbackTerms)]
 }

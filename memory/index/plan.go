@@ -26,17 +26,14 @@ type plan struct {
 func (x *search) plan(q Query) (p plan, promising bool) {
 	text := shorten(q.Text)
 	p = plan{budget: maxPostings, quick: q.Quick}
-	mostSpoken := x.totals.docs
-	if q.Quick {
-		mostSpoken = quickPostings
-	}
-	p.terms, p.speakers = x.lookUp(newTokenizer().query(text), mostSpoken)
+	p.terms, p.speakers = x.lookUp(newTokenizer().query(text))
 	hasKnownTerm := len(p.terms) > 0 && p.terms[0].docs > 0
 	if q.Quick {
 		p.budget = quickPostings
 		if !hasKnownTerm || p.terms[0].docs > p.budget || !x.canBeStrong(p.terms) {
 			return p, false
 		}
+		p.speakers = slices.DeleteFunc(p.speakers, func(speaker postings) bool { return speaker.docs > p.budget })
 	} else {
 		p.related = x.relatedTo(p.terms)
 	}
@@ -56,15 +53,13 @@ func (x *search) canBeStrong(terms []term) bool {
 	return isStrong(terms, held, x.totals.docs)
 }
 
-// lookUp finds the postings of the terms, and of the speakers that they name who have at most mostSpoken docs.
-func (x *search) lookUp(terms []term, mostSpoken int) (_ []term, speakers []postings) {
+// lookUp finds the postings of the terms, and of the speakers that they name.
+func (x *search) lookUp(terms []term) (_ []term, speakers []postings) {
 	for i := range terms {
 		t := &terms[i]
 		t.postings = x.postings(t.term)
 		if speaker := x.postings(speakerMark + t.term); speaker.docs > 0 {
-			if speaker.docs <= mostSpoken {
-				speakers = append(speakers, speaker)
-			}
+			speakers = append(speakers, speaker)
 			t.isSpeaker, t.topical = true, false
 		}
 	}

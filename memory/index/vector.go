@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"brolly/internal/stable"
@@ -89,10 +90,8 @@ func Nearest(tx *store.Tx, s scope.ID, model string, vector []float32, limit int
 		if square == 0 || len(hits) == limit && hit.Score <= hits[limit-1].Score {
 			continue
 		}
-		hits = append(hits[:min(len(hits), limit-1)], hit)
-		for i := len(hits) - 1; i > 0 && bestFirst(hits[i], hits[i-1]) < 0; i-- {
-			hits[i], hits[i-1] = hits[i-1], hits[i]
-		}
+		at, _ := slices.BinarySearchFunc(hits, hit, bestFirst)
+		hits = slices.Insert(hits[:min(len(hits), limit-1)], at, hit)
 	}
 	return hits
 }
